@@ -1,0 +1,33 @@
+"""How much one import may hold. docs/formats.md lists these figures."""
+
+from assessments.errors import InputError
+
+MB = 1024 * 1024
+
+UPLOAD_BYTES = 2048 * MB
+UNPACKED_BYTES = 2048 * MB
+# Text packs to about a quarter. Past this floor, a far higher ratio is refused without unpacking.
+PACKING_RATIO = 200
+PACKING_RATIO_FLOOR = 64 * MB
+FILES = 10_000
+COLUMNS = 500
+SEGMENTS = 1_000_000
+ROWS = 10_000_000
+CELLS = 50_000_000
+SEGMENT_CHARACTERS = 100_000
+NAME_CHARACTERS = 200
+XML_DEPTH = 64
+
+
+def check(amount: int, limit: int, where: str, unit: str) -> None:
+    if amount > limit:
+        raise InputError(f"{where}: more than the limit of {limit:,} {unit}.")
+
+
+def check_size(size: int, limit: int, where: str) -> None:
+    if size > limit:
+        raise InputError(f"{where}: larger than the limit of {limit // MB:,} MB.")
+
+
+def unpacked_allowance(packed_size: int) -> int:
+    return min(UNPACKED_BYTES, max(PACKING_RATIO_FLOOR, PACKING_RATIO * packed_size))
