@@ -1,0 +1,154 @@
+"""Background work that survives a lost message, a killed worker and a restarted database.
+
+A job function takes its Job and JSON keyword arguments, may return JSON, and must be safe to run twice.
+"""
+
+import hashlib
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from .errors import InputError
+from .models import Job, TestSet
+
+HEARTBEAT = timedelta(seconds=3)
+STALE_AFTER = timedelta(seconds=20)
+RING_AGAIN_AFTER = timedelta(seconds=5)
+KEEP_DONE_FOR = timedelta(days=1)
+MAX_ATTEMPTS = 5
+
+logger = logging.getLogger(__name__)
+State = Job.State
+_periodic: list[Callable[[], None]] = []
+
+
+def enqueue(function: Callable[..., Any], test_set: TestSet | None = None, **arguments: Any) -> Job:
+    """Ask for `function(job, **arguments)`. Equal calls share a waiting job and never run side by side."""
+    path = f"{function.__module__}.{function.__name__}"
+    call = json.dumps([path, test_set and test_set.pk, arguments], sort_keys=True)
+    key = hashlib.sha256(call.encode()).hexdigest()
+    with transaction.atomic():
+        # Locked, so that no worker starts it before the caller's own changes are committed.
+        job = Job.objects.select_for_update().filter(key=key, state=State.WAITING).first()
+        if job is None:
+            Job.objects.filter(key=key, state=State.FAILED).delete()
+            job = Job.objects.create(function=path, arguments=arguments, key=key, test_set=test_set)
+            transaction.on_commit(lambda: _ring(job.pk))
+    return job
+
+
+def retry(job: Job) -> None:
+    failed = Job.objects.filter(pk=job.pk, state=State.FAILED)
+    if failed.update(state=State.WAITING, attempts=0, progress=0, message="", updated=timezone.now()):
+        transaction.on_commit(lambda: _ring(job.pk))
+
+
+def run(job_id: int) -> None:
+    """Run a job, unless someone else has it."""
+    job = _claim(job_id)
+    if job is None:
+        return
+    # A worker that was given up for dead must not overwrite its successor's outcome.
+    mine = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
+    outcome: dict[str, Any]
+    try:
+        with _heartbeat(mine):
+            result = import_string(job.function)(job, **job.arguments)
+        outcome = {"state": State.DONE, "result": result, "progress": 1, "message": ""}
+    except InputError as error:
+        outcome = {"state": State.FAILED, "message": str(error)}
+    except (OperationalError, InterfaceError):
+        logger.exception("Job %s lost the database; the sweep will start it again", job.pk)
+        connection.close()
+        return
+    except Exception as error:
+        logger.exception("Job %s failed", job.pk)
+        outcome = {"state": State.FAILED, "message": f"{type(error).__name__}: {error}"}
+    mine.update(**outcome, updated=timezone.now())
+    for next_id in Job.objects.filter(key=job.key, state=State.WAITING).values_list("pk", flat=True):
+        _ring(next_id)
+
+
+def run_pending(test_set: TestSet | None = None) -> None:
+    """Finish all jobs, or one test set's, in this process. Waits for those that a worker has."""
+    pending = Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).order_by("pk")
+    if test_set:
+        pending = pending.filter(test_set=test_set)
+    while pending.exists():
+        _recover_stale()
+        for job_id in pending.filter(state=State.WAITING).values_list("pk", flat=True):
+            run(job_id)
+        if pending.exists():
+            time.sleep(0.1)
+
+
+def periodic(function: Callable[[], None]) -> Callable[[], None]:
+    """Have every sweep call this function."""
+    _periodic.append(function)
+    return function
+
+
+def sweep() -> None:
+    """Make up for whatever went wrong. Workers call this every few seconds."""
+    _recover_stale()
+    now = timezone.now()
+    unheard = Job.objects.filter(state=State.WAITING, updated__lt=now - RING_AGAIN_AFTER)
+    for job_id in list(unheard.values_list("pk", flat=True)):
+        Job.objects.filter(pk=job_id).update(updated=now)
+        _ring(job_id)
+    Job.objects.filter(state=State.DONE, updated__lt=now - KEEP_DONE_FOR).delete()
+    for function in _periodic:
+        function()
+
+
+def _ring(job_id: int) -> None:
+    if settings.JOB_DOORBELL:
+        try:
+            import_string(settings.JOB_DOORBELL)(job_id)
+        except Exception as error:
+            logger.warning("The broker did not take job %s, which waits for the sweep: %s", job_id, error)
+
+
+def _claim(job_id: int) -> Job | None:
+    waiting = Job.objects.filter(pk=job_id, state=State.WAITING)
+    # The constraint refuses while an equal call runs; that call rings for this one when it ends.
+    with suppress(IntegrityError), transaction.atomic():
+        if waiting.update(state=State.RUNNING, attempts=F("attempts") + 1, updated=timezone.now()):
+            return Job.objects.get(pk=job_id)
+    return None
+
+
+def _recover_stale() -> None:
+    stale = Job.objects.filter(state=State.RUNNING, updated__lt=timezone.now() - STALE_AFTER)
+    if stale.exists():
+        message = f"It was interrupted {MAX_ATTEMPTS} times. The worker may be short of memory or disk."
+        stale.filter(attempts__gte=MAX_ATTEMPTS).update(state=State.FAILED, message=message)
+        stale.update(state=State.WAITING)
+
+
+@contextmanager
+def _heartbeat(job: QuerySet[Job]) -> Iterator[None]:
+    finished = threading.Event()
+
+    def beat() -> None:
+        while not finished.wait(HEARTBEAT.total_seconds()):
+            with suppress(DatabaseError, InterfaceError):
+                job.update(updated=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

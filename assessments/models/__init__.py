@@ -1,0 +1,20 @@
+from .campaigns import Campaign, Evaluator, Item, Sample
+from .jobs import Job
+from .judgments import Judgment, Probe, Showing, Verdict
+from .texts import Line, Segment, TestSet, Translation
+
+__all__ = [
+    "Campaign",
+    "Evaluator",
+    "Item",
+    "Job",
+    "Judgment",
+    "Line",
+    "Probe",
+    "Sample",
+    "Segment",
+    "Showing",
+    "TestSet",
+    "Translation",
+    "Verdict",
+]

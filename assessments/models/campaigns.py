@@ -1,0 +1,166 @@
+"""Campaigns, what they ask and whom they ask."""
+
+import secrets
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from .texts import TestSet, Translation
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(1_000_000)
+
+
+class Campaign(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    class Sampling(models.TextChoices):
+        SEGMENTS = "segments", "Single segments"
+        DOCUMENTS = "documents", "Whole documents"
+        DOMAINS = "domains", "Evenly over domains"
+
+    class Prompt(models.TextChoices):
+        SOURCE = "source", "The source only"
+        BOTH = "both", "The source and the reference"
+        REFERENCE = "reference", "The reference only (for monolingual evaluators)"
+
+    name = models.CharField(max_length=200, unique=True)
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="campaigns")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    state = models.CharField(max_length=6, choices=State, default=State.OPEN)
+    simulated = models.BooleanField(default=False, help_text="Its judgments are not all by people.")
+    created = models.DateTimeField(default=timezone.now)
+
+    # What is judged.
+    systems = models.ManyToManyField(Translation, related_name="+")
+    baseline = models.ForeignKey(Translation, models.CASCADE, null=True, blank=True, related_name="+")
+    sampling = models.CharField(max_length=9, choices=Sampling, default=Sampling.SEGMENTS)
+    seed = models.PositiveIntegerField(default=new_seed, validators=[MaxValueValidator(2**31 - 1)])
+    overlap = models.PositiveSmallIntegerField(
+        default=2, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    show_identical = models.BooleanField(default=False)
+    adaptive = models.BooleanField(default=False)
+    auto_stop = models.BooleanField(default=False)
+
+    # What evaluators see.
+    instructions = models.TextField(blank=True, max_length=20_000)
+    language = models.CharField(max_length=8, blank=True, choices=settings.LANGUAGES)
+    prompt = models.CharField(max_length=9, choices=Prompt, default=Prompt.SOURCE)
+    show_context = models.BooleanField(default=False)
+    reasons = models.JSONField(default=list, blank=True)
+
+    # Quality control, as percentages of the pairs that an evaluator sees.
+    check_rate = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(25)])
+    repeat_rate = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(25)])
+    quota = models.PositiveIntegerField(null=True, blank=True, validators=[MaxValueValidator(1_000_000)])
+
+    # The open link for a crowd.
+    open_token = models.CharField(max_length=32, null=True, unique=True)
+    max_participants = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(10_000)])
+    completion_code = models.CharField(max_length=100, blank=True)
+    completion_url = models.URLField(max_length=500, blank=True)
+
+    planned = models.PositiveIntegerField(default=0, help_text="The sum of its items' seats.")
+    revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.pk])
+
+    @property
+    def is_sequential(self) -> bool:
+        """Whether earlier verdicts decide what is asked next, or when asking ends."""
+        return self.adaptive or self.auto_stop
+
+    def sample(self) -> list[int]:
+        """The numbers of the sampled segments, in the order drawn. Empty for an imported campaign."""
+        return Sample.objects.filter(campaign=self).values_list("segments", flat=True).first() or []
+
+    def touch(self) -> None:
+        """Raise the revision. In a transaction, this also queues all who write to the campaign."""
+        Campaign.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
+
+
+class Sample(models.Model):
+    """Apart from the campaign, so that reading one does not parse 100,000 numbers."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
+    segments = models.JSONField()
+
+
+class Item(models.Model):
+    """One segment and one unordered pair of systems."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="items", db_index=False)
+    segment = models.PositiveIntegerField(help_text="The segment's number.")
+    system1 = models.ForeignKey(Translation, models.CASCADE, related_name="+", db_index=False)
+    system2 = models.ForeignKey(Translation, models.CASCADE, related_name="+", db_index=False)
+    identical = models.BooleanField(default=False)
+    position = models.BigIntegerField(default=0, help_text="Lower ones are handed out first.")
+    seats = models.PositiveSmallIntegerField(
+        default=0, help_text="Judgments wanted: the overlap, or 0 if it is hidden or was only imported."
+    )
+    vacancies = models.PositiveSmallIntegerField(default=0, help_text="Seats neither judged nor held.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "system1", "system2", "segment"], name="item_once"),
+            models.CheckConstraint(condition=Q(system1__lt=F("system2")), name="item_pair_order"),
+            # With the field's own check against negatives, this is what holds the overlap.
+            models.CheckConstraint(condition=Q(vacancies__lte=F("seats")), name="item_vacancies"),
+        ]
+        indexes = [
+            models.Index(
+                fields=["campaign", "vacancies", "position"], condition=Q(vacancies__gt=0), name="item_pool"
+            ),
+            models.Index(fields=["campaign", "seats"], condition=Q(identical=True), name="item_identical"),
+        ]
+
+
+class Evaluator(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="evaluators", db_index=False)
+    name = models.CharField(max_length=200)
+    token = models.CharField(
+        max_length=32, null=True, unique=True, default=new_token, help_text="None when there is no link."
+    )
+    participant = models.CharField(
+        max_length=64, default="", help_text="A digest of the id with which they joined by the open link."
+    )
+    quota = models.PositiveIntegerField(null=True, blank=True, help_text="Replaces the campaign's.")
+    left_out = models.BooleanField(default=False)
+    last_seen = models.DateTimeField(null=True)
+
+    # Running totals, so that no page has to count a million rows.
+    judged = models.PositiveIntegerField(default=0, help_text="First judgments that are not spare.")
+    answered = models.PositiveIntegerField(default=0, help_text="Pairs answered or skipped, after practice.")
+    lefts = models.PositiveIntegerField(default=0)
+    rights = models.PositiveIntegerField(default=0)
+    hasty = models.PositiveIntegerField(default=0, help_text="Answers given too fast to have read the pair.")
+    active_seconds = models.FloatField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "name"], name="evaluator_name"),
+            models.UniqueConstraint(
+                fields=["campaign", "participant"], condition=~Q(participant=""), name="evaluator_participant"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name

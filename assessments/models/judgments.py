@@ -1,0 +1,99 @@
+"""What evaluators were shown and what they said."""
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from .campaigns import Campaign, Evaluator, Item
+
+
+class Verdict(models.IntegerChoices):
+    """Signed, so that swapping the pair negates the verdict."""
+
+    SYSTEM1 = 1, "system1"
+    TIED = 0, "tied"
+    SYSTEM2 = -1, "system2"
+
+
+class JudgmentQuerySet(models.QuerySet["Judgment"]):
+    def counted(self) -> "JudgmentQuerySet":
+        return self.filter(attempt=0, spare=False, evaluator__left_out=False)
+
+
+class Judgment(models.Model):
+    """A verdict on a real item. Answers to practice pairs and attention checks never get here."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="judgments")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="judgments", db_index=False)
+    evaluator = models.ForeignKey(Evaluator, models.CASCADE, related_name="judgments")
+    verdict = models.SmallIntegerField(choices=Verdict)
+    attempt = models.PositiveSmallIntegerField(default=0, help_text="Above 0 for a repeat.")
+    spare = models.BooleanField(default=False, help_text="Came late, after its seat went to someone else.")
+    swapped = models.BooleanField(null=True, help_text="Whether system2 was on the left; None if unknown.")
+    seconds = models.FloatField(null=True)
+    comment = models.TextField(default="")
+    reasons = models.JSONField(default=list)
+    created = models.DateTimeField(default=timezone.now)
+
+    objects = JudgmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["item", "evaluator", "attempt"], name="judgment_once"),
+            models.CheckConstraint(condition=Q(verdict__in=[1, 0, -1]), name="judgment_verdict"),
+        ]
+
+
+class Probe(models.Model):
+    """A pair with a known answer: for practice, or a hidden attention check."""
+
+    class Kind(models.TextChoices):
+        PRACTICE = "practice", "Practice pair"
+        CHECK = "check", "Attention check"
+        DAMAGED = "damaged", "Automatic check"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="probes", db_index=False)
+    kind = models.CharField(max_length=8, choices=Kind)
+    segment = models.PositiveIntegerField()
+    text1 = models.TextField(blank=True)
+    text2 = models.TextField(blank=True)
+    expected = models.SmallIntegerField(choices=Verdict, default=Verdict.SYSTEM1)
+    explanation = models.TextField(blank=True, max_length=2000)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "kind"], name="probe_kind")]
+
+
+class Showing(models.Model):
+    """A pair handed to an evaluator: an item, a repeat of one, or a probe."""
+
+    class State(models.TextChoices):
+        HELD = "held"
+        RELEASED = "released"
+        ANSWERED = "answered"
+        SKIPPED = "skipped"
+
+    evaluator = models.ForeignKey(Evaluator, models.CASCADE, related_name="showings", db_index=False)
+    key = models.BigIntegerField(help_text="Random, and the only id that the browser sees.")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="showings", db_index=False)
+    attempt = models.PositiveSmallIntegerField(default=0)
+    probe = models.ForeignKey(Probe, models.CASCADE, null=True, related_name="showings", db_index=False)
+    swapped = models.BooleanField(help_text="Whether the second text is on the left.")
+    state = models.CharField(max_length=8, choices=State, default=State.HELD)
+    choice = models.CharField(max_length=5, default="")
+    skip_reason = models.TextField(default="")
+    content = models.TextField(default="", help_text="While it is held, the JSON that the browser gets.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["evaluator", "key"], name="showing_key"),
+            models.UniqueConstraint(fields=["item", "evaluator", "attempt"], name="showing_once"),
+            models.CheckConstraint(
+                condition=Q(item__isnull=True, probe__isnull=False) | Q(item__isnull=False, probe__isnull=True),
+                name="showing_subject",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["evaluator", "state", "id"], name="showing_state"),
+            models.Index(fields=["probe", "evaluator"], condition=Q(probe__isnull=False), name="showing_probe"),
+        ]

@@ -1,0 +1,103 @@
+"""Test sets and their texts."""
+
+from typing import ClassVar, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class ReadyManager(models.Manager[Row]):
+    """Hides what is still being written, so that an import of many transactions shows whole or not at all."""
+
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(ready=True)
+
+
+class TestSet(models.Model):
+    __test__ = False  # Not a pytest class, despite the name.
+
+    name = models.CharField(max_length=200)
+    source_language = models.CharField(max_length=35)
+    target_language = models.CharField(max_length=35)
+    segment_count = models.PositiveIntegerField(default=0)
+    has_texts = models.BooleanField(default=True, help_text="False when only judgments were imported.")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    ready = models.BooleanField(default=False)
+
+    objects: ClassVar[ReadyManager["TestSet"]] = ReadyManager()
+    including_unready: ClassVar[models.Manager["TestSet"]] = models.Manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["name"], condition=Q(ready=True), name="test_set_name"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("test_set", args=[self.pk])
+
+    @property
+    def systems(self) -> models.QuerySet["Translation"]:
+        return self.translations.filter(is_reference=False).order_by("pk")
+
+    @property
+    def references(self) -> models.QuerySet["Translation"]:
+        return self.translations.filter(is_reference=True).order_by("pk")
+
+
+class Segment(models.Model):
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="segments", db_index=False)
+    number = models.PositiveIntegerField(help_text="Counts from 1.")
+    source = models.TextField()
+    document = models.TextField(default="")
+    domain = models.TextField(default="")
+    label = models.TextField(default="", help_text="The segment's id in its file, which aligns later systems.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["test_set", "number"], name="segment_number")]
+
+
+class Translation(models.Model):
+    """A system or a reference: one translation of every segment of a test set."""
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="translations")
+    name = models.CharField(max_length=200)
+    is_reference = models.BooleanField(default=False)
+    has_tags = models.BooleanField(default=False, help_text="Whether PoS tags were uploaded with it.")
+    series = models.CharField(max_length=200, default="", help_text="Shared by the versions of one system.")
+    created = models.DateTimeField(default=timezone.now)
+    ready = models.BooleanField(default=False)
+
+    objects: ClassVar[ReadyManager["Translation"]] = ReadyManager()
+    including_unready: ClassVar[models.Manager["Translation"]] = models.Manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["test_set", "name"], condition=Q(ready=True), name="translation_name"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Line(models.Model):
+    """One segment in one translation. Every segment has its line, even an empty one."""
+
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="lines", db_index=False)
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+    tags = models.TextField(default="", help_text="Uploaded PoS tags, separated by spaces.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["translation", "number"], name="line_number")]

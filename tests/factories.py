@@ -1,0 +1,66 @@
+"""Small test sets and judgments, written straight to the database."""
+
+from axe_playwright_python.sync_playwright import Axe
+from django.test import Client
+
+from assessments import seats
+from assessments.bulk import insert_rows
+from assessments.models import Campaign, Item, Judgment, Line, Segment, TestSet, Translation
+
+
+def make_test_set(name="news", size=10, systems=("alpha", "beta", "gamma"), **options):
+    """`systems` are names, or {name: lines}. Options: source, references, documents, domains, and fields."""
+    numbers = range(1, size + 1)
+    if not isinstance(systems, dict):
+        systems = {
+            system: [f"Das ist die Fassung {index} von Satz {n} in diesem Text ." for n in numbers]
+            for index, system in enumerate(systems)
+        }
+    numbers = range(1, len(next(iter(systems.values()))) + 1)
+    source = options.pop("source", [f"This is sentence {n} of the text ." for n in numbers])
+    references = options.pop("references", {"ref": [f"Das ist Satz {n} in diesem Text ." for n in numbers]})
+    documents, domains = (options.pop(key, [""] * len(source)) for key in ("documents", "domains"))
+    fields = {"source_language": "en", "target_language": "de", **options}
+    test_set = TestSet.objects.create(name=name, segment_count=len(source), ready=True, **fields)
+    rows = [(test_set.pk, *row) for row in zip(numbers, source, documents, domains, strict=True)]
+    insert_rows(Segment, ["test_set", "number", "source", "document", "domain"], rows)
+    for title, lines in {**references, **systems}.items():
+        translation = Translation.objects.create(
+            test_set=test_set, name=title, is_reference=title in references, ready=True
+        )
+        rows = [(translation.pk, *row) for row in enumerate(lines, 1)]
+        insert_rows(Line, ["translation", "number", "text"], rows)
+    return test_set
+
+
+def make_judged_campaign(test_set, judgments, name="study", **fields):
+    """`judgments` are (segment, system1, system2, evaluator, verdict), with verdicts 1, 0 or -1."""
+    campaign = Campaign.objects.create(name=name, test_set=test_set, **fields)
+    systems = {system.name: system for system in test_set.systems}
+    campaign.systems.set(systems.values())
+    for segment, first, second, person, verdict in judgments:
+        low, high = sorted([systems[first], systems[second]], key=lambda system: system.pk)
+        item, _ = Item.objects.get_or_create(campaign=campaign, segment=segment, system1=low, system2=high)
+        evaluator, _ = campaign.evaluators.get_or_create(name=person)
+        Judgment.objects.create(
+            campaign=campaign,
+            item=item,
+            evaluator=evaluator,
+            verdict=verdict if low.name == first else -verdict,
+            attempt=item.judgments.filter(evaluator=evaluator).count(),
+        )
+    seats.recount(campaign)
+    campaign.refresh_from_db()
+    return campaign
+
+
+def log_in(page, live_server, user):
+    client = Client()
+    client.force_login(user)
+    cookie = {"name": "sessionid", "value": client.cookies["sessionid"].value, "url": live_server.url}
+    page.context.add_cookies([cookie])
+
+
+def accessibility_violations(page):
+    violations = Axe().run(page).response["violations"]
+    return [(found["id"], [node["html"] for node in found["nodes"]]) for found in violations]

@@ -1,0 +1,19 @@
+"""The real settings, on a scratch data folder, with jobs left for the test to run."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["EVALSITE_DATA_DIR"] = tempfile.mkdtemp(prefix="evalsite-test-")
+atexit.register(shutil.rmtree, os.environ["EVALSITE_DATA_DIR"], ignore_errors=True)
+# Playwright keeps an event loop running in the thread that also uses the ORM.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from evalsite.settings import *  # noqa: F403
+from evalsite.settings import DATA_DIR, DATABASE
+
+if DATABASE["ENGINE"] == "evalsite.sqlite":
+    DATABASE["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+JOB_DOORBELL = None
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
