@@ -38,7 +38,9 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
             Item.objects.filter(pk__in=batch).update(vacancies=Greatest(free, 0))
             spares = Judgment.objects.filter(item__in=batch, attempt=0, spare=True, evaluator__left_out=False)
             for spare in spares.order_by("pk"):
-                if Item.objects.filter(pk=spare.item_id, vacancies__gt=0).update(vacancies=F("vacancies") - 1):
+                if Item.objects.filter(pk=spare.item_id, vacancies__gt=0).update(
+                    vacancies=F("vacancies") - 1
+                ):
                     Judgment.objects.filter(pk=spare.pk).update(spare=False)
                     Evaluator.objects.filter(pk=spare.evaluator_id).update(judged=F("judged") + 1)
 

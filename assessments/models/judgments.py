@@ -89,11 +89,14 @@ class Showing(models.Model):
             models.UniqueConstraint(fields=["evaluator", "key"], name="showing_key"),
             models.UniqueConstraint(fields=["item", "evaluator", "attempt"], name="showing_once"),
             models.CheckConstraint(
-                condition=Q(item__isnull=True, probe__isnull=False) | Q(item__isnull=False, probe__isnull=True),
+                condition=Q(item__isnull=True, probe__isnull=False)
+                | Q(item__isnull=False, probe__isnull=True),
                 name="showing_subject",
             ),
         ]
         indexes = [
             models.Index(fields=["evaluator", "state", "id"], name="showing_state"),
-            models.Index(fields=["probe", "evaluator"], condition=Q(probe__isnull=False), name="showing_probe"),
+            models.Index(
+                fields=["probe", "evaluator"], condition=Q(probe__isnull=False), name="showing_probe"
+            ),
         ]

@@ -60,7 +60,9 @@ class Segment(models.Model):
     source = models.TextField()
     document = models.TextField(default="")
     domain = models.TextField(default="")
-    label = models.TextField(default="", help_text="The segment's id in its file, which aligns later systems.")
+    label = models.TextField(
+        default="", help_text="The segment's id in its file, which aligns later systems."
+    )
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test_set", "number"], name="segment_number")]
