@@ -1,0 +1,118 @@
+"""Each evaluator's habits, and how far each two of them agree."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+
+from assessments.analysis.agreement import by_chance, kappa
+from assessments.analysis.bootstrap import number, ratio
+from assessments.analysis.significance import sign_test
+from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, tally
+
+# A crowd has more couples than anyone can read. Those that share most items are kept.
+MOST_COUPLES = 2000
+LEFT, RIGHT = 0, 2
+
+
+class Share(TypedDict):
+    hits: int
+    total: int
+
+
+class Habits(TypedDict):
+    judgments: int
+    ties: int
+    with_others: Share
+    with_self: Share
+    left: Share
+    side_bias_p: float | None
+    median_seconds: float | None
+
+
+class Couple(TypedDict):
+    evaluator1: str
+    evaluator2: str
+    hits: int
+    total: int
+    kappa: float | None
+
+
+def describe_habits(
+    items: Items, repeats: Judgments, side: Ints, seconds: Floats, evaluators: int
+) -> list[Habits]:
+    """`side` holds LEFT or RIGHT for each judgment that picked a known side; `seconds` may be NaN."""
+    judgments = items.judgments
+    who = judgments.evaluator
+    verdicts = tally(who, judgments.verdict, evaluators)
+    alike = np.bincount(who, items.votes[items.of_judgment, judgments.verdict] - 1, evaluators)
+    others = np.bincount(who, items.votes.sum(axis=1)[items.of_judgment] - 1, evaluators)
+    same, repeated = _self_consistency(items, repeats, evaluators)
+    left, right = (np.bincount(who[side == s], minlength=evaluators) for s in (LEFT, RIGHT))
+    medians = _medians(who, seconds, evaluators)
+    return [
+        {
+            "judgments": int(verdicts[e].sum()),
+            "ties": int(verdicts[e, TIED]),
+            "with_others": {"hits": int(alike[e]), "total": int(others[e])},
+            "with_self": {"hits": int(same[e]), "total": int(repeated[e])},
+            "left": {"hits": int(left[e]), "total": int(left[e] + right[e])},
+            "side_bias_p": sign_test(left[e], right[e]) if left[e] + right[e] else None,
+            "median_seconds": medians[e],
+        }
+        for e in range(evaluators)
+    ]
+
+
+def compare_couples(items: Items, names: Sequence[str]) -> tuple[list[Couple], int]:
+    """The couples of evaluators with most items in common, and how many couples there are."""
+    judgments = items.judgments
+
+    def incidence(keep: Ints) -> sparse.csr_array:
+        cells = (items.of_judgment[keep], judgments.evaluator[keep])
+        return sparse.csr_array((np.ones(len(keep)), cells), shape=(len(items), len(names)))
+
+    gave = [incidence(np.flatnonzero(judgments.verdict == verdict)) for verdict in range(3)]
+    judged = gave[0] + gave[1] + gave[2]
+    shared = sparse.triu(judged.T @ judged, k=1).tocoo()
+    if not shared.nnz:
+        return [], 0
+    kept = np.lexsort((shared.col, shared.row, -shared.data))[:MOST_COUPLES]
+    first, second, total = shared.row[kept], shared.col[kept], shared.data[kept]
+    alike = sum(matrix.T @ matrix for matrix in gave).tocsr()[first, second]
+    tied = (gave[TIED].T @ judged).tocsr()
+    kappas = kappa(alike / total, by_chance(ratio(tied[first, second] + tied[second, first], 2 * total)))
+    couples: list[Couple] = [
+        {
+            "evaluator1": names[first[c]],
+            "evaluator2": names[second[c]],
+            "hits": int(alike[c]),
+            "total": int(total[c]),
+            "kappa": number(kappas[c]),
+        }
+        for c in range(len(kept))
+    ]
+    return couples, int(shared.nnz)
+
+
+def _self_consistency(items: Items, repeats: Judgments, evaluators: int) -> tuple[Ints, Ints]:
+    """For each evaluator: the repeats that match their counted verdict, and all their repeats."""
+
+    def keys(judgments: Judgments) -> Ints:
+        item = item_keys(judgments.segment, judgments.system1, judgments.system2, items.systems)
+        return np.asarray(item * evaluators + judgments.evaluator)
+
+    first, again = keys(items.judgments), keys(repeats)
+    same = np.isin(again * 3 + repeats.verdict, first * 3 + items.judgments.verdict)
+    return (
+        np.bincount(repeats.evaluator[same], minlength=evaluators),
+        np.bincount(repeats.evaluator[np.isin(again, first)], minlength=evaluators),
+    )
+
+
+def _medians(group: Ints, values: Floats, groups: int) -> list[float | None]:
+    known = np.flatnonzero(~np.isnan(values))
+    known = known[np.argsort(group[known])]
+    parts = np.split(values[known], np.searchsorted(group[known], np.arange(1, groups)))
+    return [float(np.median(part)) if len(part) else None for part in parts]

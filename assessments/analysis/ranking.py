@@ -1,0 +1,181 @@
+"""The systems in order: expected wins, strengths, rank ranges and clusters."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+
+from assessments.analysis import bradley_terry
+from assessments.analysis.adaptive import Tally
+from assessments.analysis.bootstrap import (
+    ALPHA,
+    FEWEST_SEGMENTS,
+    Bootstrap,
+    Interval,
+    mean_of_known,
+    number,
+    ratio,
+    widening,
+)
+from assessments.analysis.significance import PairTest
+from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
+
+
+class Standing(TypedDict):
+    system: str
+    expected_wins: float | None
+    expected_wins_interval: Interval
+    strength: float | None
+    rank_range: list[int] | None
+    cluster: int | None
+    group: int | None
+    judgments: int
+
+
+class Tournament:
+    """Who won how often against whom: `[draw, i, j]` in `wins` and in `ties`."""
+
+    def __init__(self, items: Items, bootstrap: Bootstrap) -> None:
+        self.items = items
+        self.bootstrap = bootstrap
+        item, verdict = np.nonzero(items.votes)
+        by_segment = sparse.csr_array(
+            (items.votes[item, verdict], (items.segment_index[item], items.pair[item] * 3 + verdict)),
+            shape=(len(items.segments), len(items.pairs) * 3),
+        )
+        counts = bootstrap.sums(by_segment)
+        first, second = items.pairs.T
+        self.wins, self.ties = np.zeros((2, len(counts), items.systems, items.systems))
+        self.wins[:, first, second] = counts[:, 0::3]
+        self.wins[:, second, first] = counts[:, 2::3]
+        self.ties[:, first, second] = self.ties[:, second, first] = counts[:, 1::3]
+        self.games = self.wins[0] + self.wins[0].T + self.ties[0]
+
+    @cached_property
+    def expected_wins(self) -> Floats:
+        """The draws for each system, NaN for one that has no decisive result."""
+        return mean_of_known(ratio(self.wins, self.wins + self.wins.transpose(0, 2, 1)))
+
+    def groups(self) -> list[Ints]:
+        """The sets of systems that judgments connect, the largest first."""
+        linked = bradley_terry.reachable(self.games > 0)
+        found = {tuple(np.flatnonzero(row)) for row in linked if row.sum() > 1}
+        return [np.array(group) for group in sorted(found, key=lambda g: (-len(g), g))]
+
+    def strengths(self, group: Ints) -> Floats:
+        points = self.wins + self.ties / 2
+        return bradley_terry.strengths(points[:, group[:, None], group])
+
+    def segments_seen(self) -> Ints:
+        seen = np.zeros((self.items.systems, len(self.items.segments)), dtype=bool)
+        for side in (self.items.system1, self.items.system2):
+            seen[side, self.items.segment_index] = True
+        return np.asarray(seen.sum(axis=1))
+
+
+@dataclass(frozen=True)
+class Placing:
+    """What is known of the order. `above[i, j]` says that i is surely above j, by i's own test."""
+
+    strength: Floats
+    above: Mask
+    below: Mask
+
+
+def rank(
+    tournament: Tournament, tests: Sequence[PairTest], names: Sequence[str], anytime: bool = False
+) -> list[Standing]:
+    """Best first. Groups that never met follow one another, and unjudged systems come last."""
+    groups = tournament.groups()
+    group_of = np.full(len(names), len(groups))
+    for position, group in enumerate(groups):
+        group_of[group] = position
+    placing = _sequential_placing(tournament.items) if anytime else _placing(tournament, tests)
+    expected = tournament.expected_wins
+    beats_all = placing.above.sum(axis=1) == len(names) - 1
+    order = np.lexsort((-np.nan_to_num(expected[0]), -placing.strength.round(9), ~beats_all, group_of))
+    ranked = order[: sum(map(len, groups))]
+    # A campaign that looks for the best system cannot pass over one that it has not judged yet.
+    field = len(names) if anytime else len(ranked)
+    best, worst = 1 + placing.below.sum(axis=1), field - placing.above.sum(axis=1)
+    clusters = dict(zip(ranked, _clusters(best[ranked], worst[ranked]), strict=True))
+    segments = tournament.segments_seen()
+    return [
+        {
+            "system": names[system],
+            "expected_wins": number(expected[0, system]),
+            "expected_wins_interval": (
+                None if anytime else tournament.bootstrap.interval(expected[:, system], segments=segments[system])
+            ),
+            "strength": float(placing.strength[system]) if system in clusters else None,
+            "rank_range": [int(best[system]), int(worst[system])] if system in clusters else None,
+            "cluster": clusters.get(system),
+            "group": int(group_of[system]) + 1 if system in clusters else None,
+            "judgments": int(tournament.games[system].sum()),
+        }
+        for system in order
+    ]
+
+
+def winner(ranking: Sequence[Standing]) -> str | None:
+    """The system that is surely above every other."""
+    return next((row["system"] for row in ranking if row["rank_range"] == [1, 1]), None)
+
+
+def _placing(tournament: Tournament, tests: Sequence[PairTest]) -> Placing:
+    systems = tournament.items.systems
+    strength, lead = np.zeros(systems), np.zeros((systems, systems))
+    for (first, second), test in zip(tournament.items.pairs, tests, strict=True):
+        lead[first, second] = {"system1": 1, None: 0, "system2": -1}[test["winner"]]
+    lead -= lead.T
+    for group in tournament.groups():
+        draws = tournament.strengths(group)
+        strength[group] = draws[0]
+        if len(group) > 2:  # Two systems keep their exact test.
+            lead[group[:, None], group] = _sure_leads(draws, tournament.segments_seen()[group])
+    return Placing(strength, lead > 0, lead < 0)
+
+
+def _sequential_placing(items: Items) -> Placing:
+    """Resampling does not survive stopping at will, so this rests on the tests that steer the campaign."""
+    wins, ties = np.zeros((2, items.systems, items.systems), dtype=np.int64)
+    first, second = items.pairs.T
+    wins[first, second], ties[first, second], wins[second, first] = tally(items.pair, items.net, len(first)).T
+    if not len(items):
+        return Placing(np.zeros(items.systems), wins > 0, wins > 0)
+    counted = Tally(wins, ties + ties.T)
+    return Placing(counted.strengths, counted.beats, counted.beats.T)
+
+
+def _sure_leads(strength: Floats, segments: Ints) -> Floats:
+    """`[i, j]` is 1 where i is surely stronger than j, -1 where surely weaker, and otherwise 0.
+
+    All of one system's comparisons hold together in 95% of studies, so its rank range does too.
+    Percentiles of the resampled ranks would not: among close systems they are far too narrow.
+    """
+    systems = strength.shape[1]
+    if segments.max() < FEWEST_SEGMENTS:
+        return np.zeros((systems, systems))
+    # The mean chance to win orders systems as strength does, but stays tame near a clean sweep.
+    chance = bradley_terry.win_chances(strength).sum(axis=2) / (systems - 1)
+    gap = chance[:, :, None] - chance[:, None, :]
+    strays = np.abs(gap[1:] - gap[0])
+    variance = (strays**2).mean(axis=0)
+    largest = (strays / np.sqrt(variance + 1e-12)).max(axis=2)
+    critical = np.quantile(largest, 1 - ALPHA, axis=0) * widening(int(segments.max()))
+    # As in a score test, the gap adds to its own variance: a few unanimous segments prove little.
+    fewest = np.minimum.outer(segments, segments)
+    error = np.sqrt(variance + gap[0] ** 2 / fewest)
+    sure = np.abs(gap[0]) > np.maximum(critical, 2)[:, None] * error + 1 / fewest
+    return np.asarray(np.sign(gap[0]) * sure)
+
+
+def _clusters(best: Ints, worst: Ints) -> list[int]:
+    """A cluster ends where no rank range above overlaps any range below."""
+    starts = [
+        place == 0 or worst[:place].max() < best[place:].min() for place in range(len(best))
+    ]
+    return [int(cluster) for cluster in np.cumsum(starts)]

@@ -1,0 +1,97 @@
+"""Judgments as arrays, and the two views of them."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Mask = NDArray[np.bool_]
+
+VERDICTS = ("system1", "tied", "system2")
+SYSTEM1, TIED, SYSTEM2 = range(3)
+VIEWS = ("agreement", "all")
+
+
+@dataclass(frozen=True)
+class Judgments:
+    """One entry a judgment. Systems and evaluators are indices, and `system1 < system2`."""
+
+    segment: Ints
+    system1: Ints
+    system2: Ints
+    evaluator: Ints
+    verdict: Ints
+
+    def __len__(self) -> int:
+        return len(self.verdict)
+
+    def where(self, keep: Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+
+class Items:
+    """The judged items, ordered by segment and pair, with the votes that each verdict got."""
+
+    def __init__(self, judgments: Judgments, systems: int) -> None:
+        self.judgments = judgments
+        self.systems = systems
+        keys = item_keys(judgments.segment, judgments.system1, judgments.system2, systems)
+        self.keys, self.of_judgment = np.unique(keys, return_inverse=True)
+        self.segment, cell = np.divmod(self.keys, systems * systems)
+        self.system1, self.system2 = np.divmod(cell, systems)
+        self.segments, self.segment_index = np.unique(self.segment, return_inverse=True)
+        cells, self.pair = np.unique(cell, return_inverse=True)
+        self.pairs: Ints = np.column_stack(np.divmod(cells, systems))
+        self.votes = tally(self.of_judgment, judgments.verdict, len(self.keys))
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    @cached_property
+    def views(self) -> dict[str, Ints]:
+        return {view: in_view(self.votes, view) for view in VIEWS}
+
+    @cached_property
+    def net(self) -> Ints:
+        """The verdict of each item: the side with more votes, or else a tie."""
+        return np.asarray(TIED + np.sign(self.votes[:, SYSTEM2] - self.votes[:, SYSTEM1]))
+
+    def by_pair(self, votes: Ints) -> Ints:
+        """Add up the items' votes into one row a pair."""
+        return sum_by(self.pair, votes, len(self.pairs)).astype(int)
+
+    def by_segment(self, values: NDArray[Any]) -> Floats:
+        """Add up the items' values into one row a judged segment."""
+        return sum_by(self.segment_index, values, len(self.segments))
+
+
+def item_keys(segment: Ints, system1: Ints, system2: Ints, systems: int) -> Ints:
+    """One number for each item, rising with the segment and then with the pair."""
+    return np.asarray((segment.astype(np.int64) * systems + system1) * systems + system2)
+
+
+def in_view(votes: Ints, view: str) -> Ints:
+    """The Agreement view keeps one vote of each item that two or more people judged, all alike."""
+    if view == "all":
+        return votes
+    total = (votes[:, 0] + votes[:, 1] + votes[:, 2])[:, None]
+    return np.asarray((votes == total) & (total >= 2), dtype=votes.dtype)
+
+
+def tally(group: Ints, verdict: Ints, groups: int) -> Ints:
+    """How often each verdict occurs in each group."""
+    return np.bincount(group * 3 + verdict, minlength=groups * 3).reshape(groups, 3)
+
+
+def sum_by(group: Ints, values: NDArray[Any], groups: int) -> Floats:
+    if values.ndim == 1:
+        return np.bincount(group, values, groups).astype(float)
+    return np.column_stack([sum_by(group, column, groups) for column in values.T])
+
+
+def named(counts: Ints) -> dict[str, int]:
+    return dict(zip(VERDICTS, map(int, counts), strict=True))

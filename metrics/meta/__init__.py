@@ -1,0 +1,1 @@
+"""A metric against human verdicts. Pure: arrays in, figures out."""

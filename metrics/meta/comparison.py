@@ -1,0 +1,73 @@
+"""Which metrics cannot be told apart from the best one."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import TypedDict
+
+import numpy as np
+
+from assessments.analysis.bootstrap import ALPHA, FEWEST_SEGMENTS, Bootstrap, widening
+from assessments.analysis.verdicts import Floats
+
+
+class Difference(TypedDict):
+    metric1: str
+    metric2: str
+    difference: float
+    interval: list[float] | None
+    p: float | None
+    p_adjusted: float | None
+
+
+class Comparison(TypedDict):
+    order: list[str]
+    values: dict[str, float]
+    as_good: list[str]
+    differences: list[Difference]
+
+
+def compare(draws: Mapping[str, Floats], bootstrap: Bootstrap) -> Comparison | None:
+    """Compare every two metrics on the same resamples. `as_good` starts with the best one."""
+    values = {key: float(d[0]) for key, d in draws.items() if not np.isnan(d[0])}
+    if not values:
+        return None
+    order = sorted(values, key=lambda key: -round(values[key], 12))
+    gaps = {(a, b): draws[a] - draws[b] for a, b in combinations(order, 2)}
+    adjusted = _adjusted_p(list(gaps.values()), bootstrap.segments)
+    differences: list[Difference] = [
+        {
+            "metric1": a,
+            "metric2": b,
+            "difference": float(gap[0]),
+            "interval": bootstrap.interval(gap, -2, 2),
+            "p": (p := bootstrap.p_value(gap)),
+            "p_adjusted": None if p is None else max(p, p_adjusted),
+        }
+        for ((a, b), gap), p_adjusted in zip(gaps.items(), adjusted, strict=True)
+    ]
+    beaten = {d["metric2"] for d in differences if d["metric1"] == order[0] and told_apart(d)}
+    return {
+        "order": order,
+        "values": values,
+        "as_good": [key for key in order if key not in beaten],
+        "differences": differences,
+    }
+
+
+def told_apart(difference: Difference) -> bool:
+    return difference["p_adjusted"] is not None and difference["p_adjusted"] <= ALPHA
+
+
+def _adjusted_p(gaps: list[Floats], segments: int) -> list[float]:
+    """Set each gap against the largest that chance makes among all of them (max-T).
+
+    The best metric is known only after looking at all, so its lead needs this correction.
+    """
+    if not gaps or segments < FEWEST_SEGMENTS:
+        return [1.0] * len(gaps)
+    stacked = np.column_stack(gaps)
+    strays = np.nan_to_num(np.abs(stacked[1:] - stacked[0]), nan=2)
+    error = np.sqrt((strays**2).mean(axis=0)) + 1e-9
+    largest = (strays / error).max(axis=1) * widening(segments)
+    as_far = largest[:, None] >= np.abs(stacked[0]) / error
+    return [float(p) for p in (as_far.sum(axis=0) + 1) / len(stacked)]

@@ -1,0 +1,74 @@
+"""Which translation of an item a metric prefers, and how often the people say the same."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from assessments.analysis.bootstrap import SEED
+from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Mask
+
+MARGIN = 0.1
+# Exactly 10% is a tie, and is common; without this slack, rounding would decide those cases.
+SLACK = 1e-9
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class ItemScores:
+    """A metric's scores for both translations of each item, higher being better. NaN is none."""
+
+    first: Floats
+    second: Floats
+
+    @classmethod
+    def of(cls, items: Items, by_system: Floats) -> "ItemScores":
+        """Pick from `by_system[system, judged segment]`."""
+        column = items.segment_index
+        return cls(by_system[items.system1, column], by_system[items.system2, column])
+
+    @cached_property
+    def gap(self) -> Floats:
+        """How far the second system is ahead."""
+        return np.asarray(self.second - self.first)
+
+    @cached_property
+    def scored(self) -> Mask:
+        return np.asarray(~np.isnan(self.gap))
+
+    def preference(self, margin: float) -> Ints:
+        """The verdict under a relative margin. It means nothing where the item is not scored."""
+        return self.beyond(margin * np.minimum(np.abs(self.first), np.abs(self.second)))
+
+    def beyond(self, threshold: Floats | float) -> Ints:
+        """The verdict when gaps up to an absolute threshold are ties."""
+        limit = threshold + SLACK
+        return np.asarray(np.int8(TIED) + (self.gap > limit) - (self.gap < -limit))
+
+    def hits(self, votes: Ints, preference: Ints) -> Ints:
+        """How many of each item's votes went to the metric's verdict."""
+        return np.asarray(votes.ravel()[np.arange(0, votes.size, 3) + preference] * self.scored)
+
+
+def segment_folds(items: Items) -> Ints:
+    """A seeded split of the judged segments into folds of equal size."""
+    return np.random.default_rng(SEED).permutation(len(items.segments)) % FOLDS
+
+
+def calibrate(scores: ItemScores, votes: Ints, fold: Ints) -> tuple[Ints, float]:
+    """Verdicts under the tie threshold that does best on the other folds, and the overall best."""
+    usable = np.flatnonzero(scores.scored & votes.any(axis=1))
+    sizes, size_of = np.unique(np.abs(scores.gap[usable]), return_inverse=True)
+    gain_as_tie = (votes[:, TIED] - scores.hits(votes, scores.beyond(0)))[usable]
+    gains = np.bincount(fold[usable] * len(sizes) + size_of, gain_as_tie, FOLDS * len(sizes))
+    by_fold = gains.reshape(FOLDS, len(sizes)).cumsum(axis=1)
+    overall = by_fold.sum(axis=0)
+    # Sizes that differ only by rounding become ties together.
+    can_cut = np.diff(sizes, append=np.inf) > SLACK
+    thresholds = np.append(0.0, sizes[can_cut])
+
+    def best(gain: Floats) -> float:
+        return float(thresholds[np.append(0, gain[can_cut]).argmax()])
+
+    held_out = np.array([best(overall - gain) for gain in by_fold])
+    return scores.beyond(held_out[fold]), best(overall)

@@ -1,0 +1,109 @@
+"""Coincidence, its cross-tables, calibrated accuracy and the curve over the margin."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from assessments.analysis.bootstrap import Bootstrap, number, ratio
+from assessments.analysis.verdicts import TIED, VIEWS, Floats, Ints, Items, sum_by
+from metrics.meta.comparison import compare
+from metrics.meta.preference import ItemScores, calibrate, segment_folds
+
+CURVE_MARGINS = (0, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
+
+
+class SentenceLevel:
+    def __init__(self, items: Items, bootstrap: Bootstrap, margin: float) -> None:
+        self.items = items
+        self.bootstrap = bootstrap
+        self.margin = margin
+        self.fold = segment_folds(items)[items.segment_index]
+        self.votes_cast = {view: votes.sum(axis=1) for view, votes in items.views.items()}
+
+    def describe(self, scores: ItemScores) -> dict[str, Any]:
+        """One metric's figures on the items that it has scored, each in both views."""
+        at_margin = scores.preference(self.margin)
+        along_curve = [scores.preference(margin) for margin in CURVE_MARGINS]
+        result: dict[str, Any] = {"coincidence": {}, "calibrated": {}, "curve": {}}
+        for view, votes in self.items.views.items():
+            held_out, threshold = calibrate(scores, votes, self.fold)
+            hits = [scores.hits(votes, p) for p in (at_margin, held_out, *along_curve)]
+            coincidence, calibrated, *curve = self._shares(hits, view, scores)
+            table = self._cross_tables(scores, votes, at_margin).sum(axis=0)
+            result["coincidence"][view] = coincidence | summarise(table)
+            result["calibrated"][view] = calibrated | {"threshold": threshold}
+            result["curve"][view] = [
+                point | {"margin": margin}
+                for point, margin in zip(curve, CURVE_MARGINS, strict=True)
+            ]
+        return result
+
+    def by_pair(self, scores: ItemScores) -> list[dict[str, Any]]:
+        """For each judged pair, the coincidence and its cross-table in both views."""
+        preference = scores.preference(self.margin)
+        tables = {v: self._cross_tables(scores, self.items.views[v], preference) for v in VIEWS}
+        return [
+            {view: summarise(tables[view][pair]) for view in VIEWS}
+            for pair in range(len(self.items.pairs))
+        ]
+
+    def compare(self, metrics: Mapping[str, ItemScores]) -> dict[str, Any] | None:
+        """Coincidence and calibrated accuracy in the All view, on the items that all have scored."""
+        metrics = {key: scores for key, scores in metrics.items() if scores.scored.any()}
+        if not metrics:
+            return None
+        common = np.logical_and.reduce([scores.scored for scores in metrics.values()])
+        if not common.any():
+            return None
+        votes = self.items.votes * common[:, None]
+        cast = votes.sum(axis=1)
+        verdicts = {
+            "coincidence": [s.preference(self.margin) for s in metrics.values()],
+            "calibrated": [calibrate(s, votes, self.fold)[0] for s in metrics.values()],
+        }
+        result: dict[str, Any] = {"total": int(cast.sum()), "baseline": baseline(votes.sum(axis=0))}
+        for measure, preferences in verdicts.items():
+            hits = [s.hits(votes, p) for s, p in zip(metrics.values(), preferences, strict=True)]
+            draws = self._draws(hits, cast)
+            result[measure] = compare(dict(zip(metrics, draws.T, strict=True)), self.bootstrap)
+        return result
+
+    def _draws(self, hits: list[Ints], cast: Ints) -> Floats:
+        by_segment = np.column_stack([self.items.by_segment(column) for column in (cast, *hits)])
+        sums = self.bootstrap.sums(by_segment)
+        return ratio(sums[:, 1:], sums[:, :1])
+
+    def _shares(self, hits: list[Ints], view: str, scores: ItemScores) -> list[dict[str, Any]]:
+        cast = self.votes_cast[view] * scores.scored
+        segments = int(np.count_nonzero(self.items.by_segment(cast)))
+        return [
+            {
+                "hits": int(column.sum()),
+                "total": int(cast.sum()),
+                "share": number(draws[0]),
+                "interval": self.bootstrap.interval(draws, segments=segments),
+            }
+            for column, draws in zip(hits, self._draws(hits, cast).T, strict=True)
+        ]
+
+    def _cross_tables(self, scores: ItemScores, votes: Ints, preference: Ints) -> Ints:
+        """`[pair, human verdict, metric preference]`."""
+        pairs = len(self.items.pairs)
+        counts = sum_by(self.items.pair * 3 + preference, votes * scores.scored[:, None], pairs * 3)
+        return counts.astype(int).reshape(pairs, 3, 3).transpose(0, 2, 1)
+
+
+def summarise(table: Ints) -> dict[str, Any]:
+    return {
+        "hits": int(table.trace()),
+        "total": int(table.sum()),
+        "baseline": baseline(table.sum(axis=1)),
+        "table": table.tolist(),
+    }
+
+
+def baseline(verdicts: Ints) -> float | None:
+    """What the commonest answer scores: always a tie, or else a blind guess of sides."""
+    total, ties = int(verdicts.sum()), int(verdicts[TIED])
+    return max(ties, (total - ties) / 2) / total if total else None

@@ -1,0 +1,65 @@
+"""Whether a metric orders whole systems as the people do."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from assessments.analysis.bootstrap import Bootstrap, mean_of_known, number, ratio
+from assessments.analysis.verdicts import Floats
+from metrics.meta.comparison import Comparison, compare
+
+CORRELATIONS = ("pearson", "spearman", "kendall")
+# Two points always lie on a line. Below five, even a perfect order is too likely to be chance.
+FEWEST_TO_COMPUTE = 3
+FEWEST_TO_TRUST = 5
+
+
+class SystemLevel:
+    """One metric against expected wins. Both come as `[draw, system]`, higher being better."""
+
+    def __init__(self, metric: Floats, human: Floats) -> None:
+        self.known = ~np.isnan(metric[0] + human[0])
+        metric, human = metric[:, self.known], human[:, self.known]
+        by_metric, by_people = _signs(metric), _signs(human)
+        self.systems = int(self.known.sum())
+        self.pairs = self.systems * (self.systems - 1) // 2
+        alike = (by_metric == by_people).sum(axis=(1, 2)) - self.systems
+        self.draws = {
+            "pairwise_accuracy": ratio(alike / 2, self.pairs),
+            "pearson": _cosine(_centred(metric), _centred(human)),
+            # Wins minus losses against the other systems is a centred rank, with ties averaged.
+            "spearman": _cosine(by_metric.sum(axis=2), by_people.sum(axis=2)),
+            "kendall": _cosine(by_metric.reshape(len(metric), -1), by_people.reshape(len(human), -1)),
+        }
+        if self.systems < FEWEST_TO_COMPUTE:
+            self.draws |= dict.fromkeys(CORRELATIONS, np.full(len(metric), np.nan))
+
+    def describe(self, bootstrap: Bootstrap) -> dict[str, Any]:
+        result: dict[str, Any] = {"systems": self.systems, "system_pairs": self.pairs}
+        for name, draws in self.draws.items():
+            result[name] = number(draws[0])
+            result[f"{name}_interval"] = bootstrap.interval(draws, -1 if name in CORRELATIONS else 0)
+        return result
+
+
+def compare_metrics(levels: Mapping[str, SystemLevel], bootstrap: Bootstrap) -> Comparison | None:
+    """Compare by Spearman those metrics that cover the same systems as the widest one."""
+    widest = max(levels.values(), key=lambda level: level.systems, default=None)
+    if widest is None or widest.systems < FEWEST_TO_TRUST:
+        return None
+    alike = {key: level for key, level in levels.items() if (level.known == widest.known).all()}
+    return compare({key: level.draws["spearman"] for key, level in alike.items()}, bootstrap)
+
+
+def _signs(values: Floats) -> Floats:
+    return np.asarray(np.sign((values[:, :, None] - values[:, None, :]).round(10)))
+
+
+def _centred(values: Floats) -> Floats:
+    return np.asarray((values - mean_of_known(values)[:, None]).round(12))
+
+
+def _cosine(x: Floats, y: Floats) -> Floats:
+    lengths = np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
+    return np.asarray(np.clip(ratio((x * y).sum(axis=1), lengths), -1, 1))
