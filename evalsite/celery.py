@@ -1,21 +1,50 @@
 """The Celery app. Its messages only say which job row to look at."""
 
-import os
+import time
 
 from celery import Celery
+from django.conf import settings
+from django.db import connection
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
+from assessments import jobs
+
+PUBLISH_TIMEOUT_SECONDS = 1
+QUIET_SECONDS = 10
 
 app = Celery("evalsite")
-app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.update(
+    broker_url=settings.REDIS_URL or f"sqla+sqlite:///{settings.DATA_DIR / 'broker.sqlite3'}",
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+)
+if settings.REDIS_URL:
+    # Sites with different databases can then share one Redis.
+    app.conf.task_default_queue = f"evalsite:{settings.DATABASES['default']['NAME']}"
+    app.conf.broker_transport_options = {"socket_timeout": 5, "socket_connect_timeout": 5}
+
+_quiet_until = 0.0
 
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
-    from assessments import jobs  # Models load only after Celery has set Django up.
-
-    jobs.run(job_id)
+    try:
+        jobs.run(job_id)
+    finally:
+        connection.close()  # The next job may come after the database has restarted.
 
 
 def ring(job_id: int) -> None:
-    run_job.apply_async([job_id], retry=False)
+    """Tell a worker. After a failure the broker is left alone, so that no request waits on it twice."""
+    global _quiet_until
+    if time.monotonic() < _quiet_until:
+        return
+    timeouts = {"socket_timeout": PUBLISH_TIMEOUT_SECONDS, "socket_connect_timeout": PUBLISH_TIMEOUT_SECONDS}
+    options = {"max_retries": 0, **(timeouts if settings.REDIS_URL else {})}
+    try:
+        with app.connection_for_write(transport_options=options) as broker:
+            run_job.apply_async([job_id], connection=broker, retry=False)
+    except Exception:
+        _quiet_until = time.monotonic() + QUIET_SECONDS
+        raise

@@ -1,46 +1,59 @@
 """The `evalsite` command, which `manage.py` runs too."""
 
-import fcntl
 import os
 import sys
 
 from assessments.errors import InputError
 
-NEED_NO_DATABASE = {"help", "--help", "-h", "--version", "check", "makemigrations", "migrate"}
+USAGE = """\
+usage: evalsite COMMAND [options]
+
+Run the site      serve, worker
+Texts             import_test_set, score
+Campaigns         create_campaign, links, import_judgments, export_judgments, report
+Accounts          create_account, reset_password
+Safety            backup, restore, check
+
+`evalsite COMMAND --help` explains one, and `evalsite help --commands` lists them all."""
+NEED_NO_DATABASE = {"help", "check", "makemigrations", "makemessages", "compilemessages", "migrate"}
 
 
 def main() -> None:
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    # Each branch has its own imports, so that `evalsite score` starts without Django.
     try:
-        if command == "score":
-            from metrics.scoring.command import main as score
+        match sys.argv[1:]:
+            case [] | ["help" | "--help" | "-h"]:
+                print(USAGE)
+            case ["version" | "--version"]:
+                from importlib.metadata import version
 
-            sys.exit(score(sys.argv[2:]))
-        run_django(command)
+                print("evalsite", version("evalsite"))
+            case ["score", *arguments]:
+                from metrics.scoring.command import main as score
+
+                sys.exit(score(arguments))
+            case [command, *_]:
+                run_django(command)
     except InputError as error:
         sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # As with `evalsite links ... | head`.
+        os._exit(141)
 
 
 def run_django(command: str) -> None:
-    # Imported here so that `evalsite score` starts without Django.
     import django
     from django.core.management import execute_from_command_line
+    from django.db import OperationalError
 
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
+    from evalsite.database import migrate
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
     django.setup()
-    if command not in NEED_NO_DATABASE:
-        migrate()
-    execute_from_command_line(["evalsite", *sys.argv[1:]])
-
-
-def migrate() -> None:
-    from django.conf import settings
-    from django.core.management import call_command
-    from django.db import connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    with (settings.DATA_DIR / "migrate.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+    try:
+        if command not in NEED_NO_DATABASE and "--help" not in sys.argv:
+            migrate()
+        execute_from_command_line(["evalsite", *sys.argv[1:]])
+    except OperationalError as error:
+        raise InputError(f"Cannot use the database: {error}") from error

@@ -1,13 +1,19 @@
 """All settings. Operators change them through EVALSITE_* environment variables only."""
 
 import os
+import re
 import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
+from django.http.request import split_domain_port
+
+from assessments.errors import InputError
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -19,16 +25,48 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 def stored_secret_key() -> str:
     path = DATA_DIR / "secret_key"
     if not path.exists():
-        path.touch(mode=0o600)
-        path.write_text(secrets.token_urlsafe(50))
+        # Linked into place whole, so that processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
     return path.read_text()
+
+
+def site_url() -> str:
+    last_served = ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else ""
+    url = os.environ.get("EVALSITE_URL") or last_served or "http://127.0.0.1:8000"
+    if not re.fullmatch(r"https?://[^/?#\s]+/?", url):
+        raise InputError(f"EVALSITE_URL must be like https://eval.example.org, with no path; it is {url}.")
+    return url.rstrip("/")
 
 
 DEBUG = False
 SECRET_KEY = os.environ.get("EVALSITE_SECRET_KEY") or stored_secret_key()
-SITE_URL = os.environ.get("EVALSITE_URL", "http://127.0.0.1:8000").rstrip("/")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", urlsplit(SITE_URL).hostname]
+ADDRESS_FILE = DATA_DIR / "address"
+SITE_URL = site_url()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", split_domain_port(urlsplit(SITE_URL).netloc)[0]]
+ALLOWED_HOSTS += os.environ.get("EVALSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+CSRF_FAILURE_VIEW = "evalsite.security.csrf_failure"
+# Paths hold secret tokens. "no-referrer" would also blank the Origin header, which CSRF checks need.
+SECURE_REFERRER_POLICY = "strict-origin"
+
+HTTPS = SITE_URL.startswith("https://")
+TRUSTED_PROXIES = int(os.environ.get("EVALSITE_PROXIES") or HTTPS)
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -39,10 +77,13 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "assessments",
+    "evalsite",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "evalsite.security.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.common.CommonMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -55,6 +96,7 @@ ROOT_URLCONF = "evalsite.urls"
 WSGI_APPLICATION = "evalsite.wsgi.application"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "login"
 
 TEMPLATES = [
     {
@@ -76,7 +118,8 @@ WHITENOISE_USE_FINDERS = True
 
 DATABASE: Any
 if database_url := os.environ.get("EVALSITE_DATABASE_URL"):
-    DATABASE = dj_database_url.parse(database_url, conn_max_age=None)
+    DATABASE = dj_database_url.parse(database_url, conn_max_age=None, conn_health_checks=True)
+    DATABASE["OPTIONS"] = {"connect_timeout": 5, **DATABASE.get("OPTIONS", {})}
 else:
     DATABASE = {
         "ENGINE": "evalsite.sqlite",
@@ -91,10 +134,18 @@ else:
 DATABASES = {"default": DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = os.environ.get("EVALSITE_REDIS_URL") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
-CELERY_TASK_IGNORE_RESULT = True
+REDIS_URL = os.environ.get("EVALSITE_REDIS_URL")
 JOB_DOORBELL: str | None = "evalsite.celery.ring"
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español")]
 TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"redacting": {"()": "evalsite.logs.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"evalsite": {"level": "INFO"}, "django": {"level": "WARNING"}},
+}

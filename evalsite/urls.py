@@ -1,5 +1,9 @@
 from django.urls import include, path
 
+from evalsite.health import healthz
+
 urlpatterns = [
+    path("healthz", healthz, name="healthz"),
+    path("", include("evalsite.accounts.urls")),
     path("", include("assessments.urls")),
 ]

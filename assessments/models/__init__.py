@@ -1,6 +1,7 @@
 from .campaigns import Campaign, Evaluator, Item, Sample
 from .jobs import Job
 from .judgments import Judgment, Probe, Showing, Verdict
+from .ratelimit import RateCount
 from .texts import Line, Segment, TestSet, Translation
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Judgment",
     "Line",
     "Probe",
+    "RateCount",
     "Sample",
     "Segment",
     "Showing",

@@ -1,0 +1,96 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import NON_FIELD_ERRORS, BadRequest, PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from assessments.access import admin_required
+from evalsite.accounts import links
+from evalsite.accounts.forms import AccountForm, FirstAdminForm, LoginForm
+
+# Each action's field, its new value, and what to say.
+CHANGES = {
+    "make_admin": ("is_staff", True, "{} is now an admin."),
+    "make_lead": ("is_staff", False, "{} is now a lead."),
+    "enable": ("is_active", True, "{} can log in again."),
+    "disable": ("is_active", False, "{} can no longer log in. Their test sets and campaigns are kept."),
+}
+
+
+class Login(auth_views.LoginView):
+    form_class = LoginForm
+    template_name = "accounts/login.html"
+    extra_context = {"site_has_admin": links.site_has_admin}
+
+    def form_invalid(self, form: Any) -> HttpResponse:
+        response = super().form_invalid(form)
+        if form.has_error(NON_FIELD_ERRORS, "rate_limited"):
+            response.status_code = 429
+        return response
+
+
+class PasswordChange(SuccessMessageMixin, auth_views.PasswordChangeView):
+    template_name = "accounts/password_change.html"
+    success_url = reverse_lazy("home")
+    success_message = "Your password is changed."
+
+
+class PasswordSet(auth_views.PasswordResetConfirmView):
+    template_name = "accounts/password_set.html"
+    success_url = reverse_lazy("home")
+    post_reset_login = True
+
+
+@login_not_required
+@never_cache
+def first_admin(request: HttpRequest, token: str) -> HttpResponse:
+    if not links.opens_first_admin(token):
+        return render(request, "accounts/first_admin.html", status=404)
+    form = FirstAdminForm(request.POST or None)
+    if form.is_valid():
+        login(request, form.save())
+        return redirect("home")
+    return render(request, "accounts/first_admin.html", {"form": form})
+
+
+@admin_required
+@never_cache
+def accounts(request: HttpRequest) -> HttpResponse:
+    form = AccountForm(request.POST or None)
+    if form.is_valid():
+        account = form.save()
+        return _show_link(request, account, links.password_link(account))
+    return render(
+        request, "accounts/list.html", {"form": form, "accounts": User.objects.order_by("username")}
+    )
+
+
+@admin_required
+@require_POST
+@never_cache
+def change_account(request: HttpRequest, pk: int) -> HttpResponse:
+    account = get_object_or_404(User, pk=pk)
+    if account == request.user:  # So the site always keeps an admin.
+        raise PermissionDenied("Only another admin can change your account.")
+    action = request.POST.get("action")
+    if action == "reset_password":
+        return _show_link(request, account, links.reset_password(account))
+    if action not in CHANGES:
+        raise BadRequest("Unknown action.")
+    field, value, news = CHANGES[action]
+    User.objects.filter(pk=pk).update(**{field: value})
+    messages.success(request, news.format(account.username))
+    return redirect("accounts")
+
+
+def _show_link(request: HttpRequest, account: User, link: str) -> HttpResponse:
+    return render(request, "accounts/link.html", {"account": account, "link": link})

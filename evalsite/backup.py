@@ -1,0 +1,176 @@
+"""The whole database as one zip file, which either kind of database can read back.
+
+The file holds `manifest.json` (migrations, columns and row counts) and a JSON Lines file for
+each table. It is read against the models as of its own migrations, then migrated forward.
+"""
+
+import base64
+import json
+import os
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.apps.registry import Apps
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from assessments.errors import InputError
+
+FORMAT = "evalsite backup 1"
+MANIFEST = "manifest.json"
+BATCH_ROWS = 1000
+# These describe running processes and logins, and mean nothing on another site.
+TRANSIENT = {"sessions.session", "evalsite.heartbeat", "assessments.ratecount"}
+
+Model = type[models.Model]
+
+
+def write_backup(path: Path) -> int:
+    """Save one moment of the database, without holding up writers. Returns the row count."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / "backup.zip"
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+                rows = _write_archive(archive)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    return rows
+
+
+def restore_backup(path: Path) -> int:
+    """Replace the database's contents, entirely or not at all. Returns the row count."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            if manifest["format"] != FORMAT:
+                raise InputError(f"{path} is not in this version's backup format.")
+            with _schema_as_of([tuple(key) for key in manifest["migrations"]]) as registry:
+                return _read_archive(archive, manifest["tables"], registry)
+    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
+        raise InputError(f"{path} is damaged, or is not an evalsite backup: {error}") from error
+    except (DataError, IntegrityError) as error:
+        raise InputError(f"This database refuses a row of {path}: {error}") from error
+
+
+def _write_archive(archive: zipfile.ZipFile) -> int:
+    with _snapshot():
+        tables = {
+            model._meta.label_lower: _write_table(archive, model)
+            for model in _models(apps)
+            if model._meta.label_lower not in TRANSIENT
+        }
+    migrations = MigrationLoader(None).graph.leaf_nodes()
+    manifest = {"format": FORMAT, "migrations": migrations, "tables": tables}
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return sum(table["rows"] for table in tables.values())
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    # atomic() would take SQLite's write lock.
+    connection.ensure_connection()
+    connection.connection.execute("BEGIN DEFERRED")
+    try:
+        yield
+    finally:
+        connection.connection.rollback()
+
+
+def _write_table(archive: zipfile.ZipFile, model: Model) -> dict[str, Any]:
+    columns = [field.attname for field in model._meta.local_concrete_fields]
+    encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
+    rows = model._base_manager.order_by().values_list(*columns).iterator(_batch_rows(model))
+    count = 0
+    with archive.open(f"{model._meta.label_lower}.jsonl", "w", force_zip64=True) as file:
+        while batch := list(islice(rows, _batch_rows(model))):
+            file.write("".join(f"{encode(row)}\n" for row in batch).encode())
+            count += len(batch)
+    return {"columns": columns, "rows": count}
+
+
+def _as_text(value: object) -> str:
+    """The form that the value's field reads back with `to_python`."""
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+@contextmanager
+def _schema_as_of(migrations: list[tuple[str, str]]) -> Iterator[Apps]:
+    executor = MigrationExecutor(connection)
+    if not all(key in executor.loader.graph.nodes for key in migrations):
+        raise InputError("This backup was made by a newer evalsite. Upgrade, then restore it.")
+    if executor.migration_plan(migrations) and not site_is_empty():
+        raise InputError("A backup from an older evalsite can be restored only into an empty site.")
+    executor.migrate(migrations)
+    try:
+        yield executor.loader.project_state(migrations).apps
+    finally:
+        call_command("migrate", verbosity=0)
+
+
+def site_is_empty() -> bool:
+    return not any(apps.get_model(m).objects.exists() for m in ("auth.user", "assessments.testset"))
+
+
+@transaction.atomic
+def _read_archive(archive: zipfile.ZipFile, tables: dict[str, Any], registry: Apps) -> int:
+    every_model = _models(registry)
+    names = [model._meta.db_table for model in every_model]
+    _execute(connection.ops.sql_flush(no_style(), names, allow_cascade=True))
+    for label, table in tables.items():
+        _read_table(archive, registry.get_model(label), table["columns"])
+    _execute(connection.ops.sequence_reset_sql(no_style(), every_model))
+    _execute(["ANALYZE"] if connection.vendor == "postgresql" else [])
+    return sum(table["rows"] for table in tables.values())
+
+
+def _read_table(archive: zipfile.ZipFile, model: Model, columns: list[str]) -> None:
+    """Insert with plain SQL: bulk_create is slower, and would stamp rows with today's date."""
+    by_name = {field.attname: field for field in model._meta.local_concrete_fields}
+    fields = [by_name[column] for column in columns]
+    quote = connection.ops.quote_name
+    names = ", ".join(quote(str(field.column)) for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"
+    with archive.open(f"{model._meta.label_lower}.jsonl") as file, connection.cursor() as cursor:
+        while lines := list(islice(file, _batch_rows(model))):
+            rows = [
+                [
+                    field.get_db_prep_save(field.to_python(value), cursor.db)
+                    for field, value in zip(fields, json.loads(line), strict=True)
+                ]
+                for line in lines
+            ]
+            cursor.executemany(insert, rows)
+
+
+def _batch_rows(model: Model) -> int:
+    has_blobs = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
+    return 1 if has_blobs else BATCH_ROWS
+
+
+def _models(registry: Apps) -> list[Model]:
+    every_model = registry.get_models(include_auto_created=True)
+    return [model for model in every_model if model._meta.managed and not model._meta.proxy]
+
+
+def _execute(statements: list[str]) -> None:
+    with connection.cursor() as cursor:
+        for statement in statements:
+            cursor.execute(statement)

@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand
+from django.utils import timezone
+
+from assessments.errors import InputError
+from evalsite.backup import site_is_empty, write_backup
+
+
+class Command(BaseCommand):
+    help = "Save the whole site in one file, and print its path. Judging can go on meanwhile."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "file",
+            type=Path,
+            nargs="?",
+            default=Path(),
+            help="a file, or a folder for a dated file (default: .)",
+        )
+
+    def handle(self, *, file: Path, **_: Any) -> str:
+        if file.is_dir():
+            file /= f"evalsite-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        # Most likely the environment names the wrong site, as it can under cron.
+        if file.exists() and site_is_empty():
+            raise InputError(f"This site is empty, so {file} was not replaced. Check EVALSITE_DATA_DIR.")
+        try:
+            rows = write_backup(file)
+        except OSError as error:
+            raise InputError(f"Cannot write {file}: {error.strerror}.") from error
+        self.stderr.write(f"Saved {rows:,} rows.", style_func=str)
+        return str(file)

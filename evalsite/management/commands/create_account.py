@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from assessments.errors import InputError
+from evalsite.accounts.forms import AccountForm
+from evalsite.accounts.links import password_link
+
+
+class Command(BaseCommand):
+    help = "Create a lead's or an admin's account, and print the one-time link that sets its password."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+        parser.add_argument("--admin", action="store_true", help="make an admin, not a lead")
+
+    def handle(self, *, username: str, admin: bool, **_: Any) -> str:
+        form = AccountForm({"username": username, "is_staff": admin})
+        if not form.is_valid():
+            raise InputError(form.errors["username"][0])
+        return password_link(form.save())

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import BaseCommand
+
+from assessments.errors import InputError
+from evalsite.accounts.links import reset_password
+
+
+class Command(BaseCommand):
+    help = "Cancel an account's password, and print the one-time link that sets a new one."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *, username: str, **_: Any) -> str:
+        user = User.objects.filter(username=username).first()
+        if user is None:
+            names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
+            raise InputError(f"No account is named {username}. There are: {names or 'none'}.")
+        return reset_password(user)

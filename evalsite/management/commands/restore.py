@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management.base import BaseCommand
+
+from assessments.errors import InputError
+from assessments.models import Judgment, TestSet
+from evalsite.backup import restore_backup, site_is_empty
+
+
+class Command(BaseCommand):
+    help = "Bring back a backup, into SQLite or PostgreSQL, whichever it came from. Stop the site first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="delete all that the site holds now")
+
+    def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
+        if not (replace or site_is_empty()):
+            raise InputError(
+                f"Restoring would delete this site's judgments ({Judgment.objects.count():,}), test sets "
+                f"({TestSet.objects.count():,}) and accounts ({User.objects.count():,}). "
+                "Add --replace to go ahead, or restore into an empty data folder or database."
+            )
+        try:
+            rows = restore_backup(file)
+        except OSError as error:
+            raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+        self.stderr.write(f"Restored {rows:,} rows.", style_func=str)

@@ -1,0 +1,75 @@
+import os
+import resource
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from django.db import connection
+
+from assessments.errors import InputError
+from evalsite.accounts import links
+from evalsite.serving import web
+from evalsite.serving.children import run_worker
+from evalsite.serving.supervisor import Supervisor
+
+MAX_DEFAULT_PROCESSES = 4
+
+
+class Command(BaseCommand):
+    help = "Run the site and its background worker until Ctrl-C."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        processes = min(max(os.cpu_count() or 1, 2), MAX_DEFAULT_PROCESSES)
+        parser.add_argument(
+            "--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"
+        )
+        parser.add_argument("--demo", action="store_true", help="load the example study into an empty site")
+        parser.add_argument("--processes", type=int, default=processes, help="web processes (%(default)s)")
+        parser.add_argument("--no-worker", action="store_true", help="leave jobs to `evalsite worker`")
+
+    def handle(self, *, bind: str, demo: bool, processes: int, no_worker: bool, **_: Any) -> None:
+        if processes < 1:
+            raise InputError("--processes must be 1 or more.")
+        address = web.Address.claim(bind)
+        if not os.environ.get("EVALSITE_URL"):
+            self.link_to(address)
+        greeting = self.greeting()
+        connection.close()
+        allow_many_connections()
+        worker = Supervisor("worker", run_worker)
+        if not no_worker:
+            worker.start()
+        try:
+            web.serve(address, processes, on_ready=lambda: print(greeting, flush=True))
+        finally:
+            worker.stop()
+
+    def link_to(self, address: web.Address) -> None:
+        """Have links name this address, in the child processes and in later commands too."""
+        settings.SITE_URL = os.environ["EVALSITE_URL"] = address.url
+        with suppress(OSError):  # A full disk must not keep the site from starting.
+            settings.ADDRESS_FILE.write_text(address.url)
+        if not address.is_loopback:
+            os.environ.setdefault("EVALSITE_ALLOWED_HOSTS", "*")
+            self.stderr.write(
+                f"Links will name {address.url}. Set EVALSITE_URL to the address that people use."
+            )
+
+    def greeting(self) -> str:
+        lines = [
+            f"evalsite is running at {settings.SITE_URL}/ (Ctrl-C stops it).",
+            f"Data: {settings.DATA_DIR}",
+        ]
+        if not links.site_has_admin():
+            lines += ["", "Create the first admin with this one-time link:", f"  {links.first_admin_link()}"]
+        return "\n".join(["", *lines, ""])
+
+
+def allow_many_connections() -> None:
+    """Each connection is an open file, and some systems allow only 256 by default."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * web.CONNECTIONS_PER_PROCESS), hard))

@@ -1,0 +1,1 @@
+"""The processes of a running site: web servers, the worker, and what keeps them together."""

@@ -1,0 +1,121 @@
+"""Private PostgreSQL and Redis servers, for tests that stop, freeze or restart them."""
+
+import contextlib
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+import redis
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=120):
+    """Return the first true result of `condition`."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.05)
+    return result
+
+
+@contextlib.contextmanager
+def new_database(server_url):
+    """The URL of an empty database on a PostgreSQL server."""
+    name = f"evalsite_{uuid.uuid4().hex}"
+    with psycopg.connect(server_url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+    try:
+        yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
+    finally:
+        with psycopg.connect(server_url, autocommit=True) as server:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+class Postgres:
+    def __init__(self):
+        path = os.pathsep.join([os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))])
+        self._pg_ctl = shutil.which("pg_ctl", path=path) or pytest.skip("needs PostgreSQL's pg_ctl")
+        # PostgreSQL refuses to run as root, and its own user cannot enter pytest's folders.
+        self._user = "postgres" if os.geteuid() == 0 else None
+        self._folder = Path(tempfile.mkdtemp(prefix="evalsite-postgres-"))
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._port = free_port()
+        self.url = f"postgresql://evalsite@127.0.0.1:{self._port}/postgres"
+
+    def __enter__(self):
+        self._control("init", "-o", "--username=evalsite --auth=trust --encoding=UTF8 --no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        self._control("start", "-l", "log", "-o", f"-p {self._port} -h 127.0.0.1 -k {self._folder}")
+
+    def crash(self):
+        self._control("stop", "--mode=immediate")
+
+    def _control(self, *args):
+        command = [self._pg_ctl, "--silent", "-D", "data", *args]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True)
+
+
+class Redis:
+    def __init__(self):
+        self._program = shutil.which("redis-server") or pytest.skip("needs redis-server")
+        self._port = free_port()
+        self.url = f"redis://127.0.0.1:{self._port}/0"
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        command = [self._program, "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        wait_until(self._answers, "Redis to start")
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+
+    def freeze(self):
+        self._process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self._process.send_signal(signal.SIGCONT)
+
+    def flush(self):
+        with redis.from_url(self.url) as client:
+            client.flushall()
+
+    def _answers(self):
+        with contextlib.suppress(redis.ConnectionError), redis.from_url(self.url) as client:
+            return client.ping()
+
+
+if __name__ == "__main__":  # Run the given command on the PostgreSQL and Redis set-up.
+    with Postgres() as database, Redis() as broker:
+        urls = {"EVALSITE_DATABASE_URL": database.url, "EVALSITE_REDIS_URL": broker.url}
+        sys.exit(subprocess.call(sys.argv[1:], env=os.environ | urls))
