@@ -78,6 +78,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "assessments",
     "evalsite",
+    "metrics",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,0 +1,1 @@
+"""What machines say: scores, taggers and the leaderboard."""

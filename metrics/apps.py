@@ -1,0 +1,18 @@
+from importlib import import_module
+from typing import Any
+
+from django.apps import AppConfig
+
+from assessments.signals import translations_added
+
+
+class MetricsConfig(AppConfig):
+    name = "metrics"
+
+    def ready(self) -> None:
+        translations_added.connect(_score_new_translations)
+
+
+def _score_new_translations(test_set: Any, **_: Any) -> None:
+    # Imported late, so that commands which score nothing start without NumPy.
+    import_module("metrics.computing").schedule(test_set)

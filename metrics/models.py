@@ -1,0 +1,86 @@
+"""Stored statistics, the metrics that leads add, and taggers."""
+
+from typing import ClassVar
+
+from django.db import models
+from django.utils import timezone
+
+from assessments.models import TestSet, Translation
+from assessments.models.texts import ReadyManager
+
+
+class Score(models.Model):
+    """One system under one metric. Rows are replaced, never changed, so their ids date them."""
+
+    system = models.ForeignKey(Translation, models.CASCADE, related_name="scores", db_index=False)
+    metric = models.CharField(max_length=100)
+    basis = models.CharField(max_length=64, help_text="Stands for the references and tags it came from.")
+    signature = models.TextField(default="")
+    error = models.TextField(default="", help_text="Why there are no statistics.")
+    statistics = models.BinaryField(default=b"", help_text="A NumPy array with a row for each segment.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["system", "metric"], name="score_metric")]
+
+
+class Summary(models.Model):
+    """A corpus score with its resamples, from which the leaderboard tests against any baseline."""
+
+    score = models.ForeignKey(Score, models.CASCADE, related_name="summaries")
+    domain = models.TextField(default="", help_text="Empty for the whole test set.")
+    segments = models.PositiveIntegerField(help_text="How many of them have a score.")
+    samples = models.BinaryField(help_text="A NumPy array: the score, then its resamples.")
+    details = models.JSONField(default=dict)
+
+
+class CustomMetric(models.Model):
+    """A combination, which has parts, or scores that were computed elsewhere."""
+
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="custom_metrics", db_index=False)
+    key = models.CharField(max_length=100)
+    higher_is_better = models.BooleanField(default=True)
+    parts = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["test_set", "key"], name="custom_metric_key")]
+
+
+class Tagger(models.Model):
+    """A PoS tagging model. The newest one for a language is the one in use."""
+
+    name = models.CharField(max_length=200)
+    kind = models.CharField(max_length=10, choices=[("spacy", "spaCy"), ("udpipe", "UDPipe")])
+    language = models.CharField(max_length=35)
+    licence = models.CharField(max_length=200, default="")
+    size = models.PositiveBigIntegerField(help_text="In bytes.")
+    digest = models.CharField(max_length=64, help_text="SHA-256 of its file.")
+    created = models.DateTimeField(default=timezone.now)
+    ready = models.BooleanField(default=False)
+
+    objects: ClassVar[ReadyManager["Tagger"]] = ReadyManager()
+    including_unready: ClassVar[models.Manager["Tagger"]] = models.Manager()
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}@{self.digest[:8]}"
+
+
+class TaggerPart(models.Model):
+    """A piece of a tagger's file. Workers share no disk, so the database brings it to them."""
+
+    tagger = models.ForeignKey(Tagger, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+
+class TaggedLine(models.Model):
+    """The tags that a tagger gave to one line of a translation."""
+
+    tagger = models.ForeignKey(Tagger, models.CASCADE, related_name="lines")
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="tagged_lines", db_index=False)
+    number = models.PositiveIntegerField()
+    tags = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["translation", "tagger", "number"], name="tagged_line_number")
+        ]

@@ -1,0 +1,140 @@
+"""Which scores a test set should have, and how far along each one is."""
+
+import hashlib
+from dataclasses import replace
+from functools import cached_property
+
+from django.db.models import Exists, OuterRef
+
+from assessments.models import Job, TestSet, Translation
+from metrics.models import CustomMetric, Score, Summary, Tagger
+from metrics.scoring.base import MeanMetric, Metric
+from metrics.scoring.registry import COMBINATIONS, MetricInfo, installed_metrics
+from metrics.scoring.table import State, worst_state
+from metrics.scoring.tokenizers import base_language
+
+SCORING_JOB = "metrics.computing.score_test_set"
+OUTSIDE = "outside"
+
+
+class Plan:
+    """A snapshot, taken in a fixed number of light queries."""
+
+    def __init__(self, test_set: TestSet) -> None:
+        self.test_set = test_set
+        # Read before the scores: a job that ends in between must not look as if it left work undone.
+        jobs = list(test_set.jobs.filter(function=SCORING_JOB).order_by("-pk")[:2])
+        running = [job for job in jobs if job.state == Job.State.RUNNING]
+        self.job = next(iter(running or jobs), None)
+        translations = list(test_set.translations.order_by("pk"))
+        self.references = [text for text in translations if text.is_reference]
+        self.systems = [text for text in translations if not text.is_reference]
+        self.custom = list(CustomMetric.objects.filter(test_set=test_set).order_by("pk"))
+        outside = {metric.key for metric in self.custom}
+        self.installed = {key: metric for key, metric in installed_metrics().items() if key not in outside}
+        self.tagger = self._choose_tagger(translations)
+        stored = Score.objects.filter(system__test_set=test_set).defer("statistics")
+        stored = stored.annotate(summarised=Exists(Summary.objects.filter(score=OuterRef("pk"))))
+        names = {system.pk: system.name for system in self.systems}
+        self.scores = {
+            (names[score.system_id], score.metric): score
+            for score in stored.order_by("pk")
+            if score.system_id in names and score.basis == self.basis(score.metric)
+        }
+
+    def _choose_tagger(self, translations: list[Translation]) -> Tagger | None:
+        """Scores compare only if all tags have one origin: uploads if complete, else the tagger."""
+        language = base_language(self.test_set.target_language)
+        tagger = Tagger.objects.filter(language=language).order_by("pk").last()
+        return None if all(text.has_tags for text in translations) else tagger
+
+    @property
+    def tag_source(self) -> str:
+        return self.tagger.signature if self.tagger else "uploaded"
+
+    def basis(self, key: str) -> str:
+        if key not in self.installed:
+            return OUTSIDE
+        tags = self.tag_source if self.installed[key].uses_tags else ""
+        return _digest([text.pk for text in self.references], self.test_set.target_language, tags)
+
+    def formula(self, key: str) -> Metric:
+        return self.installed.get(key) or MeanMetric()
+
+    @cached_property
+    def metrics(self) -> dict[str, MetricInfo]:
+        signatures = {score.metric: score.signature for score in self.scores.values() if score.signature}
+        found = {key: MetricInfo.of(one, signatures.get(key, "")) for key, one in self.installed.items()}
+        for key, parts in COMBINATIONS.items():
+            found[key] = MetricInfo.mean_of(key, [found[part] for part in parts])
+        for custom in self.custom:
+            info = MetricInfo(custom.key, custom.key, custom.higher_is_better)
+            if custom.parts:
+                parts_found = [found.get(part) or MetricInfo(part, part) for part in custom.parts]
+                found[custom.key] = MetricInfo.mean_of(custom.key, parts_found)
+            else:
+                description = "Imported segment scores. The corpus score is their mean."
+                found[custom.key] = replace(info, signature="imported|corpus:mean", description=description)
+        return found
+
+    @cached_property
+    def states(self) -> dict[tuple[str, str], State]:
+        """By system name and key, for every metric that is not a combination."""
+        keys = dict.fromkeys(key for metric in self.metrics.values() for key in metric.leaves)
+        return {(system.name, key): self._state(system, key) for system in self.systems for key in keys}
+
+    def state(self, system: str, key: str) -> State:
+        return worst_state(self.states, system, self.metrics[key])
+
+    def _state(self, system: Translation, key: str) -> State:
+        if obstacle := self._obstacle(system, key):
+            return State("impossible", obstacle)
+        if score := self.scores.get((system.name, key)):
+            return State("failed", score.error) if score.error else State("done")
+        return self.unfinished
+
+    @property
+    def unfinished(self) -> State:
+        if self.job and self.job.state == Job.State.FAILED:
+            return State("failed", self.job.message)
+        return State("pending", "It is being computed.")
+
+    def _obstacle(self, system: Translation, key: str) -> str:
+        if key not in self.metrics:
+            return f"The plug-in that computes {key} is no longer installed."
+        if key not in self.installed:
+            return "" if (system.name, key) in self.scores else f"No {key} scores were imported for it."
+        if not self.test_set.has_texts:
+            return "The test set has no texts."
+        if not self.references:
+            return "The test set has no reference."
+        if self.installed[key].uses_tags and not self.tagger:
+            untagged = [text for text in [*self.references, system] if not text.has_tags]
+            if untagged:
+                whose = "The references have" if untagged[0].is_reference else "The system has"
+                return (
+                    f"{whose} no PoS tags. An admin can install a tagger on the Taggers page or with "
+                    f"“evalsite install_tagger {self.test_set.target_language}”, or you can upload tags."
+                )
+        return ""
+
+    def missing(self, key: str) -> list[Translation]:
+        """The systems that the worker still has to score with an installed metric."""
+        unscored = [system for system in self.systems if (system.name, key) not in self.scores]
+        return [system for system in unscored if not self._obstacle(system, key)]
+
+    @property
+    def unsummarised(self) -> list[Score]:
+        return [score for score in self.scores.values() if not (score.error or score.summarised)]
+
+    @property
+    def has_work(self) -> bool:
+        return any(self.missing(key) for key in self.installed) or bool(self.unsummarised)
+
+    @property
+    def version(self) -> str:
+        return _digest([score.pk for score in self.scores.values()], self.metrics, self.states)
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:32]

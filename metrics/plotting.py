@@ -1,0 +1,76 @@
+"""One look for every chart. Importing this loads matplotlib, so import it where a chart is drawn."""
+
+import io
+import re
+import threading
+import warnings
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.figure import Figure
+
+# Draw in these colours, which are the light theme's tokens; `render` swaps them for the dark theme.
+TEXT, MUTED, LINE, SURFACE = "#1b2330", "#566174", "#dde2ea", "#ffffff"
+FIRST, TIE, SECOND = "#2468b4", "#aab3c0", "#e08a1e"
+SERIES = [FIRST, SECOND, "#1f9478", "#c2589b", "#7a68d1", "#8a7a55"]
+MARKERS = ["o", "s", "^", "D", "v", "P"]
+DARK = {
+    TEXT: "#e6eaf0",
+    MUTED: "#a3aebf",
+    LINE: "#303a48",
+    SURFACE: "#1a2029",
+    FIRST: "#5b9be0",
+    TIE: "#66728a",
+}
+CONTENT_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
+
+mpl.rcParams.update(
+    {
+        "axes.axisbelow": True,
+        "axes.edgecolor": MUTED,
+        "axes.labelcolor": MUTED,
+        "axes.prop_cycle": cycler(color=SERIES),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "font.family": "sans-serif",
+        "font.sans-serif": ["DejaVu Sans", "Verdana"],
+        "font.size": 9,
+        "grid.color": LINE,
+        "legend.frameon": False,
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",  # the browser sets the text, so that any script shows
+        "svg.hashsalt": "evalsite",
+        "text.color": TEXT,
+        "text.parse_math": False,  # a $ in a system's name is text
+        "xtick.color": MUTED,
+        "ytick.color": MUTED,
+    }
+)
+warnings.filterwarnings("ignore", message=r"Glyph \d+ .* missing from")
+_rendering = threading.Lock()  # matplotlib's font cache is not thread-safe
+
+
+def new_figure(width: float = 7, height: float = 3.5) -> Figure:
+    return Figure(figsize=(width, height), layout="constrained")
+
+
+def render(figure: Figure, kind: str = "svg", dark: bool = False) -> bytes:
+    """The figure as "svg" or "pdf", on a clear background. The SVG needs no inline style."""
+    buffer = io.BytesIO()
+    undated = {"Date": None} if kind == "svg" else {"CreationDate": None}
+    with _rendering:
+        figure.savefig(buffer, format=kind, transparent=True, metadata=undated)
+    if kind != "svg":
+        return buffer.getvalue()
+    svg = re.sub(r"<style.*?</style>", "", buffer.getvalue().decode(), flags=re.DOTALL)
+    return re.sub(r"<[^<>]+>", lambda tag: _restyle(tag[0], dark), svg).encode()
+
+
+def _restyle(tag: str, dark: bool) -> str:
+    """Turn a tag's style into attributes, which a strict Content-Security-Policy allows."""
+
+    def attributes(style: re.Match[str]) -> str:
+        rules = re.findall(r"([a-z-]+): ([^;]+)", style[1])
+        return "".join(f' {name}="{DARK.get(value, value) if dark else value}"' for name, value in rules)
+
+    return re.sub(r' style="([^"]*)"', attributes, tag)

@@ -1,0 +1,104 @@
+"""Runs a metric over many hypotheses: each distinct one once, on every core."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from assessments.errors import InputError
+from metrics.scoring.arrays import Floats, Ints, Numbers, compact
+from metrics.scoring.base import Metric, signature
+from metrics.scoring.sequences import References
+
+BATCH = 1000
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """A row for each segment: the metric's statistics, then 1 if the segment has a score.
+
+    A segment without a score is all zeros, so it drops out of any sum.
+    """
+
+    metric: Metric
+    rows: Numbers
+
+    @cached_property
+    def segment_scores(self) -> Floats:
+        scores = self.metric.segment_score(self.rows[:, :-1].astype(float))
+        return np.where(self.rows[:, -1] > 0, scores, np.nan)
+
+    def totals(self, subset: Any = None) -> Floats:
+        return np.asarray((self.rows if subset is None else self.rows[subset]).sum(0, dtype=float))
+
+    def score(self, totals: Floats) -> Floats:
+        """The corpus score of sums of rows; NaN where they hold no scored segment."""
+        return np.where(totals[..., -1] > 0, self.metric.corpus_score(totals[..., :-1]), np.nan)
+
+    def details(self, subset: Any = None) -> dict[str, Any]:
+        return self.metric.details(self.totals(subset)[:-1])
+
+
+def by_segment(references: Sequence[Sequence[str | None]]) -> list[list[str]]:
+    """From one list a reference to one list a segment. An empty reference is a missing one."""
+    return [[text for text in texts if text and text.strip()] for texts in zip(*references, strict=True)]
+
+
+class PreparedMetric:
+    """A metric with its references tokenized, ready for any number of hypotheses."""
+
+    def __init__(self, metric: Metric, references: References, language: str, tags: str = "") -> None:
+        self.metric = metric
+        self.signature = signature(metric, references, language, tags)
+        self._count = metric.prepare(references, language)
+        self._referenced = np.array([bool(texts) for texts in references])
+
+    def measure_systems(self, systems: Sequence[Sequence[str]], threads: int = 0) -> list[Statistics]:
+        texts = [text for translations in zip(*systems, strict=True) for text in translations]
+        segments = np.arange(len(self._referenced)).repeat(len(systems))
+        rows = self.measure(texts, segments, threads).rows
+        return [Statistics(self.metric, rows[at :: len(systems)].copy()) for at in range(len(systems))]
+
+    def measure(self, texts: Sequence[str], segments: Ints, threads: int = 0) -> Statistics:
+        """A row for each text. Fastest when the texts of a segment are next to each other."""
+
+        def measure_batch(start: int) -> Numbers:
+            return self._measure_batch(texts[start : start + BATCH], segments[start : start + BATCH])
+
+        starts = range(0, len(texts), BATCH)
+        threads = min(threads or usable_cores(), len(starts))
+        if threads > 1:
+            with ThreadPoolExecutor(threads) as pool:
+                batches = list(pool.map(measure_batch, starts))
+        else:
+            batches = [measure_batch(start) for start in starts]
+        # A batch without any reference does not know how many statistics there are.
+        width = max((batch.shape[1] for batch in batches), default=1)
+        if width == 1:
+            raise InputError("There is nothing to score against: every reference is empty.")
+        rows = [np.broadcast_to(batch, (len(batch), width)) for batch in batches]
+        return Statistics(self.metric, np.concatenate(rows))
+
+    def _measure_batch(self, texts: Sequence[str], segments: Ints) -> Numbers:
+        distinct: dict[tuple[str, int], int] = {}
+        scorable = self._referenced[segments].tolist()
+        places = [
+            distinct.setdefault((text, segment), len(distinct)) if referenced else -1
+            for text, segment, referenced in zip(texts, segments.tolist(), scorable, strict=True)
+        ]
+        if not distinct:
+            return np.zeros((len(texts), 1), np.uint8)
+        counted = self._count([text for text, _ in distinct], np.array([at for _, at in distinct]))
+        if not np.isfinite(counted).all():
+            raise InputError(f"{self.metric.label} gave a value that is not a finite number.")
+        rows = np.zeros((len(distinct) + 1, counted.shape[1] + 1))
+        rows[:-1, :-1], rows[:-1, -1] = counted, 1
+        return compact(rows)[places]

@@ -1,0 +1,102 @@
+"""The metrics that exist: the built-in ones, installed plug-ins, and means of them."""
+
+import logging
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from assessments.errors import InputError
+from metrics.scoring.base import Metric
+from metrics.scoring.bleu import Bleu, BleuPos
+from metrics.scoring.chrf import Chrf, ChrfPlusPlus
+from metrics.scoring.ter import Ter, TerPos, Wer
+
+ENTRY_POINT_GROUP = "evalsite.metrics"
+BUILT_IN = (Bleu(), Chrf(), ChrfPlusPlus(), Ter(), Wer(), BleuPos(), TerPos())
+COMBINATIONS = {
+    "comb_bleu": ("bleu", "bleu_pos"),
+    "comb_all": ("bleu", "bleu_pos", "ter", "ter_pos"),
+}
+
+MOST_PARTS = 50
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class MetricInfo:
+    """What a reader needs to know of a metric. A combination has `parts`."""
+
+    key: str
+    label: str
+    higher_is_better: bool = True
+    signature: str = ""
+    description: str = ""
+    parts: tuple["MetricInfo", ...] = ()
+
+    @classmethod
+    def of(cls, metric: Metric, signature: str) -> "MetricInfo":
+        return cls(metric.key, metric.label, metric.higher_is_better, signature, metric.description)
+
+    @classmethod
+    def mean_of(cls, key: str, parts: Sequence["MetricInfo"]) -> "MetricInfo":
+        terms = ", ".join(p.key if p.higher_is_better else f"100 - {p.key}" for p in parts)
+        signatures = "; ".join(f"{p.key}: {p.signature}" for p in parts if p.signature)
+        signature = f"mean({terms})" + (f" [{signatures}]" if signatures else "")
+        return cls(key, key, True, signature, f"The mean of {terms}.", tuple(parts))
+
+    @property
+    def leaves(self) -> list[str]:
+        """The keys of the measured metrics that this one rests on."""
+        return [key for part in self.parts for key in part.leaves] or [self.key]
+
+    def evaluate(self, measured: Callable[[str], Any]) -> Any:
+        """Its score, given a way to look up a measured metric's: a number or an array of them."""
+        if not self.parts:
+            return measured(self.key)
+        scores = [(part, part.evaluate(measured)) for part in self.parts]
+        return sum(score if part.higher_is_better else 100 - score for part, score in scores) / len(scores)
+
+
+@cache
+def installed_metrics() -> dict[str, Metric]:
+    metrics: dict[str, Metric] = {metric.key: metric for metric in BUILT_IN}
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            metric = entry.load()()
+            if not isinstance(metric, Metric):
+                raise TypeError("it is not a subclass of metrics.scoring.Metric")
+            if entry.name in metrics or entry.name in COMBINATIONS:
+                raise ValueError("another metric has that name")
+        except Exception as error:  # someone else's package must not take the other metrics down
+            logger.warning("The metric plug-in %s is left out: %s", entry.name, error)
+            continue
+        metric.key = entry.name
+        metric.label = getattr(metric, "label", entry.name)
+        metrics[entry.name] = metric
+    return metrics
+
+
+def check_name(name: str) -> str:
+    """A metric's name is its key in addresses and JSON, so it is kept plain."""
+    key = name.strip()
+    if not re.fullmatch(r"\w[\w .+@()-]{0,99}", key):
+        raise InputError("A metric's name has up to 100 letters, digits, spaces and the signs _ . + - @ ( ).")
+    return key
+
+
+def check_known(keys: Iterable[str], known: Collection[str]) -> None:
+    for key in keys:
+        if key not in known:
+            raise InputError(f"There is no metric called “{key}”. Choose from: {', '.join(known)}.")
+
+
+def check_combination(parts: Sequence[str], known: Mapping[str, MetricInfo]) -> None:
+    check_known(parts, known)
+    if len(parts) < 2 or len(set(parts)) < len(parts):
+        raise InputError("A combination is the mean of two or more different metrics.")
+    if sum(len(known[part].leaves) for part in parts) > MOST_PARTS:
+        raise InputError(f"A combination can rest on at most {MOST_PARTS} scores.")
