@@ -35,9 +35,7 @@ _periodic: list[Callable[[], None]] = []
 
 def enqueue(function: Callable[..., Any], test_set: TestSet | None = None, **arguments: Any) -> Job:
     """Ask for `function(job, **arguments)`. Equal calls share a waiting job and never run side by side."""
-    path = f"{function.__module__}.{function.__name__}"
-    call = json.dumps([path, test_set and test_set.pk, arguments], sort_keys=True)
-    key = hashlib.sha256(call.encode()).hexdigest()
+    path, key = _identify(function, test_set, arguments)
     with transaction.atomic():
         # Locked, so that no worker starts it before the caller's own changes are committed.
         job = Job.objects.select_for_update().filter(key=key, state=State.WAITING).first()
@@ -46,6 +44,12 @@ def enqueue(function: Callable[..., Any], test_set: TestSet | None = None, **arg
             job = Job.objects.create(function=path, arguments=arguments, key=key, test_set=test_set)
             transaction.on_commit(lambda: _ring(job.pk))
     return job
+
+
+def unfinished(function: Callable[..., Any], test_set: TestSet | None = None, **arguments: Any) -> Job | None:
+    """The waiting, running or failed job for this call."""
+    _, key = _identify(function, test_set, arguments)
+    return Job.objects.filter(key=key).exclude(state=State.DONE).order_by("pk").first()
 
 
 def retry(job: Job) -> None:
@@ -80,9 +84,9 @@ def run(job_id: int) -> None:
         _ring(next_id)
 
 
-def run_pending(test_set: TestSet | None = None) -> None:
+def run_pending(test_set: TestSet | None = None, **filters: Any) -> None:
     """Finish all jobs, or one test set's, in this process. Waits for those that a worker has."""
-    pending = Job.objects.filter(state__in=[State.WAITING, State.RUNNING]).order_by("pk")
+    pending = Job.objects.filter(state__in=[State.WAITING, State.RUNNING], **filters).order_by("pk")
     if test_set:
         pending = pending.filter(test_set=test_set)
     while pending.exists():
@@ -110,6 +114,12 @@ def sweep() -> None:
     Job.objects.filter(state=State.DONE, updated__lt=now - KEEP_DONE_FOR).delete()
     for function in _periodic:
         function()
+
+
+def _identify(function: Callable[..., Any], test_set: TestSet | None, arguments: Any) -> tuple[str, str]:
+    path = f"{function.__module__}.{function.__name__}"
+    call = json.dumps([path, test_set and test_set.pk, arguments], sort_keys=True)
+    return path, hashlib.sha256(call.encode()).hexdigest()
 
 
 def _ring(job_id: int) -> None:

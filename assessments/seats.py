@@ -33,9 +33,11 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
         with transaction.atomic():
             campaign.touch()
             counted = Judgment.objects.counted().filter(item=OuterRef("pk"))
-            held = Showing.objects.filter(item=OuterRef("pk"), attempt=0, state=Showing.State.HELD)
+            held = _held_seats().filter(item=OuterRef("pk"))
             free = F("seats") - _count(counted, "item") - _count(held, "item")
             Item.objects.filter(pk__in=batch).update(vacancies=Greatest(free, 0))
+            if campaign.state == Campaign.State.CLOSED:
+                continue  # Its results stay as they were.
             spares = Judgment.objects.filter(item__in=batch, attempt=0, spare=True, evaluator__left_out=False)
             for spare in spares.order_by("pk"):
                 if Item.objects.filter(pk=spare.item_id, vacancies__gt=0).update(
@@ -49,20 +51,24 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
 def release(campaign: Campaign, evaluators: QuerySet[Evaluator]) -> None:
     """Return the pairs that these evaluators hold to the pool."""
     campaign.touch()
-    held = Showing.objects.filter(evaluator__in=evaluators, state=Showing.State.HELD)
-    item_ids = list(held.filter(item__isnull=False).values_list("item", flat=True))
-    held.update(state=Showing.State.RELEASED, content="")
+    held = _held_seats().filter(evaluator__in=evaluators)
+    item_ids = list(held.values_list("item", flat=True))
+    held.update(state=Showing.State.RELEASED)
     reopen(campaign, item_ids)
 
 
 @jobs.periodic
 def release_abandoned(campaign_id: int | None = None) -> None:
-    holding = Showing.objects.filter(evaluator=OuterRef("pk"), state=Showing.State.HELD)
+    holding = _held_seats().filter(evaluator=OuterRef("pk"))
     gone = Evaluator.objects.filter(Exists(holding), last_seen__lt=timezone.now() - HOLD_FOR)
     if campaign_id:
         gone = gone.filter(campaign=campaign_id)
     for campaign in Campaign.objects.filter(pk__in=gone.values("campaign")):
         release(campaign, gone.filter(campaign=campaign))
+
+
+def _held_seats() -> QuerySet[Showing]:
+    return Showing.objects.filter(state=Showing.State.HELD, item__isnull=False, attempt=0)
 
 
 def _recount_judged(evaluators: QuerySet[Evaluator]) -> None:

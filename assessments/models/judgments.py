@@ -42,6 +42,7 @@ class Judgment(models.Model):
             models.UniqueConstraint(fields=["item", "evaluator", "attempt"], name="judgment_once"),
             models.CheckConstraint(condition=Q(verdict__in=[1, 0, -1]), name="judgment_verdict"),
         ]
+        indexes = [models.Index(fields=["campaign", "item"], condition=Q(spare=True), name="judgment_spare")]
 
 
 class Probe(models.Model):
@@ -82,7 +83,6 @@ class Showing(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
     choice = models.CharField(max_length=5, default="")
     skip_reason = models.TextField(default="")
-    content = models.TextField(default="", help_text="While it is held, the JSON that the browser gets.")
 
     class Meta:
         constraints = [

@@ -1,0 +1,93 @@
+"""The people of a campaign: their links, their quotas, and leaving them out."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from . import seats
+from .errors import InputError
+from .models import Campaign, Evaluator
+from .models.campaigns import new_token
+
+MAX_EVALUATORS = 10_000
+
+
+@transaction.atomic
+def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
+    """Add evaluators by name, or a number of them as "Evaluator 1" and so on."""
+    campaign.touch()
+    taken = set(campaign.evaluators.values_list("name", flat=True))
+    if len(taken) + (names if isinstance(names, int) else len(names)) > MAX_EVALUATORS:
+        raise InputError(f"A campaign can have at most {MAX_EVALUATORS:,} evaluators.")
+    if isinstance(names, int):
+        names = list(islice(_unused_names("Evaluator", taken), names))
+    for name in names:
+        if name in taken:
+            raise InputError(f"There is already an evaluator called {name}.")
+        taken.add(name)
+    return Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
+
+
+def link(evaluator: Evaluator) -> str | None:
+    return evaluator.token and settings.SITE_URL + reverse("judge", args=[evaluator.token])
+
+
+def links_table(campaign: Campaign) -> list[list[str]]:
+    people = campaign.evaluators.order_by("pk")
+    return [["evaluator", "url"], *([person.name, url] for person in people if (url := link(person)))]
+
+
+def time_table(campaign: Campaign) -> list[list[str]]:
+    """What each person did, for paying them."""
+    rows = [["evaluator", "pairs_answered", "judgments", "active_minutes", "left_out"]]
+    for person in campaign.evaluators.order_by("pk"):
+        minutes, left_out = f"{person.active_seconds / 60:.2f}", "yes" if person.left_out else "no"
+        rows.append([person.name, str(person.answered), str(person.judged), minutes, left_out])
+    return rows
+
+
+def revoke(evaluator: Evaluator) -> None:
+    _change_and_release(evaluator, token=None)
+
+
+def reissue(evaluator: Evaluator) -> None:
+    """Replace the link. The old one stops working, and the work goes on from where it was."""
+    evaluator.token = new_token()
+    evaluator.save(update_fields=["token"])
+
+
+def set_quota(evaluator: Evaluator, quota: int | None) -> None:
+    _change_and_release(evaluator, quota=quota)
+
+
+def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
+    """Stop or resume counting someone. Their judgments stay; their items return to the pool meanwhile."""
+    _change_and_release(evaluator, left_out=left_out)
+    seated = evaluator.judgments.filter(attempt=0, item__seats__gt=0)
+    seats.reopen(evaluator.campaign, seated.values_list("item", flat=True))
+
+
+@transaction.atomic
+def erase_name(evaluator: Evaluator) -> None:
+    evaluator.campaign.touch()
+    taken = set(evaluator.campaign.evaluators.values_list("name", flat=True))
+    evaluator.name = next(_unused_names("Anonymous", taken))
+    # A digest would still confirm a guessed id. A random one keeps their place under the crowd's cap.
+    evaluator.participant = evaluator.participant and secrets.token_hex(32)
+    evaluator.save(update_fields=["name", "participant"])
+
+
+@transaction.atomic
+def _change_and_release(evaluator: Evaluator, **fields: object) -> None:
+    row = Evaluator.objects.filter(pk=evaluator.pk)
+    seats.release(evaluator.campaign, row)
+    row.update(**fields)
+    evaluator.refresh_from_db()
+
+
+def _unused_names(stem: str, taken: set[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{stem} {number}") not in taken)

@@ -1,0 +1,176 @@
+"""Recording what an evaluator says of a pair. Runs in the transaction that took the desk."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from datetime import UTC
+from typing import Any
+
+from django.db import connection
+from django.db.models import F
+from django.utils import timezone
+
+from assessments import seats
+from assessments.models import Campaign, Item, Showing
+
+from . import sql
+from .desk import Desk, Refusal
+from .pairs import CHOICES, Pair, verdict_of
+
+MAX_TEXT = 2000
+# Longer than this on one pair is taken for a pause, and is not paid as active time.
+MAX_ACTIVE_SECONDS = 180
+State = Showing.State
+
+
+@dataclass
+class Answer:
+    choice: str = ""
+    skip: str = ""
+    comment: str = ""
+    reasons: list[str] = field(default_factory=list)
+    seconds: float | None = None
+
+    @classmethod
+    def parse(cls, body: bytes) -> "Answer":
+        try:
+            data = json.loads(body)
+            answer = cls(**{key: data[key] for key in cls.__annotations__ if data.get(key) is not None})
+        except (ValueError, AttributeError, RecursionError):
+            raise _invalid("The body must be a JSON object.") from None
+        if not isinstance(answer.reasons, list):
+            raise _invalid("reasons must be a list.")
+        if not all(map(_is_text, [answer.choice, answer.skip, answer.comment, *answer.reasons])):
+            raise _invalid(f"choice, skip, comment and reasons must be texts of up to {MAX_TEXT} characters.")
+        if not (answer.choice in CHOICES and not answer.skip) and not (answer.skip and not answer.choice):
+            raise _invalid('Send either a choice ("left", "tied" or "right") or a reason to skip.')
+        if answer.seconds is not None and not (
+            type(answer.seconds) in (int, float) and 0 <= answer.seconds < 1e9
+        ):
+            raise _invalid("seconds must be a number that is not negative.")
+        return answer
+
+
+def record(desk: Desk, pair: Pair, answer: Answer) -> None:
+    """Store a first answer or a correction. The same answer again changes nothing."""
+    if pair.state == State.ANSWERED:
+        if answer.skip:
+            raise Refusal(409, "already_judged", "This pair has a verdict, so it cannot be skipped.")
+        if desk.state == Campaign.State.CLOSED:
+            if answer.choice != pair.choice:
+                raise Refusal(409, "closed", "The campaign is closed, so verdicts cannot be changed.")
+            return
+    if answer.seconds is None and pair.state != State.ANSWERED:
+        answer.seconds = _seconds_since_last_seen(desk)
+    sql.execute(
+        "UPDATE assessments_showing SET state = %s, choice = %s, skip_reason = %s WHERE id = %s",
+        "skipped" if answer.skip else "answered",
+        answer.choice,
+        answer.skip,
+        pair.showing_id,
+    )
+    counts = False
+    if pair.item_id and answer.choice:
+        counts = _store_judgment(desk, pair, answer)
+    elif pair.item_id and pair.attempt == 0:
+        _pass_on(desk, pair.item_id)
+    _tally(desk, pair, answer, counts)
+
+
+def mark_present(desk: Desk) -> None:
+    sql.execute("UPDATE assessments_evaluator SET last_seen = %s WHERE id = %s", _now(), desk.evaluator_id)
+
+
+def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
+    """Returns whether this is a new first judgment with a seat."""
+    is_first = pair.attempt == 0 and pair.state != State.ANSWERED
+    seated = is_first and (pair.state == State.HELD or _take_vacancy(desk, pair))
+    sql.execute(
+        """INSERT INTO assessments_judgment (campaign_id, item_id, evaluator_id, verdict, attempt, spare,
+                                             swapped, seconds, comment, reasons, created)
+           VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+           ON CONFLICT (item_id, evaluator_id, attempt)
+           DO UPDATE SET verdict = excluded.verdict, comment = excluded.comment, reasons = excluded.reasons""",
+        desk.campaign_id,
+        pair.item_id,
+        desk.evaluator_id,
+        verdict_of(answer.choice, pair.swapped),
+        pair.attempt,
+        is_first and not seated,
+        pair.swapped,
+        answer.seconds,
+        answer.comment.strip(),
+        json.dumps(_offered(desk, answer.reasons)),
+        _now(),
+    )
+    return seated
+
+
+def _take_vacancy(desk: Desk, pair: Pair) -> bool:
+    """A late verdict counts if its item has a free seat, and is otherwise kept as a spare."""
+    if desk.state == Campaign.State.CLOSED or desk.left_out:
+        return False
+    return bool(Item.objects.filter(pk=pair.item_id or 0, vacancies__gt=0).update(vacancies=F("vacancies") - 1))
+
+
+def _pass_on(desk: Desk, item_id: int) -> None:
+    """Offer a skipped item to others, until so many have skipped it that it must be broken."""
+    campaign, item = Campaign.objects.get(pk=desk.campaign_id), Item.objects.get(pk=item_id)
+    skips = item.showings.filter(state=State.SKIPPED, attempt=0, evaluator__left_out=False).count()
+    if skips >= max(2, desk.overlap):
+        kept = min(item.seats, item.judgments.counted().count())
+        Item.objects.filter(pk=item_id).update(seats=kept, vacancies=0)
+        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") - (item.seats - kept))
+    seats.reopen(campaign, [item_id])
+
+
+def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:
+    is_new = pair.state in (State.HELD, State.RELEASED)
+    real = int(not pair.is_practice)
+    seconds = (answer.seconds or 0) if is_new else 0
+    desk.answered += real * is_new
+    sql.execute(
+        """UPDATE assessments_evaluator SET last_seen = %s, answered = %s, judged = judged + %s,
+               lefts = lefts + %s, rights = rights + %s, hasty = hasty + %s, active_seconds = active_seconds + %s
+           WHERE id = %s""",
+        _now(),
+        desk.answered,
+        int(counts),
+        real * ((answer.choice == "left") - (pair.choice == "left")),
+        real * ((answer.choice == "right") - (pair.choice == "right")),
+        real * (is_new and seconds < _least_seconds(pair)),
+        min(seconds, MAX_ACTIVE_SECONDS),
+        desk.evaluator_id,
+    )
+
+
+def _least_seconds(pair: Pair) -> float:
+    """Faster than this, nobody has even skimmed both translations."""
+    return min(1 + (len(pair.text1) + len(pair.text2)) / 400, 4)
+
+
+def _offered(desk: Desk, reasons: list[str]) -> list[str]:
+    """A reason that the lead has since removed must not cost the verdict, so it is dropped, not refused."""
+    if not reasons:
+        return []
+    offered = Campaign.objects.values_list("reasons", flat=True).get(pk=desk.campaign_id)
+    return [reason for reason in offered if reason in reasons]
+
+
+def _seconds_since_last_seen(desk: Desk) -> float:
+    [(last_seen,)] = sql.rows("SELECT last_seen FROM assessments_evaluator WHERE id = %s", desk.evaluator_id)
+    # SQLite hands back times in UTC without saying so.
+    return max(0, (timezone.now() - last_seen.replace(tzinfo=last_seen.tzinfo or UTC)).total_seconds())
+
+
+def _now() -> Any:
+    return connection.ops.adapt_datetimefield_value(timezone.now())
+
+
+def _is_text(value: object) -> bool:
+    """Databases take neither NUL nor half of a surrogate pair."""
+    return isinstance(value, str) and len(value) <= MAX_TEXT and not re.search("[\0\ud800-\udfff]", value)
+
+
+def _invalid(message: str) -> Refusal:
+    return Refusal(400, "invalid", message)

@@ -1,0 +1,97 @@
+"""The calls that the judging page makes. Plain Django views, since every verdict waits for them."""
+
+import logging
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import InterfaceError, OperationalError, transaction
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+
+from assessments.models import Campaign
+
+from . import answers, desk, pairs, pool
+from .context import surrounding
+from .desk import Desk, Refusal
+
+MAX_BODY_BYTES = 64_000
+
+logger = logging.getLogger(__name__)
+Call = Callable[..., dict[str, Any]]
+
+
+def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
+    """Make a view of a function that takes the request and its bearer token and returns JSON."""
+
+    def decorate(function: Call) -> Callable[..., HttpResponse]:
+        @wraps(function)
+        def view(request: HttpRequest, **arguments: Any) -> HttpResponse:
+            try:
+                if request.method != method:
+                    raise Refusal(405, "method_not_allowed", f"Use {method}.")
+                bearer = re.fullmatch(r"(?ai)bearer +([\w-]+)", request.META.get("HTTP_AUTHORIZATION", ""))
+                return _json(function(request, bearer[1] if bearer else "", **arguments), 200, method)
+            except Refusal as refusal:
+                return _error(refusal, method)
+            except (OperationalError, InterfaceError) as error:
+                logger.error("A judging request could not be stored: %s", error)
+                return _error(Refusal(503, "not_saved", "The site cannot store anything right now."), method)
+
+        return login_not_required(csrf_exempt(view))
+
+    return decorate
+
+
+@call("GET")
+def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
+    with transaction.atomic():
+        at = desk.take(token, changes_report=False)
+        answers.mark_present(at)
+        return _progress(at)
+
+
+@call("PUT")
+def answer_pair(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
+    # Read before the transaction, so that a slow sender holds nobody up.
+    body = request.read(MAX_BODY_BYTES)
+    with transaction.atomic():
+        at = desk.take(token, changes_report=True)
+        answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
+        return _progress(at)
+
+
+@call("GET")
+def pair_context(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
+    at = desk.find(token)
+    return surrounding(at, pairs.by_key(at, key))
+
+
+def _progress(at: Desk) -> dict[str, Any]:
+    held = pool.top_up(at)
+    ahead = sum(not pair.is_practice for pair in held)
+    more_to_come = ahead >= pool.PAIRS_AHEAD or at.state == Campaign.State.PAUSED
+    progress = {
+        "done": at.answered,
+        "total": max(at.answered + ahead, (at.share or 0) if more_to_come else 0),
+        "share": at.share,
+        "state": at.state,
+        "pairs": [pair.for_browser(at) for pair in held],
+    }
+    if at.answered and not held and not more_to_come and (at.completion_code or at.completion_url):
+        progress["completion"] = {"code": at.completion_code, "url": at.completion_url}
+    return progress
+
+
+def _error(refusal: Refusal, method: str) -> HttpResponse:
+    response = _json({"error": {"code": refusal.code, "message": str(refusal), "fields": {}}}, refusal.status, method)
+    if refusal.status == 401:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _json(content: dict[str, Any], status: int, method: str) -> HttpResponse:
+    headers = {"Cache-Control": "no-store", "Allow": method}
+    return JsonResponse(content, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
