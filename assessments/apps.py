@@ -8,5 +8,5 @@ class AssessmentsConfig(AppConfig):
 
     def ready(self) -> None:
         # These register periodic work.
-        for module in ("seats", "adaptive"):
+        for module in ("seats", "adaptive", "importing.deletion"):
             import_module(f"assessments.{module}")

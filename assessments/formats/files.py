@@ -19,6 +19,7 @@ from assessments.formats import limits
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
 # Any bytes pass as Windows-1252, but no Western text has UTF-8 sequences or five accents in a row.
 NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff]{5}")
+DECLARED = re.compile(rb"""<\?xml[^>]{1,40}encoding=["'](?!(?i:utf))([\w-]{1,30})""")
 
 
 @dataclass(frozen=True)
@@ -68,9 +69,9 @@ class File:
 
 
 def _guess_encoding(file: File) -> str:
-    matches = from_bytes(
-        file.data, cp_isolation=[*ENCODINGS], threshold=math.inf, preemptive_behaviour=False
-    )
+    if declared := DECLARED.match(file.data):
+        return declared[1].decode()
+    matches = from_bytes(file.data, cp_isolation=[*ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
     fitting = {name for match in matches for name in match.could_be_from_charset}
     name = next((shown for name, shown in ENCODINGS.items() if name in fitting), "UTF-8")
     if name == "Windows-1252" and NOT_WESTERN.search(file.data):

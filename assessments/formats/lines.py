@@ -1,5 +1,6 @@
 """Text files with a line a segment."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from assessments.errors import InputError
@@ -7,9 +8,14 @@ from assessments.formats import limits
 from assessments.formats.files import File
 
 
-def split_lines(file: File, limit: int = limits.ROWS) -> list[str]:
-    """Lines end at LF, with any CRs before it. Every other separator is text."""
+def split_lines(file: File, limit: int = limits.ROWS, *, bare_cr: bool = False) -> list[str]:
+    """Lines end at LF, with any CRs before it. Every other separator is text.
+
+    With `bare_cr`, a file that has no LF at all may end its lines with CR, as old Macs do.
+    """
     text = file.text()
+    if bare_cr and "\n" not in text:
+        text = text.replace("\r", "\n")
     breaks = text.count("\n")
     limits.check(breaks, limit, file.name, "lines")
     if not breaks and text.count("\r") > 1 and not text.endswith("\r\r"):
@@ -53,7 +59,9 @@ def equalize(files: Sequence[tuple[str, list[str]]], count: int | None = None) -
     # Surplus blank lines in the source must not hide an extra line in another file.
     padded = count is None and len(set(lengths)) > 1 and filled[0] < wanted < lengths[0]
     if padded or any(not low <= wanted <= high for low, high in zip(filled, lengths, strict=True)):
-        counts = "; ".join(_describe(name, lines) for name, lines in files)
+        rarity = Counter(filled)  # the odd ones out come first
+        ordered = sorted(files, key=lambda file: rarity[filled_length(file[1])])
+        counts = "; ".join(dict.fromkeys(_describe(name, lines) for name, lines in ordered))
         expected = "" if count is None else f"the test set has {count:,} segments; "
         raise InputError(f"The files differ in length: {expected}{counts}.")
     if not wanted:

@@ -1,0 +1,95 @@
+"""Zip and tar archives. They are unpacked in memory, so no entry can write anywhere."""
+
+import io
+import lzma
+import struct
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.files import File, gunzip, read_within
+
+# What the standard library raises on damaged, encrypted or unsupported archives.
+DAMAGE = (OSError, EOFError, RuntimeError, OverflowError, zlib.error, lzma.LZMAError, struct.error)
+ZIP_ERRORS = (zipfile.BadZipFile, UnicodeError, *DAMAGE)
+TAR_NAMES = (".tar", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
+CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+
+
+def unpack(files: Iterable[File]) -> list[File]:
+    """The files with each archive replaced by its contents, named `archive.zip/folder/file`."""
+    files = list(files)
+    packed = sum(len(file.data) for file in files)
+    limits.check_size(packed, limits.UPLOAD_BYTES, "The files together")
+    allowance, size = limits.unpacked_allowance(packed), 0
+    unpacked: list[File] = []
+    for outer in files:
+        for file in map(gunzip, _contents(gunzip(outer), allowance)):
+            unpacked.append(file)
+            size += len(file.data)
+            limits.check_size(size, allowance, f"{outer.name}, unpacked")
+            limits.check(len(unpacked), limits.FILES, outer.name, "files")
+    return unpacked
+
+
+def only_file(file: File) -> File:
+    """For imports that take one file, which may come packed."""
+    files = unpack([file])
+    if len(files) != 1:
+        raise InputError(f"{file.name}: expected one file in the archive, found {len(files)}.")
+    return files[0]
+
+
+def _contents(file: File, allowance: int) -> list[File]:
+    if file.extension == ".zip":
+        members = zip_members(file, allowance)
+    elif file.name.lower().endswith(TAR_NAMES):
+        members = _tar_members(file, allowance)
+    else:
+        return [file]
+    try:
+        contents = {_tidy(name): data for name, data in members}
+    except InputError:
+        raise
+    except (tarfile.TarError, ValueError, *ZIP_ERRORS) as error:
+        raise InputError(f"{file.name}: the archive cannot be read ({error}).") from None
+    archive = PurePosixPath(file.name).name
+    return [
+        replace(file, name=f"{archive}/{name}", data=contents[name], label="")
+        for name in sorted(contents)
+        if name and not any(part in CLUTTER or part[0] == "." for part in name.split("/"))
+    ]
+
+
+def _tidy(name: str) -> str:
+    parts = name.encode(errors="replace").decode().replace("\\", "/").replace("\0", "").split("/")
+    return "/".join(part for part in parts if part not in ("", ".", ".."))
+
+
+def zip_members(file: File, allowance: int) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
+        limits.check(len(entries), limits.FILES, file.name, "files")
+        size = sum(entry.file_size for entry in entries)
+        limits.check_size(size, allowance, f"{file.name}, unpacked")
+        for entry in entries:
+            if entry.header_offset < 0:
+                raise zipfile.BadZipFile("bad offset")
+            with archive.open(entry) as stream:
+                yield entry.filename, read_within(stream, entry.file_size, file.name)
+
+
+def _tar_members(file: File, allowance: int) -> Iterator[tuple[str, bytes]]:
+    size = 0
+    with tarfile.open(fileobj=io.BytesIO(file.data)) as archive:
+        for count, entry in enumerate(archive, 1):
+            size += entry.size
+            limits.check(count, limits.FILES, file.name, "files")
+            limits.check_size(size, allowance, f"{file.name}, unpacked")
+            if entry.isfile() and (stream := archive.extractfile(entry)):
+                yield entry.name, stream.read()

@@ -1,0 +1,117 @@
+"""Turns the columns of all files, with their roles settled, into one corpus."""
+
+import unicodedata
+from dataclasses import replace
+
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.alignment import align
+from assessments.formats.lines import filled_length
+from assessments.formats.names import clean_name
+from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
+from assessments.formats.tables import shorten
+
+
+def assemble(columns: list[Column], stored: Corpus | None = None) -> Corpus:
+    """With `stored`, the columns are systems to add to that test set, and align with it."""
+    sources = [*_stored_source(stored), *_with_role(columns, Role.SOURCE)]
+    if not sources:
+        raise InputError("There is no source. Say which file or column holds it.")
+    # A plain source gains nothing by leading, where another copy of it has ids.
+    source = next((column for column in sources if column.keys and not stored), sources[0])
+    limits.check(len(source.texts), limits.SEGMENTS, source.title, "segments")
+    limits.check(len(columns), limits.COLUMNS, "The files together", "texts")
+    others = [_keyed_like_owner(c, columns) for c in columns if c is not source]
+    source, *others = align([source, *others], len(stored.source) if stored else None)
+    for copy in _with_role(others, Role.SOURCE):
+        _check_same_source(copy, source)
+    keys = source.keys or next((column.keys for column in others if column.keys), None) or []
+    keys = keys[: len(source.texts)]
+    corpus = Corpus(
+        source.texts,
+        documents=_labels(others, Role.DOCUMENT) or [document for document, _ in keys],
+        domains=_labels(others, Role.DOMAIN),
+        ids=[identifier for _, identifier in keys],
+    )
+    _add_translations(corpus, others, stored)
+    return corpus
+
+
+def _with_role(columns: list[Column], role: Role) -> list[Column]:
+    return [column for column in columns if column.role == role]
+
+
+def _stored_source(stored: Corpus | None) -> list[Column]:
+    if stored is None:
+        return []
+    documents = stored.documents or [""] * len(stored.ids)
+    keys = list(zip(documents, stored.ids, strict=True)) if any(stored.ids) else None
+    return [Column("the test set's source", "", Role.SOURCE, "", stored.source, keys)]
+
+
+def _keyed_like_owner(tags: Column, columns: list[Column]) -> Column:
+    """A tags file follows its text's file, which may be in another order than the source."""
+    if tags.role != Role.TAGS or tags.keys:
+        return tags
+    keys = next((c.keys for c in columns if c.role in TRANSLATIONS and c.name == tags.name), None)
+    if keys and filled_length(tags.texts) <= len(keys) <= len(tags.texts):
+        return replace(tags, texts=tags.texts[: len(keys)], keys=keys)
+    return tags
+
+
+def _check_same_source(copy: Column, source: Column) -> None:
+    for index, (text, original) in enumerate(zip(copy.texts, source.texts, strict=True)):
+        if text != original and _loosely(text) != _loosely(original):
+            raise InputError(
+                f"{copy.at(index)}: the source here is '{shorten(text)}', but in {source.title} "
+                f"it is '{shorten(original)}'. A test set has one source."
+            )
+
+
+def _loosely(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).split()
+
+
+def _labels(columns: list[Column], role: Role) -> list[str]:
+    column = next(iter(_with_role(columns, role)), None)
+    if column is None:
+        return []
+    labels = [text.strip() for text in column.texts]
+    longest = max(labels, key=len)
+    where = column.at(labels.index(longest))
+    limits.check(len(longest), limits.NAME_CHARACTERS, where, f"characters in a {role}'s name")
+    return labels
+
+
+def _add_translations(corpus: Corpus, columns: list[Column], stored: Corpus | None) -> None:
+    taken = {text.name for text in stored.translations} if stored else set()
+    added: dict[str, tuple[Column, Text]] = {}
+    for column in _with_role(columns, Role.REFERENCE) + _with_role(columns, Role.SYSTEM):
+        name = _name_of(column)
+        if name in taken:
+            raise InputError(f"{column.title}: the test set already has '{name}'. Give another name.")
+        if name not in added:
+            added[name] = column, Text(name, column.texts)
+            group = corpus.references if column.role == Role.REFERENCE else corpus.systems
+            group.append(added[name][1])
+        elif added[name][0].texts != column.texts:  # per-system files often repeat the reference
+            raise InputError(
+                f"{added[name][0].title} and {column.title} are both named '{name}'. Give one another name."
+            )
+    for column in _with_role(columns, Role.TAGS):
+        _, text = added.get(" ".join(unicodedata.normalize("NFC", column.name).split()), (None, None))
+        if text is None:
+            raise InputError(
+                f"{column.title}: these tags belong to no reference or system. Give the file the "
+                f"same stem as its text file, or name it after one of: {', '.join(added)}."
+            )
+        if text.tags is not None:
+            raise InputError(f"{column.title}: '{text.name}' already has tags from another file.")
+        text.tags = [" ".join(tags.split()) for tags in column.texts] if column.label else column.texts
+
+
+def _name_of(column: Column) -> str:
+    try:
+        return clean_name(column.name, column.role)
+    except InputError as error:
+        raise InputError(f"{column.title}: {error}") from None

@@ -1,0 +1,90 @@
+"""XML, read piece by piece with no entities, no network and a limit on nesting."""
+
+import io
+import re
+from collections.abc import Collection, Iterator
+
+from lxml import etree
+
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.files import File
+
+Element = etree._Element
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+def name_of(element: Element) -> str:
+    """The tag without its namespace."""
+    return str(element.tag).rpartition("}")[2]
+
+
+def children(element: Element, name: str) -> list[Element]:
+    return list(element.iterchildren(f"{{*}}{name}"))
+
+
+def inherited(element: Element, *attributes: str) -> str:
+    """The nearest value of one of the attributes, on the element or above it."""
+    for holder in (element, *element.iterancestors()):
+        for attribute in attributes:
+            if value := holder.get(attribute):
+                return value
+    return ""
+
+
+def line_of(element: Element) -> int:
+    return element.sourceline or 0
+
+
+def elements(file: File, names: Collection[str]) -> Iterator[Element]:
+    """Each complete element with one of the names. It is emptied once the caller has seen it."""
+    text = file.text().lstrip().replace("\r\r\n", "\n")
+    if "<!ENTITY" in text and re.match(r"[^\[]*<!DOCTYPE[^\[>]*\[", text[:10_000]):
+        raise InputError(f"{file.name}: it declares XML entities, which are never loaded.")
+    events = etree.iterparse(
+        io.BytesIO(text.encode()),
+        events=("start", "end"),
+        encoding="utf-8",
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    del text
+    depth = 0
+    try:
+        for event, element in events:
+            depth += 1 if event == "start" else -1
+            if depth > limits.XML_DEPTH:
+                limits.check(depth, limits.XML_DEPTH, file.at(line_of(element)), "nested elements")
+            if event == "end" and name_of(element) in names:
+                _refuse_entities(file, element)
+                yield element
+                element.clear(keep_tail=True)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
+        raise InputError(f"{file.at(error.lineno)}: not well-formed XML ({cause}).") from None
+
+
+def _refuse_entities(file: File, element: Element) -> None:
+    for entity in element.iter(etree.Entity):
+        raise InputError(f"{file.at(line_of(element))}: the entity {entity.text} is never loaded.")
+
+
+def inner_text(element: Element, codes: Collection[str] = ()) -> str:
+    """The text within an element. Elements named in `codes` hold formatting, not text."""
+    pieces = [element.text or ""]
+    for child in element:
+        name = name_of(child)
+        if name == "cp":  # XLIFF 2's way to write a character that XML forbids
+            pieces.append(_character(child.get("hex", "")))
+        elif name not in codes:
+            pieces.append(inner_text(child, codes))
+        pieces.append(child.tail or "")
+    return "".join(pieces)
+
+
+def _character(code: str) -> str:
+    number = int(code, 16) if re.fullmatch(r"[0-9A-Fa-f]{1,6}", code) else 0
+    return chr(number) if 0 < number < 0xD800 or 0xDFFF < number <= 0x10FFFF else ""

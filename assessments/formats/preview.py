@@ -1,0 +1,86 @@
+"""A reading as plain data, small enough to store and to show."""
+
+from typing import TypedDict
+
+from assessments.formats.lines import filled_length
+from assessments.formats.reading import Reading
+from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
+from assessments.formats.tables import shorten
+
+EDGE_ROWS = 3
+CELL_CHARACTERS = 240
+
+
+class Part(TypedDict):
+    key: str  # what a correction of its role or name is filed under
+    file: str
+    label: str
+    role: str
+    name: str
+    count: int
+    encoding: str
+    first: str
+
+
+class PreviewRow(TypedDict):
+    number: int
+    cells: list[str]
+
+
+class Preview(TypedDict):
+    parts: list[Part]
+    languages: str
+    segments: int
+    references: list[str]
+    systems: list[str]
+    documents: int
+    domains: list[str]
+    rows: list[PreviewRow]  # the first and the last: the source, then references, then systems
+    errors: list[str]
+    warnings: list[str]
+    mixed_accents: str
+
+
+def preview(reading: Reading) -> Preview:
+    corpus = reading.corpus or Corpus([])
+    size, texts = len(corpus.source), [corpus.source, *(text.lines for text in corpus.translations)]
+    edges = sorted({*range(size)[:EDGE_ROWS], *range(size)[-EDGE_ROWS:]})
+    return Preview(
+        parts=[_part(column, reading) for column in reading.columns],
+        languages="-".join(reading.languages) if all(reading.languages) else "",
+        segments=size,
+        references=[text.name for text in corpus.references],
+        systems=[text.name for text in corpus.systems],
+        documents=len(set(corpus.documents) - {""}),
+        domains=sorted(set(corpus.domains) - {""})[:50],
+        rows=[
+            PreviewRow(number=index + 1, cells=[shorten(lines[index], CELL_CHARACTERS) for lines in texts])
+            for index in edges
+        ],
+        errors=reading.errors,
+        warnings=reading.warnings,
+        mixed_accents=reading.mixed_accents,
+    )
+
+
+def _part(column: Column, reading: Reading) -> Part:
+    segments = len(reading.corpus.source) if reading.corpus else len(column.texts)
+    return Part(
+        key=column.key,
+        file=column.file,
+        label=column.label,
+        role=column.role.value,
+        name=column.name if column.role in (*TRANSLATIONS, Role.TAGS) else "",
+        count=max(filled_length(column.texts), min(len(column.texts), segments)),
+        encoding=reading.encodings.get(column.file, ""),
+        first=shorten(next(filter(None, column.texts), ""), 80),
+    )
+
+
+def summarize(reading: Reading) -> list[str]:
+    """A line for each file or column, saying what it was taken for."""
+    parts = [(column.title, _part(column, reading)) for column in reading.columns]
+    return [
+        f"{part['role']:<11} {part['count']:>7}  {title}" + (f" as {part['name']}" if part["name"] else "")
+        for title, part in parts
+    ]

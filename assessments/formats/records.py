@@ -1,0 +1,86 @@
+"""What the readers return (columns), and what those add up to (a corpus)."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+Key = tuple[str, str]  # a segment's document, or "", and its id
+
+
+class Role(StrEnum):
+    SOURCE = "source"
+    REFERENCE = "reference"
+    SYSTEM = "system"
+    TAGS = "tags"
+    DOCUMENT = "document"
+    DOMAIN = "domain"
+    ID = "id"
+    SYSTEM_NAME = "system_name"  # says, in a long table, whose translation each row holds
+    IGNORE = "ignore"
+
+
+TRANSLATIONS = (Role.REFERENCE, Role.SYSTEM)
+
+
+@dataclass(eq=False)
+class Column:
+    """One text for each segment: a whole text file, or a part of a richer one."""
+
+    file: str
+    label: str  # which part of the file; "" for all of it
+    role: Role
+    name: str  # of the reference or system; for tags, of the one that they belong to
+    texts: list[str]
+    keys: list[Key] | None = None  # where segments have ids
+    lines: list[int] | None = None  # where texts are not simply on lines 1, 2, 3...
+    language: str = ""
+    unsure: bool = False  # a translation that could as well be a reference
+
+    @property
+    def key(self) -> str:
+        return f"{self.file}#{self.label}" if self.label else self.file
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} ({self.label})" if self.label else self.file
+
+    @property
+    def aliases(self) -> list[str]:
+        """What a user may call it, from the most exact on."""
+        return [self.key, self.label, self.file, self.file.rpartition("/")[2]]
+
+    def at(self, index: int) -> str:
+        return f"{self.title}, line {self.lines[index] if self.lines else index + 1}"
+
+    def add(self, key: Key, text: str, line: int) -> None:
+        if self.keys is None or self.lines is None:
+            self.keys, self.lines = [], []
+        self.keys.append(key)
+        self.lines.append(line)
+        self.texts.append(text)
+
+
+@dataclass
+class Text:
+    """A reference or a system."""
+
+    name: str
+    lines: list[str]
+    tags: list[str] | None = None
+
+
+@dataclass
+class Corpus:
+    """A test set. Each list has an entry a segment; documents, domains and ids may be empty."""
+
+    source: list[str]
+    references: list[Text] = field(default_factory=list)
+    systems: list[Text] = field(default_factory=list)
+    documents: list[str] = field(default_factory=list)
+    domains: list[str] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    source_language: str = ""
+    target_language: str = ""
+
+    @property
+    def translations(self) -> list[Text]:
+        return self.references + self.systems

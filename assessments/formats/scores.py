@@ -1,0 +1,124 @@
+"""Segment scores from other tools: COMET's JSON, `.seg.score` files and tables."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from assessments.errors import InputError
+from assessments.formats import tables
+from assessments.formats.archives import only_file
+from assessments.formats.files import File
+from assessments.formats.json_lines import parse_json
+from assessments.formats.lines import split_lines
+from assessments.formats.names import match_system, unknown_system
+from assessments.formats.numbers import decimal_number, segment_number
+
+SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "model")
+SEGMENT = ("segment", "segmentnumber", "segmentid", "segid", "seg", "line", "id")
+SCORE = ("score", "segmentscore", "segscore", "value")
+# In submissions to WMT's metrics task, these many fields end with system, segment and score.
+SUBMISSION_FIELDS = (6, 7, 9)
+
+
+class Entry(NamedTuple):
+    line: int | None
+    system: str
+    segment: str  # empty where a system's scores simply come in order
+    score: str
+
+
+def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str, list[float | None]]:
+    """A score or None for each segment, for those of a test set's systems that the file covers."""
+    file = only_file(file)
+    match = cache(lambda name: match_system(name.strip(), systems))
+    if file.extension == ".score":
+        # These cover a whole shared task, of which a test set may hold a part.
+        entries = list(_seg_score(file))
+        entries = [entry for entry in entries if match(entry.system)] or entries
+    elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*".*"\s*:\s*\[', file.text()):
+        entries = list(_comet(file))
+    else:
+        entries = list(_table(file))
+    scores: dict[str, dict[int, float | None]] = {}
+    for entry in entries:
+        try:
+            system = match(entry.system)
+            if system is None:
+                raise InputError(unknown_system(entry.system, systems))
+            _add(scores.setdefault(system, {}), entry, segments)
+        except InputError as error:
+            raise InputError(f"{file.at(entry.line)}: {error}") from None
+    _check_complete(file, entries, segments)
+    if all(score is None for column in scores.values() for score in column.values()):
+        raise InputError(f"{file.name}: there are no scores in it.")
+    return {name: [got.get(n + 1) for n in range(segments)] for name, got in scores.items()}
+
+
+def _add(scores: dict[int, float | None], entry: Entry, segments: int) -> None:
+    number = segment_number(entry.segment) if entry.segment else len(scores) + 1
+    score = decimal_number(entry.score, "score")
+    if entry.segment and number > segments:
+        raise InputError(f"segment {number}, but the test set has {segments:,} segments.")
+    if scores.setdefault(number, score) != score:
+        raise InputError(f"a second, different score for '{entry.system}', segment {number}.")
+
+
+def _check_complete(file: File, entries: list[Entry], segments: int) -> None:
+    for system, count in Counter(entry.system for entry in entries if not entry.segment).items():
+        if count != segments:
+            raise InputError(
+                f"{file.name}: {count:,} scores for '{system}', but the test set has {segments:,} segments."
+            )
+
+
+def _comet(file: File) -> Iterator[Entry]:
+    """What `comet-score --to_json` writes: each output file's name, and a record a segment."""
+    document = parse_json(file.text(), file)
+    for name, records in document.items() if isinstance(document, dict) else ():
+        system = name.encode(errors="replace").decode()
+        for number, record in enumerate(records if isinstance(records, list) else [{}], 1):
+            fields = record if isinstance(record, dict) else {"score": record}
+            found = [value for key, value in fields.items() if key.lower() in ("comet", "score")]
+            if not found or not isinstance(found[0], str | None):
+                raise InputError(f"{file.name}: segment {number} of '{system}' has no COMET score.")
+            yield Entry(None, system, "", found[0] or "")
+
+
+def _seg_score(file: File) -> Iterator[Entry]:
+    for line, text in enumerate(split_lines(file, bare_cr=True), 1):
+        fields = text.strip().split("\t") if "\t" in text.strip() else text.split()
+        if not fields or tables.simplify(fields[-1]) in SCORE:
+            continue
+        if len(fields) == 2:
+            yield Entry(line, fields[0], "", fields[1])
+        elif len(fields) in (3, *SUBMISSION_FIELDS):
+            yield Entry(line, fields[-3], fields[-2] or " ", fields[-1])
+        else:
+            raise InputError(
+                f"{file.at(line)}: expected a system and a score, or tab-separated fields "
+                "that end with a system, a segment and a score."
+            )
+
+
+def _table(file: File) -> Iterator[Entry]:
+    table = tables.read_table(file, {*SYSTEM, *SEGMENT, *SCORE}.__contains__)
+    system, segment = table.require(SYSTEM), table.require(SEGMENT)
+    others = [i for i, name in enumerate(table.header) if name and i not in (system, segment)]
+    score = others[0] if len(others) == 1 else table.require(SCORE)
+    _check_decimal_marks(table, score)
+    for line, row in zip(table.lines, table.rows, strict=True):
+        yield Entry(line, row[system], row[segment] or " ", row[score])
+
+
+def _check_decimal_marks(table: tables.Table, column: int) -> None:
+    """Beside 0.5, the comma of 1,250 may well group thousands."""
+    cells = table.column(column)
+    if any("." in cell for cell in cells):
+        for line, cell in zip(table.lines, cells, strict=True):
+            if "," in cell:
+                raise InputError(
+                    f"{table.file.at(line)}: '{tables.shorten(cell)}' has a comma, while scores "
+                    "here have a decimal point. Use one decimal mark, and no thousands separator."
+                )

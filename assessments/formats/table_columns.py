@@ -1,0 +1,185 @@
+"""A test set in a table: what each column holds, going by its header."""
+
+import re
+
+from assessments.errors import InputError
+from assessments.formats import tables
+from assessments.formats.files import File
+from assessments.formats.languages import Languages, code_of, same_language
+from assessments.formats.lines import read_lines
+from assessments.formats.records import TRANSLATIONS, Column, Role
+from assessments.formats.tables import simplify
+
+# Matched against simplified headers, in this order.
+HEADERS = {
+    Role.IGNORE: r"|comments?|notes?|remarks?|.*scores?|.*lang(uage)?s?|lp|langpair|unnamed\d+|url"
+    r"|date|status|verdict|evaluator|annotator|rater",
+    Role.ID: r"(seg(ment)?|sent(ence)?|line|row|item|string|unit)?(id|no|nr|num(ber)?|index|idx)"
+    r"|#|key|line|row",
+    Role.DOCUMENT: r"doc(ument)?(id|name)?s?",
+    Role.DOMAIN: r"domain|genre",
+    Role.SOURCE: r"(source|src|original|input)(text|segment|sentence|string)?",
+    Role.REFERENCE: r"(references?|refs?|gold|human)(text|segment|sentence|translation)?([a-z]|\d+)?",
+    Role.SYSTEM_NAME: r"(mt)?(system|sys|model|engine)(name|id)?",
+    Role.SYSTEM: r"(mt|system|model|machine)?(mt|hyp|hypothesis|translation|translated|output"
+    r"|prediction|pred|candidate|target|tgt|trg)(text|segment|sentence)?",
+}
+TARGET = re.compile(r"(target|tgt|trg|translation)(text|segment|sentence)?")
+SEGMENT = {"segment", "seg", "sentence", "text"}  # over ids in some tables, over texts in others
+GROUPS = {"systems", "hypotheses", "hyps", "outputs", "translations", "targets", "predictions"}
+TAGS = re.compile(r"(?i)(.+?)[\s_.:-]+\(?(?:u?pos|tags|pos[ _]tags)\)?")
+SAMPLE = 200
+
+
+def role_of(header: str) -> Role | None:
+    """None for a header that can only be a system's name."""
+    for spelling in (header, re.sub(r"\s*[(\[].*|[\s_-][A-Za-z]{2}$", "", header[:200])):
+        name = simplify(spelling)
+        for role, pattern in HEADERS.items():
+            if re.fullmatch(pattern, name) and (spelling == header or role in _WITH_LANGUAGE):
+                return role
+    return None
+
+
+_WITH_LANGUAGE = (Role.SOURCE, Role.REFERENCE)  # as in `Source (en)` and `ref_de`
+
+
+def is_known(header: str) -> bool:
+    return header in SEGMENT or role_of(header) is not None
+
+
+def looks_like_table(file: File) -> bool:
+    """Excel saves `Unicode Text` as a tab-separated .txt."""
+    top = [line.split("\t") for line in file.text()[:2000].split("\n")[:5]]
+    return any(len(row) > 1 and Role.SOURCE in map(role_of, row[:20]) for row in top)
+
+
+def read_table_columns(file: File, languages: Languages) -> list[Column]:
+    table = tables.read_table(file, is_known)
+    if table.short_row:
+        line, cells = table.short_row
+        raise InputError(
+            f"{file.at(line)}: {len(cells)} cells under a header of {len(table.header)}. "
+            "A cell is missing, or holds a line break without quotation marks around it."
+        )
+    columns = []
+    for index, header in enumerate(table.header):
+        texts = table.column(index)
+        if header or any(texts):
+            repeated = not header or header in table.header[:index]
+            label = f"{header} (column {index + 1})".strip() if repeated else header
+            role, name = _guess(header, texts[:SAMPLE])
+            columns.append(Column(file.name, label, role, name or label, texts, lines=table.lines))
+    _use_languages(columns, languages)
+    _settle_translations(columns, file)
+    return columns
+
+
+def _guess(header: str, texts: list[str]) -> tuple[Role, str]:
+    outer, _, inner = header.partition(".")
+    tags = TAGS.fullmatch(header[:200])
+    if tags:
+        return Role.TAGS, tags[1]
+    if inner and role_of(outer) == Role.REFERENCE:
+        return Role.REFERENCE, f"ref{inner}" if inner.isdigit() else inner.removesuffix(".ref")
+    if inner and (simplify(outer) in GROUPS or role_of(outer) in (Role.SYSTEM, Role.SYSTEM_NAME)):
+        return Role.SYSTEM, f"system{inner}" if inner.isdigit() else inner
+    if simplify(header) in SEGMENT:
+        return (Role.SOURCE if _is_prose(texts) else Role.ID), header
+    role = role_of(header) or (role_of(inner) if simplify(outer) in ("meta", "metadata") else None)
+    if role == Role.SYSTEM_NAME and _is_prose(texts) and len(set(texts)) > len(texts) / 2:
+        return Role.SYSTEM, header
+    if role is None and (simplify(outer) in ("meta", "metadata") or _is_metadata(texts)):
+        return Role.IGNORE, header
+    return role or Role.SYSTEM, header
+
+
+def _is_prose(texts: list[str]) -> bool:
+    """Words with spaces between them, or a script that does without."""
+    return sum(" " in text.strip() or not text.isascii() for text in texts) > len(texts) / 2
+
+
+def _is_metadata(texts: list[str]) -> bool:
+    filled = [text for text in texts if text]
+    numbers = all(re.fullmatch(r"[-+]?[0-9][0-9.,:-]*|true|false", text) for text in filled)
+    constant = len(filled) > 4 and len(set(filled)) == 1 and " " not in filled[0]
+    return len(filled) > 1 and (numbers or constant)
+
+
+def _use_languages(columns: list[Column], languages: Languages) -> None:
+    """Without a source column, headers such as `en` and `German` tell source from reference."""
+    sources = [column for column in columns if column.role == Role.SOURCE]
+    for column in sources:
+        if len(sources) > 1 and simplify(column.label) in SEGMENT:
+            column.role = Role.SYSTEM
+    if sources:
+        return
+    named = [c for c in columns if c.role == Role.SYSTEM and role_of(c.name) is None]
+    coded = [(column, code) for column in named if (code := code_of(column.name))]
+    if not languages.source and len(coded) == 2:
+        languages = Languages(coded[0][1], coded[1][1])
+    for column, code in coded:
+        column.language = code
+        if same_language(code, languages.source):
+            column.role = Role.SOURCE
+        elif same_language(code, languages.target):
+            column.role = Role.REFERENCE
+        elif languages.source:
+            column.role = Role.IGNORE
+
+
+def _settle_translations(columns: list[Column], file: File) -> None:
+    """Columns headed `target` or `output` mean different things in different company."""
+    systems = [column for column in columns if column.role == Role.SYSTEM]
+    generic = [column for column in systems if role_of(column.label) == Role.SYSTEM]
+    naming = [column for column in columns if column.role == Role.SYSTEM_NAME]
+    if not systems:  # so `system` is over the translations themselves
+        for column in naming:
+            column.role = Role.SYSTEM
+        systems, generic, naming = naming, naming, []
+    targets = [column for column in generic if TARGET.fullmatch(simplify(column.label))]
+    referenced = any(column.role == Role.REFERENCE for column in columns)
+    if targets and not referenced and len(generic if naming else systems) > 1:
+        targets[0].role = Role.REFERENCE
+    systems = [column for column in systems if column.role == Role.SYSTEM]
+    if naming:
+        for column in naming[1:] + [c for c in systems if generic and c not in generic]:
+            column.role = Role.IGNORE
+    elif len(systems) == 1 and systems[0] in generic:
+        systems[0].name, systems[0].unsure = file.title, systems[0] in targets
+
+
+def read_documents(file: File) -> list[Column]:
+    """WMT's `domain<TAB>document` lines, a document a line, or a table with a header."""
+    if file.extension in tables.WORKBOOKS | tables.JSON:
+        return _document_table(file)
+    lines = read_lines(file)
+    separator = "\t"
+    if file.extension in tables.EXTENSIONS and not any("\t" in line for line in lines[:20]):
+        separator = ";" if any(";" in line for line in lines[:20]) else ","
+    rows = [[cell.strip(' "') for cell in line.split(separator)] for line in lines]
+    if any({Role.DOCUMENT, Role.DOMAIN} <= {*map(role_of, row[:20])} for row in rows[:5]):
+        return _document_table(file)
+    if not any(any(row[1:]) for row in rows):
+        role = Role.DOMAIN if "domain" in file.stem.lower() else Role.DOCUMENT
+        return [Column(file.name, "", role, "", [row[0] for row in rows])]
+    for line, row in enumerate(rows, 1):
+        if any(row) and (len(row) < 2 or any(row[2:])):
+            raise InputError(f"{file.at(line)}: expected a domain, a tab and a document.")
+    return [
+        Column(file.name, role, role, "", [row[place] if any(row) else "" for row in rows])
+        for place, role in enumerate((Role.DOMAIN, Role.DOCUMENT))
+    ]
+
+
+def _document_table(file: File) -> list[Column]:
+    columns = read_table_columns(file, Languages())
+    return [column for column in columns if column.role in (Role.DOCUMENT, Role.DOMAIN)]
+
+
+def is_test_set(columns: list[Column]) -> bool:
+    """Whether a table found among other files has headers that speak of texts."""
+    return any(
+        column.role == Role.SOURCE or (column.role in TRANSLATIONS and column.label and role_of(column.label))
+        for column in columns
+    )

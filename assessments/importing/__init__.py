@@ -1,0 +1,1 @@
+"""Test sets and judgments, into the database and out of it."""

@@ -1,0 +1,70 @@
+"""What the import commands share: options that correct the reading, and notes on what was read."""
+
+from argparse import ArgumentParser, BooleanOptionalAction
+from typing import Any
+
+from django.core.management.base import OutputWrapper
+
+from assessments.errors import InputError
+from assessments.formats.files import File, load
+from assessments.formats.preview import summarize
+from assessments.formats.reading import Choices, read_test_set
+from assessments.formats.records import Corpus, Role
+
+
+def add_file_option(parser: ArgumentParser, name: str, help: str) -> None:
+    parser.add_argument(f"--{name}", nargs="+", action="extend", default=[], metavar="FILE", help=help)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    add_file_option(parser, "system", "a system's output, named after the file, or NAME=FILE")
+    add_file_option(parser, "tags", "PoS tags for the text file with the same stem, or NAME=FILE")
+    repeatable: dict[str, Any] = {"action": "append", "default": []}
+    roles = ", ".join(Role)
+    parser.add_argument("--role", metavar="PART=ROLE", help=f"for a column or file: {roles}", **repeatable)
+    parser.add_argument("--rename", metavar="PART=NAME", help="name a column's system", **repeatable)
+    parser.add_argument("--encoding", metavar="[FILE=]ENCODING", help="such as Shift_JIS", **repeatable)
+    parser.add_argument(
+        "--normalize", action=BooleanOptionalAction, help="make all files write accents alike"
+    )
+    parser.add_argument(
+        "--preview", action="store_true", help="show what would be imported, and store nothing"
+    )
+
+
+def read_arguments(
+    files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus | None = None
+) -> Corpus:
+    """`files` are read along with --system and --tags. Guesses and likely mistakes go to `notes`."""
+    files = files + [load(path, role) for role in (Role.SYSTEM, Role.TAGS) for path in options[role]]
+    if not files:
+        raise InputError("Give the files to import.")
+    encodings = {part: value for part, _, value in (text.rpartition("=") for text in options["encoding"])}
+    choices = Choices(
+        options.get("languages", ""),
+        _pairs(options["role"], "--role"),
+        _pairs(options["rename"], "--rename"),
+        encodings,
+        options["normalize"],
+    )
+    reading = read_test_set(files, choices, stored)
+    notes.style_func = None  # these are not errors, so not red
+    parts = {text for column in reading.columns for text in column.aliases}
+    if reading.corpus and (unknown := {*choices.roles, *choices.names, *encodings} - parts - {""}):
+        raise InputError(f"No file or column is called '{min(unknown)}'.")
+    if options["preview"] or not all(file.role for file in files):
+        for line in summarize(reading):
+            notes.write(line)
+    for file, encoding in reading.encodings.items():
+        if encoding != "UTF-8":
+            notes.write(f"Note: {file} was read as {encoding}.")
+    for warning in reading.warnings:
+        notes.write(f"Warning: {warning}")
+    return reading.result()
+
+
+def _pairs(arguments: list[str], option: str) -> dict[str, str]:
+    pairs = {part: value for part, _, value in (text.rpartition("=") for text in arguments)}
+    if "" in pairs:
+        raise InputError(f"{option} needs a file or column, an equals sign and a value.")
+    return pairs

@@ -1,0 +1,140 @@
+"""Deleting in short transactions: hide first, so that a half-deleted thing is never seen.
+
+Imports use the same hiding place, so one sweep clears up after both when a process is killed.
+"""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from assessments import jobs
+from assessments.bulk import ROWS_PER_TRANSACTION
+from assessments.models import (
+    Campaign,
+    Evaluator,
+    Item,
+    Job,
+    Judgment,
+    Line,
+    Segment,
+    Showing,
+    TestSet,
+    Translation,
+)
+
+ABANDONED_AFTER = timedelta(hours=1)
+PURGE_AT_ONCE_ROWS = 20_000
+
+
+def count_judgments(test_set: TestSet) -> int:
+    return Judgment.objects.filter(campaign__in=test_set.campaigns.values("pk")).count()
+
+
+def delete_test_set(test_set: TestSet) -> None:
+    """With its campaigns and scores. It is gone from view at once; a large one is purged by a job."""
+    with transaction.atomic():
+        for campaign in test_set.campaigns.all():
+            _shut(campaign, test_set)
+        TestSet.objects.filter(pk=test_set.pk).update(ready=False)
+        test_set.jobs.all().delete()
+    _purge_soon(test_set)
+
+
+def delete_campaign(campaign: Campaign) -> None:
+    with transaction.atomic():
+        holder = TestSet.including_unready.create()
+        _shut(campaign, holder)
+    _purge_soon(holder)
+
+
+def _shut(campaign: Campaign, holder: TestSet) -> None:
+    """Free the name and end every link."""
+    Campaign.objects.filter(pk=campaign.pk).update(
+        test_set=holder, name=unused_name(), state=Campaign.State.CLOSED, open_token=None
+    )
+    campaign.evaluators.update(token=None)
+
+
+def unused_name() -> str:
+    return f"hidden-{secrets.token_hex(16)}"
+
+
+@contextmanager
+def hidden_test_set(**fields: Any) -> Iterator[TestSet]:
+    """A test set to write under. Unless it has been made ready by the end, it is purged."""
+    test_set = TestSet.including_unready.create(**fields)
+    try:
+        yield test_set
+    finally:
+        with suppress(DatabaseError):  # the sweep tries again
+            purge_test_set(None, test_set.pk)
+
+
+def _purge_soon(test_set: TestSet) -> None:
+    large = (
+        rows[PURGE_AT_ONCE_ROWS:].exists()
+        for rows in (
+            Line.objects.filter(translation__test_set=test_set),
+            Segment.objects.filter(test_set=test_set),
+            Item.objects.filter(campaign__test_set=test_set),
+            Judgment.objects.filter(campaign__test_set=test_set),
+        )
+    )
+    if any(large):
+        jobs.enqueue(purge_test_set, test_set_id=test_set.pk)
+    else:
+        purge_test_set(None, test_set.pk)
+
+
+def purge_test_set(job: Job | None, test_set_id: int) -> None:
+    hidden = TestSet.including_unready.filter(pk=test_set_id, ready=False)
+    if not hidden.exists():
+        return
+    for campaign in Campaign.objects.filter(test_set=test_set_id):
+        _drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
+        _drain(Judgment.objects.filter(campaign=campaign))
+        _drain(Item.objects.filter(campaign=campaign))
+        Evaluator.objects.filter(campaign=campaign).delete()
+        campaign.delete()
+    purge_translations(Translation.including_unready.filter(test_set=test_set_id))
+    _drain(Segment.objects.filter(test_set=test_set_id))
+    hidden.delete()
+
+
+def purge_translations(translations: QuerySet[Translation]) -> None:
+    for translation in translations:
+        _drain(Line.objects.filter(translation=translation))
+        translation.delete()
+
+
+def _drain(rows: QuerySet[Any]) -> None:
+    """Delete a batch at a time. Nothing refers to these rows any more, so Django need not load them."""
+    while True:
+        batch = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_PER_TRANSACTION])
+        with transaction.atomic():
+            if not batch._raw_delete(batch.db):
+                return
+
+
+@jobs.periodic
+def clear_abandoned() -> None:
+    before = timezone.now() - ABANDONED_AFTER
+    for pk in TestSet.including_unready.filter(ready=False, created__lt=before).values_list("pk", flat=True):
+        jobs.enqueue(purge_test_set, test_set_id=pk)
+    if _abandoned_systems().exists():
+        jobs.enqueue(purge_abandoned_systems)
+
+
+def purge_abandoned_systems(job: Job) -> None:
+    purge_translations(_abandoned_systems())
+
+
+def _abandoned_systems() -> QuerySet[Translation]:
+    before = timezone.now() - ABANDONED_AFTER
+    return Translation.including_unready.filter(ready=False, created__lt=before, test_set__ready=True)

@@ -1,0 +1,139 @@
+"""Importing a file of judgments into a campaign: all of it or none, and nothing twice."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from assessments import seats
+from assessments.errors import InputError
+from assessments.formats.files import File
+from assessments.formats.judged import JudgmentFile, Subject
+from assessments.formats.judgments import read_judgments
+from assessments.formats.languages import UNKNOWN, Languages, parse_languages
+from assessments.formats.names import checked_name
+from assessments.models import Campaign, TestSet, Translation
+
+from .deletion import hidden_test_set, unused_name
+from .merging import Merge
+from .test_sets import free_name
+
+TRIES = 3
+
+
+@dataclass
+class Imported:
+    campaign: Campaign
+    read: int
+    added: int
+    repeats: int  # those of the added that are a person's second or later judgment of an item
+    notes: list[str]
+
+    def __str__(self) -> str:
+        sentences = [f"Added {self.added:,} of {self.read:,} judgments to '{self.campaign.name}'."]
+        if self.added < self.read:
+            sentences.append(f"Already there: {self.read - self.added:,}.")
+        if self.repeats:
+            sentences.append(f"Repeats, which only measure self-consistency: {self.repeats:,}.")
+        return " ".join(sentences + self.notes)
+
+
+def import_judgments(
+    campaign: Campaign | str,
+    file: File,
+    test_set: TestSet | None = None,
+    owner: Any = None,
+    languages: str = "",
+) -> Imported:
+    """Into a campaign, or a new one of the given name. A new one without a test set has no texts."""
+    if isinstance(campaign, Campaign):
+        if test_set and test_set != campaign.test_set:
+            raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
+        return _into_existing(campaign, read_judgments(file, _subject(campaign.test_set, languages)))
+    name = checked_name(campaign, "campaign")
+    if Campaign.objects.filter(name=name).exists():
+        raise InputError(f"There is already a campaign named '{name}'.")
+    found = read_judgments(file, _subject(test_set, languages))
+    if test_set is None:
+        found.languages = parse_languages(languages) if languages else found.languages
+    try:
+        return _into_new(name, found, test_set, owner)
+    except IntegrityError:
+        raise InputError(f"Another import took the name '{name}' meanwhile.") from None
+
+
+def _subject(test_set: TestSet | None, languages: str) -> Subject:
+    if test_set is None:
+        return Subject(languages=parse_languages(languages))
+    stored = Languages(test_set.source_language, test_set.target_language)
+    return Subject(
+        systems=[system.name for system in test_set.systems],
+        references=[reference.name for reference in test_set.references],
+        segments=test_set.segment_count if test_set.has_texts else None,
+        languages=parse_languages(languages) if languages else stored,
+    )
+
+
+def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: Any) -> Imported:
+    """The campaign is written under a hidden test set, so that it needs no long transaction."""
+    source, target = (code or UNKNOWN for code in found.languages)
+    with hidden_test_set(
+        name="" if test_set else free_name(name),
+        source_language=source,
+        target_language=target,
+        has_texts=False,
+        owner=owner,
+    ) as holder:
+        test_set = test_set or holder
+        campaign = Campaign.objects.create(
+            name=unused_name(),
+            test_set=holder,
+            owner=owner,
+            state=Campaign.State.CLOSED,
+            **dict.fromkeys(found.design, True),
+        )
+        merge = Merge(campaign, test_set, _systems(test_set, found), found.judgments)
+        merge.write()
+        seats.recount(campaign)
+        with transaction.atomic():
+            TestSet.including_unready.filter(pk=holder.pk).update(ready=test_set is holder)
+            Campaign.objects.filter(pk=campaign.pk).update(name=name, test_set=test_set)
+    campaign.refresh_from_db()
+    return Imported(campaign, len(found.judgments), len(merge.new), merge.repeats, found.notes)
+
+
+def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
+    """The slow part, finding what is new, runs outside the transaction. Constraints catch a race."""
+    for _ in range(TRIES):
+        try:
+            merge = _merge(campaign, found)
+        except IntegrityError:
+            continue
+        seats.recount(campaign)
+        campaign.refresh_from_db()
+        return Imported(campaign, len(found.judgments), len(merge.new), merge.repeats, found.notes)
+    raise InputError("The campaign kept changing during the import. Pause it and try again.")
+
+
+def _merge(campaign: Campaign, found: JudgmentFile) -> Merge:
+    merge = Merge(campaign, campaign.test_set, _systems(campaign.test_set, found), found.judgments)
+    with transaction.atomic():
+        campaign.touch()
+        merge.write()
+        if "simulated" in found.design:
+            Campaign.objects.filter(pk=campaign.pk).update(simulated=True)
+    return merge
+
+
+def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
+    """Each system's id. A test set without texts grows to hold whatever was judged."""
+    if not test_set.has_texts:
+        names = {name for judged in found.judgments for name in (judged.system1, judged.system2)}
+        last = max(judged.segment for judged in found.judgments)
+        with transaction.atomic():
+            for name in sorted(names):
+                Translation.objects.get_or_create(test_set=test_set, name=name, ready=True)
+            TestSet.including_unready.filter(pk=test_set.pk, segment_count__lt=last).update(
+                segment_count=last
+            )
+    return dict(test_set.systems.values_list("name", "pk"))

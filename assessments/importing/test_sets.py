@@ -1,0 +1,110 @@
+"""Storing a corpus as a test set, and adding systems to one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count, repeat
+from typing import Any
+
+from django.db import DatabaseError, IntegrityError, transaction
+
+from assessments.bulk import insert_rows
+from assessments.errors import InputError
+from assessments.formats.mistakes import sample_step
+from assessments.formats.names import checked_name
+from assessments.formats.records import Corpus, Text
+from assessments.models import Line, Segment, TestSet, Translation
+from assessments.signals import translations_added
+
+from .deletion import hidden_test_set, purge_translations
+
+Progress = Callable[[int, int], object]  # called with the texts stored and the texts in all
+
+
+def free_name(name: str) -> str:
+    name = checked_name(name, "test set")
+    if TestSet.objects.filter(name=name).exists():
+        raise InputError(f"There is already a test set named '{name}'.")
+    return name
+
+
+def import_test_set(
+    name: str, corpus: Corpus, owner: Any = None, progress: Progress | None = None
+) -> TestSet:
+    """Written in many short transactions, and seen whole or not at all."""
+    with hidden_test_set(
+        name=free_name(name),
+        source_language=corpus.source_language,
+        target_language=corpus.target_language,
+        segment_count=len(corpus.source),
+        owner=owner,
+    ) as test_set:
+        labels = (column or repeat("") for column in (corpus.documents, corpus.domains, corpus.ids))
+        rows = zip(repeat(test_set.pk), count(1), corpus.source, *labels)
+        insert_rows(Segment, ["test_set", "number", "source", "document", "domain", "label"], rows)
+        with _storing(test_set, corpus, "", progress):
+            test_set.ready = True
+            test_set.save(update_fields=["ready"])
+    return test_set
+
+
+def add_systems(
+    test_set: TestSet, corpus: Corpus, series: str = "", progress: Progress | None = None
+) -> list[Translation]:
+    """`corpus` was read against `stored_corpus(test_set)`. `series` groups the versions of one system."""
+    series = checked_name(series, "series") if series.strip() else ""
+    with _storing(test_set, corpus, series, progress) as added:
+        if not TestSet.objects.filter(pk=test_set.pk).exists():
+            raise InputError("The test set has been deleted.")
+    return added
+
+
+@contextmanager
+def _storing(
+    test_set: TestSet, corpus: Corpus, series: str, progress: Progress | None
+) -> Iterator[list[Translation]]:
+    """Write the translations unseen. The block runs in the transaction that reveals them."""
+    added: list[Translation] = []
+    try:
+        for done, text in enumerate(corpus.translations, 1):
+            translation = Translation.including_unready.create(
+                test_set=test_set,
+                name=text.name,
+                is_reference=done <= len(corpus.references),
+                has_tags=text.tags is not None,
+                series=series,
+            )
+            added.append(translation)
+            rows = zip(repeat(translation.pk), count(1), text.lines, text.tags or repeat(""))
+            insert_rows(Line, ["translation", "number", "text", "tags"], rows)
+            if progress:
+                progress(done, len(corpus.translations))
+        with transaction.atomic():
+            for translation in added:
+                translation.ready = True
+                translation.save(update_fields=["ready"])
+            yield added
+            translations_added.send(TestSet, test_set=test_set)
+    except IntegrityError:
+        raise InputError("Another import took one of these names meanwhile. Choose another.") from None
+    finally:
+        with suppress(DatabaseError):  # the sweep tries again
+            purge_translations(
+                Translation.including_unready.filter(pk__in=[t.pk for t in added], ready=False)
+            )
+
+
+def stored_corpus(test_set: TestSet) -> Corpus:
+    """What new systems are aligned with and checked against. Its translations are only samples."""
+    if not test_set.has_texts:
+        raise InputError(f"'{test_set.name}' has judgments but no texts, so it takes no systems.")
+    rows = test_set.segments.order_by("number").values_list("source", "document", "label")
+    source, documents, ids = map(list, zip(*rows, strict=True))
+    corpus = Corpus(source, documents=documents, ids=ids)
+    corpus.source_language, corpus.target_language = test_set.source_language, test_set.target_language
+    step = sample_step(len(source))
+    for translation in test_set.translations.order_by("pk"):
+        lines = translation.lines.order_by("number")
+        sampled = lines.filter(number__in=range(1, len(source) + 1, step)) if step > 1 else lines
+        text = Text(translation.name, list(sampled.values_list("text", flat=True)))
+        (corpus.references if translation.is_reference else corpus.systems).append(text)
+    return corpus

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from assessments.formats.files import load
+from assessments.importing.judgments import import_judgments
+from assessments.lookups import test_set_named
+from assessments.models import Campaign
+
+
+class Command(BaseCommand):
+    help = "Import judgments (our CSV, or WMT's rankings) into a campaign, which is created if it is new."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("campaign")
+        parser.add_argument("file")
+        parser.add_argument("--test-set", help="without it, a new campaign has no texts and no scores")
+        parser.add_argument("--languages", default="", help="the pair to take from a file that has several")
+        parser.add_argument("--encoding", default="", help="such as Shift_JIS")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        test_set = test_set_named(options["test_set"]) if options["test_set"] else None
+        campaign = Campaign.objects.filter(name=options["campaign"]).first() or options["campaign"]
+        file = load(options["file"], encoding=options["encoding"])
+        self.stdout.write(str(import_judgments(campaign, file, test_set, languages=options["languages"])))
