@@ -58,7 +58,7 @@ def restore_backup(path: Path) -> int:
                 raise InputError(f"{path} is not in this version's backup format.")
             with _schema_as_of([tuple(key) for key in manifest["migrations"]]) as registry:
                 return _read_archive(archive, manifest["tables"], registry)
-    except (zipfile.BadZipFile, zlib.error, KeyError) as error:
+    except (zipfile.BadZipFile, zlib.error, json.JSONDecodeError, KeyError) as error:
         raise InputError(f"{path} is damaged, or is not an evalsite backup: {error}") from error
     except (DataError, IntegrityError) as error:
         raise InputError(f"This database refuses a row of {path}: {error}") from error
@@ -134,7 +134,10 @@ def _read_archive(archive: zipfile.ZipFile, tables: dict[str, Any], registry: Ap
     names = [model._meta.db_table for model in every_model]
     _execute(connection.ops.sql_flush(no_style(), names, allow_cascade=True))
     for label, table in tables.items():
-        _read_table(archive, registry.get_model(label), table["columns"])
+        model = registry.get_model(label)
+        _read_table(archive, model, table["columns"])
+        if model._base_manager.count() != table["rows"]:
+            raise zipfile.BadZipFile(f"rows of {label} are missing")
     _execute(connection.ops.sequence_reset_sql(no_style(), every_model))
     _execute(["ANALYZE"] if connection.vendor == "postgresql" else [])
     return sum(table["rows"] for table in tables.values())

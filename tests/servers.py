@@ -18,6 +18,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.services import free_port, new_database, wait_until
@@ -102,6 +103,14 @@ class Site:
             is_json = "json" in response.getheader("Content-Type", "")
             content = response.read()
             return response.status, json.loads(content) if is_json else content.decode()
+
+    def health(self):
+        return self.request("GET", "/healthz")[1]
+
+    def worker(self):
+        """The process of the worker that started last."""
+        started = wait_until(lambda: re.findall(r"Started the worker \(pid (\d+)", self.log), "a worker")
+        return psutil.Process(int(started[-1]))
 
     def log_in(self, page):
         """Create the first admin, "admin", by the printed link. That logs the page in."""

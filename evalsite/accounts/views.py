@@ -93,4 +93,4 @@ def change_account(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _show_link(request: HttpRequest, account: User, link: str) -> HttpResponse:
-    return render(request, "accounts/link.html", {"account": account, "link": link})
+    return render(request, "accounts/link.html", {"account": account, "password_link": link})

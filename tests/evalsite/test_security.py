@@ -1,0 +1,53 @@
+import json
+import logging
+import stat
+
+import pytest
+
+from assessments.models.campaigns import new_token
+from evalsite.logs import RedactingFormatter
+
+
+def settings_of(site, *names):
+    values = ", ".join(f"settings.{name}" for name in names)
+    code = f"import json; from django.conf import settings; print(json.dumps([{values}]))"
+    return json.loads(site.run("shell", "-v0", "-c", code))
+
+
+def test_a_new_site_has_debug_off_and_a_private_key_of_its_own(idle_site, settings):
+    debug, key = settings_of(idle_site, "DEBUG", "SECRET_KEY")
+    assert not debug
+    assert key == (idle_site.data / "secret_key").read_text() != settings.SECRET_KEY
+    assert stat.S_IMODE((idle_site.data / "secret_key").stat().st_mode) == 0o600
+
+
+def test_the_deployment_check_is_clean_over_https(idle_site):
+    assert idle_site.attempt("check", "--deploy", "--fail-level=WARNING").returncode == 1
+    idle_site.environment["EVALSITE_URL"] = "https://eval.example.org"
+    assert "no issues (0 silenced)" in idle_site.run("check", "--deploy", "--fail-level=WARNING")
+
+
+@pytest.mark.parametrize("url", ["eval.example.org", "https://example.org/evalsite"])
+def test_an_address_that_would_give_broken_links_is_refused(idle_site, url):
+    idle_site.environment["EVALSITE_URL"] = url
+    assert idle_site.attempt("check").stderr.startswith("Error: EVALSITE_URL must be like")
+
+
+def test_pages_allow_no_inline_or_foreign_code(client, db):
+    for path in ("/login/", "/nothing-here/"):
+        policy = client.get(path).headers["Content-Security-Policy"]
+        assert policy.startswith("default-src 'self';")
+        assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["Not Found: /judge/{}/", "Not Found: /jduge/{}", "Bearer {}", "Cannot reach redis://:{}@broker/0"],
+)
+def test_secrets_are_kept_out_of_messages_and_tracebacks(message):
+    token = new_token()
+    error = ValueError(message.format(token))
+    record = logging.LogRecord("test", logging.ERROR, "", 0, "%s", (error,), (ValueError, error, None))
+    line = RedactingFormatter().format(record)
+    assert token not in line
+    assert line.count(message.format("[secret]")) == 2
