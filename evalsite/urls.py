@@ -6,4 +6,5 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("evalsite.accounts.urls")),
     path("", include("assessments.urls")),
+    path("", include("assessments.importing.urls")),
 ]

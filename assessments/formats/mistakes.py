@@ -59,9 +59,15 @@ def _shift(text: Text, source: NDArray[np.float64]) -> Iterator[str]:
         until = f" to about line {end}" if end < len(sizes) - 10 else ""
         cause = "a line may be missing" if shift > 0 else "there may be an extra line"
         yield f"{text.name} seems shifted by {lines} from about line {start}{until}: {cause} there."
-    elif len(sizes) >= 30 and source.std() > 0.3 and sizes.std() > 0.1:
-        if np.corrcoef(sizes, source)[0, 1] < 0.25:
-            yield f"{text.name} does not follow the source: it may be in another order."
+    elif _correlation(sizes, source) < 0.25:
+        yield f"{text.name} does not follow the source: it may be in another order."
+
+
+def _correlation(sizes: NDArray[np.float64], others: NDArray[np.float64]) -> float:
+    """1 where the lines are too few, or too even in length, to tell."""
+    if len(sizes) < 30 or sizes.std() < 0.1 or others.std() < 0.3:
+        return 1
+    return float(np.corrcoef(sizes, others)[0, 1])
 
 
 def _best_run(sizes: NDArray[np.float64], source: NDArray[np.float64], shift: int) -> tuple[float, int, int]:
@@ -118,10 +124,7 @@ def _placeholders(text: Text) -> Iterator[str]:
 
 
 def _odd_tags(text: Text, step: int) -> Iterator[str]:
-    if text.tags is None:
-        return
-    pairs = [(len(a), b.count(" ") + 1) for a, b in zip(text.lines[::step], text.tags[::step], strict=True)]
-    characters, tags = np.log(np.array(pairs, float).T + 1)
-    if len(pairs) >= 30 and min(characters.std(), tags.std()) > 0.3:
-        if np.corrcoef(characters, tags)[0, 1] < 0.7:
+    if text.tags is not None:
+        counts = np.log([tags.count(" ") + 2 for tags in text.tags[::step]])
+        if _correlation(counts, _sizes(text.lines[::step])) < 0.7:
             yield f"The tags of {text.name} do not follow its text: they may be shifted."

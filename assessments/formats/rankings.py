@@ -88,7 +88,12 @@ class _Names:
     def systems(self, cell: str) -> list[str]:
         name, known = unguard(cell).strip(), self.subject.systems
         parts = name.split("+")
-        if match_system(name, known) or not all(parts) or len(parts) > MOST_SYSTEMS * 5 or (self.subject.segments is None and not all(self._stands_alone(part) for part in parts)):
+        if (
+            match_system(name, known)
+            or not all(parts)
+            or len(parts) > MOST_SYSTEMS * 5
+            or (self.subject.segments is None and not all(self._stands_alone(part) for part in parts))
+        ):
             parts = [name]
         references = {part for part in parts if self._is_reference(part)}
         self.references |= references

@@ -26,9 +26,12 @@ from assessments.models import (
     Showing,
     TestSet,
     Translation,
+    Upload,
+    UploadChunk,
 )
 
 ABANDONED_AFTER = timedelta(hours=1)
+UPLOADS_KEPT_FOR = timedelta(days=1)
 PURGE_AT_ONCE_ROWS = 20_000
 
 
@@ -122,8 +125,20 @@ def _drain(rows: QuerySet[Any]) -> None:
                 return
 
 
+def discard_upload(upload: Upload) -> None:
+    delete_chunks(upload)
+    upload.delete()
+
+
+def delete_chunks(upload: Upload, **filters: str) -> None:
+    for pk in list(upload.chunks.filter(**filters).values_list("pk", flat=True)):
+        UploadChunk.objects.filter(pk=pk).delete()
+
+
 @jobs.periodic
 def clear_abandoned() -> None:
+    for upload in Upload.objects.filter(created__lt=timezone.now() - UPLOADS_KEPT_FOR).only("pk"):
+        discard_upload(upload)
     before = timezone.now() - ABANDONED_AFTER
     for pk in TestSet.including_unready.filter(ready=False, created__lt=before).values_list("pk", flat=True):
         jobs.enqueue(purge_test_set, test_set_id=pk)

@@ -1,6 +1,6 @@
 """Storing a corpus as a test set, and adding systems to one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, repeat
 from typing import Any
@@ -11,13 +11,12 @@ from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats.mistakes import sample_step
 from assessments.formats.names import checked_name
+from assessments.formats.reading import Progress
 from assessments.formats.records import Corpus, Text
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 
 from .deletion import hidden_test_set, purge_translations
-
-Progress = Callable[[int, int], object]  # called with the texts stored and the texts in all
 
 
 def free_name(name: str) -> str:

@@ -3,6 +3,7 @@ from .jobs import Job
 from .judgments import Judgment, Probe, Showing, Verdict
 from .ratelimit import RateCount
 from .texts import Line, Segment, TestSet, Translation
+from .uploads import Upload, UploadChunk
 
 __all__ = [
     "Campaign",
@@ -18,5 +19,7 @@ __all__ = [
     "Showing",
     "TestSet",
     "Translation",
+    "Upload",
+    "UploadChunk",
     "Verdict",
 ]

@@ -1,0 +1,133 @@
+"""The forms of the upload pages."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from assessments.formats import limits
+from assessments.formats.files import ENCODINGS
+from assessments.formats.preview import Part
+from assessments.formats.reading import Choices
+from assessments.formats.records import Role
+from assessments.models import Campaign, Upload
+
+OTHER_ENCODINGS = (
+    "UTF-16-LE UTF-16-BE Windows-1250 Windows-1251 Windows-1253 Windows-1254 Windows-1255 Windows-1256 "
+    "Windows-1257 ISO-8859-1 ISO-8859-2 ISO-8859-15 Mac-Roman KOI8-R Shift_JIS EUC-JP GB18030 Big5 CP949 TIS-620"
+)
+ENCODING_NAMES = [*ENCODINGS.values(), *OTHER_ENCODINGS.split()]
+ROLES = {
+    Role.SOURCE: "Source",
+    Role.REFERENCE: "Reference",
+    Role.SYSTEM: "System",
+    Role.TAGS: "PoS tags",
+    Role.DOCUMENT: "Documents",
+    Role.DOMAIN: "Domains",
+    Role.ID: "Segment ids",
+    Role.SYSTEM_NAME: "System names",
+    Role.IGNORE: "Leave out",
+}
+COLUMNS_ONLY = (Role.ID, Role.SYSTEM_NAME)
+
+
+def dropped_files(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
+    """Each file with its path. Django cuts folders off file names, so the page sends them apart."""
+    files = request.FILES.getlist("files")
+    limits.check_size(sum(file.size or 0 for file in files), limits.UPLOAD_BYTES, "The files together")
+    names = [file.name or "file" for file in files]
+    paths = request.POST.getlist("paths")
+    if len(paths) == len(files):
+        names = [f"{path.rpartition('/')[0]}/{name}" for path, name in zip(paths, names, strict=True)]
+    tidy = ("".join(filter(str.isprintable, name[-500:])).lstrip("./") or "file" for name in names)
+    return list(zip(tidy, files, strict=True))
+
+
+class PreviewForm(forms.Form):
+    """The corrections to a preview. Only what the user changes is kept, so other guesses can follow it."""
+
+    name = forms.CharField(max_length=200, required=False)
+    languages = forms.CharField(
+        max_length=71, required=False, help_text="Source and target, such as en-de or en-zh-Hans."
+    )
+    normalize = forms.BooleanField(label="Normalise the accents (recommended)", required=False)
+
+    def __init__(self, upload: Upload, data: Any = None) -> None:
+        self.upload, self.choices = upload, Choices(**upload.choices)
+        shown = upload.preview or {}
+        self.parts: list[Part] = shown.get("parts", [])
+        languages = self.choices.languages or shown.get("languages", "")
+        super().__init__(
+            data, initial={"name": upload.name, "languages": languages, "normalize": self.choices.normalize}
+        )
+        self.fields["languages"].widget.attrs["placeholder"] = "en-de"
+        if upload.kind == Upload.Kind.SYSTEMS:
+            del self.fields["languages"]
+            self.fields["name"].label = "Series (optional)"
+            self.fields[
+                "name"
+            ].help_text = "Give versions of one system the same series, to chart their scores."
+        if not shown.get("mixed_accents"):
+            del self.fields["normalize"]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Plain inputs, not fields: an archive can have thousands."""
+        rows = []
+        for index, part in enumerate(self.parts):
+            first = index == 0 or self.parts[index - 1]["file"] != part["file"]
+            roles = {
+                role: label for role, label in ROLES.items() if part["label"] or role not in COLUMNS_ONLY
+            }
+            encodings = (
+                dict.fromkeys([*ENCODING_NAMES, part["encoding"]]) if first and part["encoding"] else {}
+            )
+            rows.append({**part, "roles": roles.items(), "encodings": list(encodings)})
+        return rows
+
+    def save(self) -> None:
+        choices = self.choices
+        for part in self.parts:
+            self._note(choices.roles, part["key"], f"role:{part['key']}", part["role"])
+            self._note(choices.names, part["key"], f"name:{part['key']}", part["name"])
+            self._note(choices.encodings, part["file"], f"encoding:{part['file']}", part["encoding"])
+        if "languages" in self.changed_data:
+            choices.languages = self.cleaned_data["languages"]
+        choices.normalize = self.cleaned_data.get("normalize", choices.normalize)
+        self.upload.name, self.upload.choices = self.cleaned_data["name"], vars(choices)
+
+    def _note(self, corrections: dict[str, str], key: str, field: str, shown: str) -> None:
+        value = self.data.get(field, shown).replace("\0", "").strip()
+        if value and value != shown.strip():
+            corrections[key] = value[:1000]
+
+
+class JudgmentsForm(forms.Form):
+    file = forms.FileField(help_text="CSV, TSV or XLSX; it may be zipped or gzipped.")
+    campaign = forms.ModelChoiceField(
+        Campaign.objects.none(), label="Import into", required=False, empty_label="A new campaign"
+    )
+    name = forms.CharField(label="Name of the new campaign", max_length=200, required=False)
+    languages = forms.CharField(
+        max_length=71, required=False, help_text="Such as tr-en. Needed if the file has several pairs."
+    )
+    encoding = forms.ChoiceField(
+        choices=[("", "UTF-8, UTF-16 or Windows-1252"), *((name, name) for name in ENCODING_NAMES)],
+        required=False,
+    )
+
+    def __init__(self, campaigns: QuerySet[Campaign] | None, *args: Any, **kwargs: Any) -> None:
+        """`campaigns` is None for judgments that come without a test set."""
+        super().__init__(*args, **kwargs)
+        if campaigns is not None:
+            del self.fields["languages"]
+        if campaigns:
+            self.fields["campaign"].queryset = campaigns  # type: ignore[attr-defined]
+        else:
+            del self.fields["campaign"]
+            self.fields["name"].required = True
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data.get("campaign") or self.cleaned_data["name"]):
+            self.add_error("name", "Name the new campaign, or choose one to import into.")

@@ -1,0 +1,154 @@
+"""Pages that upload, export and delete."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from assessments import access
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.models import Job, Upload
+
+from . import deletion, exporting, uploads
+from .forms import JudgmentsForm, PreviewForm, dropped_files
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@form_page
+@access.admin_required
+def upload_test_set(request: HttpRequest) -> HttpResponse:
+    return _drop_files(request, Upload(kind=Upload.Kind.TEST_SET))
+
+
+@form_page
+def add_system(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk, has_texts=True)
+    return _drop_files(request, Upload(kind=Upload.Kind.SYSTEMS, test_set=test_set))
+
+
+def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            files = dropped_files(request)
+            if not files:
+                raise InputError("Choose at least one file.")
+        except InputError as error:
+            upload.error = str(error)
+        else:
+            upload.owner_id, upload.choices = request.user.pk, {"normalize": True}
+            upload.name = "" if upload.test_set else uploads.suggested_name([path for path, _ in files])
+            upload.save()
+            uploads.add_files(upload, files)
+            uploads.start(upload)
+            return redirect(upload)
+    return render(request, "importing/drop.html", {"upload": upload, "limit": limits.UPLOAD_BYTES})
+
+
+@form_page
+def upload(request: HttpRequest, pk: int) -> HttpResponse:
+    """One address for all that follows a drop: progress, the preview, and the way on to the result."""
+    upload = get_object_or_404(Upload, pk=pk, owner=request.user)
+    if upload.kind == Upload.Kind.SYSTEMS:
+        get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
+    if upload.job and upload.job.is_pending:
+        page = "importing/progress.html" if request.headers.get("HX-Request") else "importing/waiting.html"
+        return render(request, page, {"upload": upload})
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    if upload.outcome:
+        messages.success(request, upload.outcome["message"])
+        return redirect(upload.outcome["url"])
+    if upload.job and upload.job.state == Job.State.FAILED:
+        upload.error = upload.job.message
+    if upload.kind == Upload.Kind.JUDGMENTS:
+        return _judgments_failed(request, upload)
+    return _preview(request, upload)
+
+
+def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
+    action = request.POST.get("action")
+    if action == "discard":
+        deletion.discard_upload(upload)
+        return redirect(upload.test_set or "home")
+    form = PreviewForm(upload, request.POST or None)
+    if form.is_valid():
+        form.save()
+        try:
+            files = dropped_files(request)
+        except InputError as error:
+            upload.error = str(error)
+        else:
+            uploads.add_files(upload, files)
+            uploads.start(upload, confirmed=action == "import" and not files)
+            return redirect(upload)
+    context = {"upload": upload, "preview": upload.preview, "form": form, "limit": limits.UPLOAD_BYTES}
+    return render(request, "importing/preview.html", context)
+
+
+@form_page
+def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    test_set = campaigns = None
+    if pk is not None:
+        test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
+        campaigns = access.visible_campaigns(request.user).filter(test_set=test_set).order_by("name")
+    initial = {"campaign": request.GET.get("campaign"), "name": request.GET.get("name")}
+    form = JudgmentsForm(campaigns, request.POST or None, request.FILES or None, initial=initial)
+    if not form.is_valid():
+        return render(request, "importing/judgments.html", {"form": form, "test_set": test_set})
+    given = form.cleaned_data
+    upload = Upload(
+        kind=Upload.Kind.JUDGMENTS, owner_id=request.user.pk, test_set=test_set, name=given["name"]
+    )
+    upload.choices = {
+        "has_test_set": test_set is not None,
+        "campaign": given["campaign"].pk if given.get("campaign") else None,
+        "languages": given.get("languages", ""),
+        "encoding": given["encoding"],
+    }
+    upload.save()
+    uploads.add_files(upload, [(given["file"].name, given["file"])])
+    uploads.start(upload, confirmed=True)
+    return redirect(upload)
+
+
+def _judgments_failed(request: HttpRequest, upload: Upload) -> HttpResponse:
+    messages.error(request, f"Nothing was imported. {upload.error}")
+    query = {"campaign": upload.choices["campaign"] or "", "name": upload.name}
+    name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
+    deletion.discard_upload(upload)
+    return redirect(reverse(name, args=args, query=query))
+
+
+@require_GET
+def export_judgments(request: HttpRequest, pk: int) -> HttpResponseBase:
+    campaign = get_object_or_404(access.visible_campaigns(request.user), pk=pk)
+    format = request.GET.get("format", "csv")
+    if format not in exporting.FORMATS:
+        raise Http404
+    name = f"{slugify(campaign.name, allow_unicode=True) or 'campaign'}-judgments"
+    disposition = content_disposition_header(True, f"{name}{'-wmt' if format == 'wmt' else ''}.csv")
+    return StreamingHttpResponse(
+        exporting.export_judgments(campaign, format),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@form_page
+def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
+    judgments = deletion.count_judgments(test_set)
+    # More may have come in since the page said how many would be lost.
+    if request.POST.get("judgments") == str(judgments):
+        deletion.delete_test_set(test_set)
+        messages.success(request, f"Deleted '{test_set}'.")
+        return redirect("home")
+    context = {"test_set": test_set, "judgments": judgments, "changed": request.method == "POST"}
+    context["campaigns"] = access.visible_campaigns(request.user).filter(test_set=test_set)
+    return render(request, "importing/delete.html", context)
