@@ -109,13 +109,17 @@ def batch_size(items: int) -> int:
 def choose_pairs(
     tally: Tally, available: Mask, count: int, rng: np.random.Generator
 ) -> list[tuple[int, int]]:
-    """`count` pairs to judge next, from those `available`; none if no such pair is left.
+    """`count` pairs to judge next, from those `available`; none if none of them could help.
 
     Double Thompson sampling: one plausible set of strengths names a champion, and another names
     its strongest challenger among those that it is not yet known to beat.
     """
-    undecided = available & ~tally.beats & ~tally.beats.T
-    useful = available if tally.winner is not None or not undecided.any() else undecided
+    contenders = ~tally.beats.any(axis=0)
+    contenders[tally.leader] = True
+    useful = available & (contenders | contenders[:, None])
+    undecided = useful & ~tally.beats & ~tally.beats.T
+    if tally.winner is None and undecided.any():
+        useful = undecided
     if not useful.any():
         return []
     first, second = np.split(tally.plausible_strengths(2 * count, rng), 2)

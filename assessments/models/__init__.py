@@ -2,6 +2,7 @@ from .campaigns import Campaign, Evaluator, Item, Sample
 from .jobs import Job
 from .judgments import Judgment, Probe, Showing, Verdict
 from .ratelimit import RateCount
+from .standings import Standing
 from .texts import Line, Segment, TestSet, Translation
 from .uploads import Upload, UploadChunk
 
@@ -17,6 +18,7 @@ __all__ = [
     "Sample",
     "Segment",
     "Showing",
+    "Standing",
     "TestSet",
     "Translation",
     "Upload",
