@@ -3,11 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Count, Q, QuerySet
 
-from .judging.pairs import CHOICES, verdict_of
 from .models import Campaign, Evaluator, Probe, Showing
+from .models.judgments import CHOICES, verdict_of
 
 # A careful person may slip on one check in ten; the flag needs more failures than that explains.
 CAREFUL_SLIPS = 0.1
@@ -23,7 +24,7 @@ class Conduct:
     checks: int
     failed: int
 
-    @property
+    @cached_property
     def flags(self) -> dict[str, str]:
         """Each flag's name, with its evidence."""
         person, flags = self.evaluator, {}
@@ -47,6 +48,13 @@ def conduct(campaign: Campaign, evaluators: Sequence[Evaluator]) -> list[Conduct
 def failed_checks(evaluator: Evaluator) -> QuerySet[Showing]:
     failed = _checks(evaluator.campaign).filter(_wrong(), evaluator=evaluator)
     return failed.select_related("probe").order_by("-pk")
+
+
+def remove_probe(probe: Probe) -> None:
+    """Stop showing and counting it. The row stays, since a browser may be about to answer it."""
+    probe.showings.filter(state=Showing.State.HELD).update(state=Showing.State.RELEASED)
+    probe.kind = Probe.Kind.REMOVED
+    probe.save(update_fields=["kind"])
 
 
 def _checks(campaign: Campaign) -> QuerySet[Showing]:

@@ -1,6 +1,26 @@
 from django.urls import path
-from django.views.generic import TemplateView
+
+from .judging import api
+from .judging import views as judging
+from .views import campaigns, evaluators, home, probes
 
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
+    path("api/v1/judging/", api.next_pairs, name="judging"),
+    path("api/v1/judging/<int:key>/", api.answer_pair, name="judging_answer"),
+    path("api/v1/judging/<int:key>/context/", api.pair_context, name="judging_context"),
+    path("judge/<slug:token>/", judging.judge, name="judge"),
+    path("join/<slug:token>/", judging.join, name="join"),
+    path("", home.home, name="home"),
+    path("test-sets/<int:pk>/share/", home.share_test_set, name="share_test_set"),
+    path("test-sets/<int:pk>/campaigns/new/", campaigns.new, name="new_campaign"),
+    path("campaigns/<int:pk>/", campaigns.progress, name="campaign"),
+    path("campaigns/<int:pk>/act/", campaigns.act, name="campaign_act"),
+    path("campaigns/<int:pk>/settings/", campaigns.settings, name="campaign_settings"),
+    path("campaigns/<int:pk>/share/", home.share_campaign, name="share_campaign"),
+    path("campaigns/<int:pk>/links.csv", evaluators.links, name="links"),
+    path("campaigns/<int:pk>/active-time.csv", evaluators.active_time, name="active_time"),
+    path("campaigns/<int:pk>/quality/", probes.probes, name="probes"),
+    path("probes/<int:pk>/remove/", probes.remove, name="remove_probe"),
+    path("evaluators/<int:pk>/", evaluators.detail, name="evaluator"),
+    path("evaluators/<int:pk>/leave-out/", evaluators.leave_out, name="leave_out"),
 ]

@@ -12,10 +12,11 @@ from django.utils import timezone
 
 from assessments import seats
 from assessments.models import Campaign, Item, Showing
+from assessments.models.judgments import CHOICES, verdict_of
 
 from . import sql
 from .desk import Desk, Refusal
-from .pairs import CHOICES, Pair, verdict_of
+from .pairs import Pair
 
 MAX_TEXT = 2000
 # Longer than this on one pair is taken for a pause, and is not paid as active time.

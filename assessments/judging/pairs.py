@@ -3,11 +3,10 @@
 from typing import Any, NamedTuple
 
 from assessments.models import Campaign, Probe
+from assessments.models.judgments import CHOICES, verdict_of
 
 from . import sql
 from .desk import Desk, Refusal
-
-CHOICES = {"left": 1, "tied": 0, "right": -1}
 
 # The reference is the first one that is not empty there.
 SELECT_PAIRS = """
@@ -57,10 +56,6 @@ class Pair(NamedTuple):
         if self.is_practice:
             shown["practice"] = {"answer": choice_of(self.expected, self.swapped), "why": self.explanation}
         return shown
-
-
-def verdict_of(choice: str, swapped: bool) -> int:
-    return -CHOICES[choice] if swapped else CHOICES[choice]
 
 
 def choice_of(verdict: int, swapped: bool) -> str:

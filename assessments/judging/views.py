@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
+from assessments.forms.campaigns import USUAL_REASONS
 from assessments.models import Campaign, Evaluator
 from assessments.ratelimit import Limit, client_address
 
@@ -26,12 +26,6 @@ JOINS = Limit("join", 600, timedelta(minutes=10))
 ID_PARAMETERS = ("prolific_pid", "participant", "workerid")
 REMEMBER_FOR = timedelta(days=90)
 RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
-USUAL_REASONS = [
-    gettext_noop("meaning"),
-    gettext_noop("grammar"),
-    gettext_noop("terminology"),
-    gettext_noop("style"),
-]
 
 
 @login_not_required

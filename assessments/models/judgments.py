@@ -15,6 +15,13 @@ class Verdict(models.IntegerChoices):
     SYSTEM2 = -1, "system2"
 
 
+CHOICES = {"left": 1, "tied": 0, "right": -1}
+
+
+def verdict_of(choice: str, swapped: bool) -> int:
+    return -CHOICES[choice] if swapped else CHOICES[choice]
+
+
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def counted(self) -> "JudgmentQuerySet":
         return self.filter(attempt=0, spare=False, evaluator__left_out=False)
@@ -52,6 +59,9 @@ class Probe(models.Model):
         PRACTICE = "practice", "Practice pair"
         CHECK = "check", "Attention check"
         DAMAGED = "damaged", "Automatic check"
+        REMOVED = "removed", "Removed"
+
+    BY_LEAD = (Kind.PRACTICE, Kind.CHECK)
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="probes", db_index=False)
     kind = models.CharField(max_length=8, choices=Kind)
@@ -100,3 +110,7 @@ class Showing(models.Model):
                 fields=["probe", "evaluator"], condition=Q(probe__isnull=False), name="showing_probe"
             ),
         ]
+
+    @property
+    def verdict(self) -> int:
+        return verdict_of(self.choice, self.swapped)

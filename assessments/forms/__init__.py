@@ -1,0 +1,1 @@
+"""Pages, commands and the API all write through these forms."""

@@ -1,0 +1,67 @@
+"""Evaluators, and the leads with whom a study is shared."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth import get_user_model
+from django.db import transaction
+
+from assessments import evaluators
+from assessments.models import Campaign, Evaluator, TestSet
+
+from .base import Form, PeopleField
+
+
+class AddEvaluatorsForm(Form, forms.Form):
+    evaluators = PeopleField(label="New evaluators", initial="1")
+
+    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.campaign = campaign
+
+    def save(self) -> list[Evaluator]:
+        return evaluators.add(self.campaign, self.cleaned_data["evaluators"])
+
+
+class EvaluatorForm(Form, forms.ModelForm):
+    quota = forms.IntegerField(
+        min_value=0,
+        max_value=1_000_000,
+        required=False,
+        help_text="The most pairs that this person gets. Empty for the campaign's quota.",
+    )
+
+    class Meta:
+        model = Evaluator
+        fields = ["name", "quota"]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if self.instance.campaign.evaluators.filter(name=name).exclude(pk=self.instance.pk).exists():
+            raise forms.ValidationError("Another evaluator has this name.")
+        return name
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Evaluator:
+        evaluator: Evaluator = self.instance
+        evaluator.campaign.touch()
+        evaluator.save(update_fields=["name"])
+        if "quota" in self.changed_data:
+            evaluators.set_quota(evaluator, self.cleaned_data["quota"])
+        return evaluator
+
+
+class ShareForm(Form, forms.Form):
+    shared_with: Any = forms.ModelMultipleChoiceField(
+        None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def __init__(self, *args: Any, instance: TestSet | Campaign, **options: Any) -> None:
+        super().__init__(*args, initial={"shared_with": list(instance.shared_with.all())}, **options)
+        self.instance = instance
+        leads = get_user_model().objects.filter(is_active=True, is_staff=False).order_by("username")
+        field: Any = self.fields["shared_with"]
+        field.queryset = leads.exclude(pk=instance.owner_id or 0)
+
+    def save(self) -> None:
+        self.instance.shared_with.set(self.cleaned_data["shared_with"])

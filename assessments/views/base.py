@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
+from django.shortcuts import get_object_or_404
+
+from assessments.access import visible_campaigns
+from assessments.errors import InputError
+from assessments.models import Campaign
+
+
+def get_campaign(request: HttpRequest, pk: int) -> Campaign:
+    return get_object_or_404(visible_campaigns(request.user), pk=pk)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def saved(form: BaseForm) -> bool:
+    """Save a valid form. What only saving can find wrong becomes one of its errors."""
+    if not form.is_valid():
+        return False
+    saveable: Any = form
+    try:
+        saveable.save()
+    except InputError as error:
+        form.add_error(None, str(error))
+    return not form.errors

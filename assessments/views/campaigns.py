@@ -1,0 +1,82 @@
+"""A lead's pages for creating and running a campaign."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from assessments import access, adaptive, campaigns, evaluators, jobs, quality
+from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
+from assessments.forms.people import AddEvaluatorsForm
+from assessments.judging import crowd
+from assessments.models import Campaign
+
+from .base import get_campaign, posted, saved
+
+USUAL_SAMPLE_SIZE = 100
+EVALUATORS_PER_PAGE = 50
+
+
+def new(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
+    initial = {"sample_size": min(USUAL_SAMPLE_SIZE, test_set.segment_count)}
+    form = CampaignForm(posted(request), test_set=test_set, owner=request.user, initial=initial)
+    if "estimate" in request.GET and form.is_bound:
+        return HttpResponse(form.cost(), content_type="text/plain; charset=utf-8")
+    if saved(form):
+        messages.success(request, "The campaign is open. Send each evaluator their link.")
+        return redirect(form.instance)
+    return render(request, "campaigns/new.html", {"form": form, "test_set": test_set})
+
+
+def progress(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    form = AddEvaluatorsForm(posted(request), campaign=campaign)
+    if saved(form):
+        return redirect(campaign)
+    people = quality.conduct(campaign, list(campaign.evaluators.order_by("pk")))
+    people.sort(key=lambda person: person.evaluator.left_out or not person.flags)
+    page = Paginator(people, EVALUATORS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "page": page,
+        "rows": [(person, evaluators.link(person.evaluator)) for person in page],
+        "judged": sum(person.evaluator.judged for person in people if not person.evaluator.left_out),
+        "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
+        "identical": campaign.items.filter(identical=True, seats=0).count(),
+        "sample_size": len(campaign.sample()),
+        "systems": campaign.systems.order_by("pk"),
+        "open_link": crowd.link(campaign),
+        "outlook": adaptive.outlook(campaign),
+        "may_import": access.visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists(),
+        "planning": campaigns.planning(campaign),
+    }
+    return render(request, "campaigns/progress.html", context)
+
+
+def settings(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    widening = "widen" in request.POST
+    form = SettingsForm(None if widening else posted(request), instance=get_campaign(request, pk))
+    widen = WidenForm(request.POST if widening else None, campaign=campaign)
+    if saved(widen if widening else form):
+        messages.success(request, "The changes are saved.")
+        return redirect(campaign)
+    managed = access.managed_campaigns(request.user).filter(pk=pk).exists()
+    context = {"campaign": campaign, "form": form, "widen": widen, "managed": managed}
+    return render(request, "campaigns/settings.html", context)
+
+
+@require_POST
+def act(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    match action := request.POST.get("action"):
+        case Campaign.State.OPEN | Campaign.State.PAUSED | Campaign.State.CLOSED:
+            campaigns.set_state(campaign, action)
+        case "issue_open_link" | "withdraw_open_link":
+            crowd.set_link(campaign, enabled=action == "issue_open_link")
+        case "retry" if job := campaigns.planning(campaign):
+            jobs.retry(job)
+    return redirect(campaign)

@@ -1,0 +1,74 @@
+"""A lead's pages about single evaluators."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from assessments import access, evaluators, quality
+from assessments.formats.writing import csv_text
+from assessments.forms.people import EvaluatorForm
+from assessments.models import Evaluator, Showing
+
+from .base import get_campaign, posted, saved
+
+EXAMPLES_SHOWN = 20
+ACTIONS = {
+    "revoke": (evaluators.revoke, "The link no longer works. The verdicts stay."),
+    "reissue": (evaluators.reissue, "There is a new link, and the old one no longer works."),
+    "erase": (evaluators.erase_name, "The name is erased. The verdicts stay."),
+}
+
+
+def detail(request: HttpRequest, pk: int) -> HttpResponse:
+    evaluator = _get_evaluator(request, pk)
+    if action := ACTIONS.get(request.POST.get("action", "")):
+        function, message = action
+        function(evaluator)
+        messages.success(request, message)
+        return redirect("evaluator", pk)
+    form = EvaluatorForm(posted(request), instance=_get_evaluator(request, pk))
+    if saved(form):
+        messages.success(request, "The changes are saved.")
+        return redirect("evaluator", pk)
+    skips = evaluator.showings.filter(state=Showing.State.SKIPPED).select_related("item").order_by("-pk")
+    context = {
+        "evaluator": evaluator,
+        "campaign": evaluator.campaign,
+        "form": form,
+        "link": evaluators.link(evaluator),
+        "conduct": quality.conduct(evaluator.campaign, [evaluator])[0],
+        "failed_checks": quality.failed_checks(evaluator)[:EXAMPLES_SHOWN],
+        "skips": skips[:EXAMPLES_SHOWN],
+    }
+    return render(request, "campaigns/evaluator.html", context)
+
+
+@require_POST
+def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
+    evaluator = _get_evaluator(request, pk)
+    evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
+    outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
+    messages.success(request, f"{evaluator.name} {outcome}.")
+    back = request.POST.get("next", "")
+    is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+    return redirect(back) if is_local else redirect("evaluator", pk)
+
+
+def links(request: HttpRequest, pk: int) -> HttpResponse:
+    return _download("links.csv", evaluators.links_table(get_campaign(request, pk)))
+
+
+def active_time(request: HttpRequest, pk: int) -> HttpResponse:
+    return _download("active-time.csv", evaluators.time_table(get_campaign(request, pk)))
+
+
+def _download(name: str, rows: list[list[str]]) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
+    return HttpResponse(csv_text(rows), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _get_evaluator(request: HttpRequest, pk: int) -> Evaluator:
+    visible = Evaluator.objects.filter(campaign__in=access.visible_campaigns(request.user))
+    return get_object_or_404(visible.select_related("campaign__test_set"), pk=pk)
