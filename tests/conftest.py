@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
-pytest_plugins = ["tests.servers"]
+pytest_plugins = ["tests.no_skips", "tests.servers"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

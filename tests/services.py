@@ -24,6 +24,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def port_is_free(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) != 0
+
+
 def wait_until(condition, what, seconds=120):
     """Return the first true result of `condition`."""
     deadline = time.monotonic() + seconds
@@ -107,8 +112,15 @@ class Redis:
         self._process.send_signal(signal.SIGCONT)
 
     def flush(self):
+        """Returns how many keys were lost."""
         with redis.from_url(self.url) as client:
+            keys = client.dbsize()
             client.flushall()
+            return keys
+
+    def has_listener(self):
+        with redis.from_url(self.url) as client:
+            return any(other["cmd"] == "brpop" for other in client.client_list())
 
     def _answers(self):
         with contextlib.suppress(redis.ConnectionError), redis.from_url(self.url) as client:

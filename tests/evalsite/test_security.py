@@ -3,6 +3,7 @@ import logging
 import stat
 
 import pytest
+from django.test import Client
 
 from assessments.models.campaigns import new_token
 from evalsite.logs import RedactingFormatter
@@ -51,3 +52,9 @@ def test_secrets_are_kept_out_of_messages_and_tracebacks(message):
     line = RedactingFormatter().format(record)
     assert token not in line
     assert line.count(message.format("[secret]")) == 2
+
+
+def test_an_oversized_body_is_refused_unread(lead_client):
+    response = lead_client.post("/password/", CONTENT_LENGTH=str(3 * 2**30))
+    assert (response.status_code, response.text) == (413, "The upload is larger than the limit of 2,048 MB.")
+    assert Client().post("/login/", CONTENT_LENGTH=str(2**21)).url.startswith("/login/")

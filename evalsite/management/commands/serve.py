@@ -10,6 +10,8 @@ from django.db import connection
 
 from assessments.errors import InputError
 from evalsite.accounts import links
+from evalsite.backup import site_is_empty
+from evalsite.example.study import load_example, visitor_link
 from evalsite.serving import web
 from evalsite.serving.children import run_worker
 from evalsite.serving.supervisor import Supervisor
@@ -36,6 +38,9 @@ class Command(BaseCommand):
         address = web.Address.claim(bind)
         if not os.environ.get("EVALSITE_URL"):
             self.link_to(address)
+        # Deleting the example takes an account, so the site is never empty again and it stays deleted.
+        if demo and site_is_empty():
+            load_example()
         greeting = self.greeting()
         connection.close()
         allow_many_connections()
@@ -65,6 +70,12 @@ class Command(BaseCommand):
         ]
         if not links.site_has_admin():
             lines += ["", "Create the first admin with this one-time link:", f"  {links.first_admin_link()}"]
+            if link := visitor_link():
+                lines += [
+                    "",
+                    "Judge a few pairs of the example study, then log in to read its report:",
+                    f"  {link}",
+                ]
         return "\n".join(["", *lines, ""])
 
 

@@ -1,0 +1,132 @@
+"""How often the report's statistics claim too much, in seeded simulations.
+
+python -m benchmarks.honesty [--studies 1000]
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+
+from assessments.analysis.agreement import measure_agreement
+from assessments.analysis.bootstrap import Bootstrap
+from assessments.analysis.ranking import Tournament, rank, winner
+from assessments.analysis.significance import compare_pairs
+from assessments.analysis.verdicts import Items
+from benchmarks.simulated_studies import Study, metric_scores
+from metrics.meta.preference import MARGIN, ItemScores
+from metrics.meta.search import find_metric
+from metrics.meta.sentence_level import SentenceLevel
+from metrics.meta.system_level import SystemLevel
+
+RESAMPLES = 400
+EQUAL_SYSTEMS = {
+    "2 systems, 100 segments": Study((0,) * 2),
+    "2 systems, 12 segments": Study((0,) * 2, segments=12),
+    "3 systems, 100 segments": Study((0,) * 3),
+    "3 systems, 12 segments": Study((0,) * 3, segments=12),
+    "3 systems, 4 evaluators an item who always agree": Study((0,) * 3, overlap=4, evaluator_noise=0),
+    "8 systems, 50 segments": Study((0,) * 8, segments=50),
+}
+UNEQUAL_SYSTEMS = Study((0.6, 0.45, 0.4, 0.2, 0.05, 0))
+# How far the simulated metric misjudges each of those systems.
+METRIC_BIAS = np.array([-0.3, 0.1, -0.2, 0.2, 0, 0.1])[:, None]
+
+
+def false_claims(study: Study, studies: int) -> dict[str, float]:
+    """Among equal systems, the share of studies with a winner, and with any significant pair."""
+    random = np.random.default_rng(1)
+    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    winners = pairs = 0
+    for _ in range(studies):
+        items = study.judge(study.qualities(random), random)
+        tests = compare_pairs(items)
+        winners += winner(rank(Tournament(items, bootstrap), tests, study.names)) is not None
+        pairs += any(test["winner"] for test in tests)
+    return {"winner": winners / studies, "pair": pairs / studies}
+
+
+def false_metric_claims(studies: int) -> dict[str, float]:
+    """How often equally good metrics are told apart, and a gain over an equally good BLEU is found."""
+    random = np.random.default_rng(2)
+    study = Study((0.3, 0, 0))
+    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    apart = gains = 0
+    for _ in range(studies):
+        quality = study.qualities(random)
+        items = study.judge(quality, random)
+        keys = ("bleu", "a", "b", "c", "d")
+        equal = {key: ItemScores.of(items, metric_scores(quality, 1, random)) for key in keys}
+        comparison = SentenceLevel(items, bootstrap, MARGIN).compare(equal)
+        apart += len(comparison["coincidence"]["as_good"]) < len(keys)
+        # Metrics that know nothing of quality: without a margin, no mean of them beats another.
+        blind = {key: ItemScores.of(items, metric_scores(quality * 0, 1, random)) for key in keys}
+        gains += find_metric(items, bootstrap, 0, blind, dict.fromkeys(keys, 0))["real_gain"]
+    return {"Equal metrics are told apart": apart / studies, "A gain over BLEU is found": gains / studies}
+
+
+def coverage(study: Study, studies: int) -> dict[str, float]:
+    """The share of 95% intervals that hold the value found in one very large study."""
+    random = np.random.default_rng(3)
+    huge = replace(study, segments=40_000)
+    truth = {key: value for key, (value, _) in _estimates(huge, Bootstrap(huge.segments, 1), random).items()}
+    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    covered = defaultdict(list)
+    for _ in range(studies):
+        for key, (_, (low, high)) in _estimates(study, bootstrap, random).items():
+            covered[key[0]].append(low - 1e-9 <= truth[key] <= high + 1e-9)
+    return {name: float(np.mean(hits)) for name, hits in covered.items()}
+
+
+def _estimates(study: Study, bootstrap: Bootstrap, random: np.random.Generator) -> dict:
+    """{(statistic, subject): (value, interval)} for one simulated study."""
+    quality = study.qualities(random)
+    items = study.judge(quality, random)
+    tournament, tests = Tournament(items, bootstrap), compare_pairs(items)
+    found = {
+        ("Win share of a pair", p): (t["win_share"], t["win_share_interval"]) for p, t in enumerate(tests)
+    }
+    for place, row in enumerate(rank(tournament, tests, study.names), 1):
+        found["Expected wins", row["system"]] = row["expected_wins"], row["expected_wins_interval"]
+        found["Rank range", row["system"]] = place, row["rank_range"]
+    agreement = measure_agreement(items, bootstrap)
+    for name in ("kappa", "alpha"):
+        found[name.title(), ""] = agreement[name], agreement[f"{name}_interval"]
+    return found | _metric_estimates(items, tournament, metric_scores(quality + METRIC_BIAS, 1, random))
+
+
+def _metric_estimates(items: Items, tournament: Tournament, scores: np.ndarray) -> dict:
+    bootstrap, found = tournament.bootstrap, {}
+    sentences = SentenceLevel(items, bootstrap, MARGIN).describe(ItemScores.of(items, scores))
+    for name, measure in (("Coincidence", "coincidence"), ("Calibrated accuracy", "calibrated")):
+        for view, figures in sentences[measure].items():
+            found[name, view] = figures["share"], figures["interval"]
+    systems = SystemLevel(bootstrap.sums(scores.T), tournament.expected_wins).describe(bootstrap)
+    for name in ("pearson", "spearman", "kendall", "pairwise_accuracy"):
+        found[name.replace("_", " ").capitalize(), ""] = systems[name], systems[f"{name}_interval"]
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", help="not used: all data here is simulated")
+    parser.add_argument("--studies", type=int, default=1000)
+    studies = parser.parse_args().studies
+    print("| Equal systems (simulated) | A winner is declared | Some pair is significant |\n|---|---|---|")
+    for name, study in EQUAL_SYSTEMS.items():
+        claims = false_claims(study, studies)
+        print(f"| {name} | {claims['winner']:.1%} | {claims['pair']:.1%} |")
+    print("\n| 5 equal metrics (simulated) | Studies |\n|---|---|")
+    for name, share in false_metric_claims(studies).items():
+        print(f"| {name} | {share:.1%} |")
+    print(
+        "\n| 95% interval (6 simulated systems) | Covers, 30 segments | Covers, 100 segments |\n|---|---|---|"
+    )
+    small, usual = (coverage(replace(UNEQUAL_SYSTEMS, segments=size), studies) for size in (30, 100))
+    for name in usual:
+        print(f"| {name} | {small[name]:.1%} | {usual[name]:.1%} |")
+
+
+if __name__ == "__main__":
+    main()
