@@ -78,7 +78,9 @@ def plan_items(campaign: Campaign, items: Sequence[tuple[int, int, int]], positi
         translation__in={system for _, *pair in items for system in pair},
         number__in={number for number, _, _ in items},
     )
-    text = {(system, n): text.strip() for system, n, text in lines.values_list("translation", "number", "text")}
+    text = {
+        (system, n): text.strip() for system, n, text in lines.values_list("translation", "number", "text")
+    }
     rows = []
     for (number, system1, system2), position in zip(items, positions, strict=True):
         identical = text[system1, number] == text[system2, number]
@@ -86,7 +88,9 @@ def plan_items(campaign: Campaign, items: Sequence[tuple[int, int, int]], positi
         rows.append((campaign.pk, number, system1, system2, identical, position, wanted, wanted))
     added = sum(row[-1] for row in rows)
     with transaction.atomic():
-        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + added, revision=F("revision") + 1)
+        Campaign.objects.filter(pk=campaign.pk).update(
+            planned=F("planned") + added, revision=F("revision") + 1
+        )
         fields = ["campaign", "segment", "system1", "system2", "identical", "position", "seats", "vacancies"]
         insert_rows(Item, fields, rows)
     return added

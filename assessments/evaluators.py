@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from . import seats
 from .errors import InputError
+from .formats.csv_out import guard, write_csv
 from .models import Campaign, Evaluator
 from .models.campaigns import new_token
 
@@ -36,18 +37,20 @@ def link(evaluator: Evaluator) -> str | None:
     return evaluator.token and settings.SITE_URL + reverse("judge", args=[evaluator.token])
 
 
-def links_table(campaign: Campaign) -> list[list[str]]:
-    people = campaign.evaluators.order_by("pk")
-    return [["evaluator", "url"], *([person.name, url] for person in people if (url := link(person)))]
+def links_csv(campaign: Campaign) -> str:
+    people = campaign.evaluators.exclude(token=None).order_by("pk")
+    return "".join(write_csv(["evaluator", "url"], ([guard(person.name), link(person)] for person in people)))
 
 
-def time_table(campaign: Campaign) -> list[list[str]]:
+def active_time_csv(campaign: Campaign) -> str:
     """What each person did, for paying them."""
-    rows = [["evaluator", "pairs_answered", "judgments", "active_minutes", "left_out"]]
-    for person in campaign.evaluators.order_by("pk"):
-        minutes, left_out = f"{person.active_seconds / 60:.2f}", "yes" if person.left_out else "no"
-        rows.append([person.name, str(person.answered), str(person.judged), minutes, left_out])
-    return rows
+    rows = [
+        [guard(one.name), one.answered, one.judged, round(one.active_seconds / 60, 2), int(one.left_out)]
+        for one in campaign.evaluators.order_by("pk")
+    ]
+    return "".join(
+        write_csv(["evaluator", "pairs_answered", "judgments", "active_minutes", "left_out"], rows)
+    )
 
 
 def revoke(evaluator: Evaluator) -> None:

@@ -31,7 +31,9 @@ class Conduct:
         if self.failed >= 2 and _at_least(self.failed, self.checks, CAREFUL_SLIPS) <= FAILURES_BY_CHANCE:
             flags["Failed checks"] = f"Failed {self.failed} of {self.checks} attention checks."
         if person.answered >= FEWEST_FOR_SPEEDING and person.hasty > person.answered / 2:
-            flags["Speeding"] = f"Answered {person.hasty} of {person.answered} pairs too fast to have read them."
+            flags["Speeding"] = (
+                f"Answered {person.hasty} of {person.answered} pairs too fast to have read them."
+            )
         most, side = max((person.lefts, "left"), (person.rights, "right"))
         decisive = person.lefts + person.rights
         if most > ONE_SIDE_SHARE * decisive and 2 * _at_least(most, decisive, 0.5) <= ONE_SIDE_BY_CHANCE:
@@ -40,7 +42,9 @@ class Conduct:
 
 
 def conduct(campaign: Campaign, evaluators: Sequence[Evaluator]) -> list[Conduct]:
-    counts = _checks(campaign).values("evaluator").annotate(all=Count("pk"), failed=Count("pk", filter=_wrong()))
+    counts = (
+        _checks(campaign).values("evaluator").annotate(all=Count("pk"), failed=Count("pk", filter=_wrong()))
+    )
     checks = {row["evaluator"]: (row["all"], row["failed"]) for row in counts}
     return [Conduct(person, *checks.get(person.pk, (0, 0))) for person in evaluators]
 
@@ -59,7 +63,9 @@ def remove_probe(probe: Probe) -> None:
 
 def _checks(campaign: Campaign) -> QuerySet[Showing]:
     kinds = [Probe.Kind.CHECK, Probe.Kind.DAMAGED]
-    return Showing.objects.filter(probe__campaign=campaign, probe__kind__in=kinds, state=Showing.State.ANSWERED)
+    return Showing.objects.filter(
+        probe__campaign=campaign, probe__kind__in=kinds, state=Showing.State.ANSWERED
+    )
 
 
 def _wrong() -> Q:

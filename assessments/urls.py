@@ -17,6 +17,7 @@ urlpatterns = [
     path("campaigns/<int:pk>/act/", campaigns.act, name="campaign_act"),
     path("campaigns/<int:pk>/settings/", campaigns.settings, name="campaign_settings"),
     path("campaigns/<int:pk>/share/", home.share_campaign, name="share_campaign"),
+    path("campaigns/<int:pk>/delete/", campaigns.delete, name="delete_campaign"),
     path("campaigns/<int:pk>/links.csv", evaluators.links, name="links"),
     path("campaigns/<int:pk>/active-time.csv", evaluators.active_time, name="active_time"),
     path("campaigns/<int:pk>/quality/", probes.probes, name="probes"),

@@ -53,7 +53,9 @@ class PeopleField(NamesField):
     """Names, or just how many."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(help_text="A number, or names, one a line. Each gets a link of their own.", **options)
+        super().__init__(
+            help_text="A number, or names, one a line. Each gets a link of their own.", **options
+        )
 
     def clean(self, value: Any) -> Any:
         names = super().clean(value)

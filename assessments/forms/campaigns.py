@@ -55,7 +55,9 @@ class SettingsForm(Form, forms.ModelForm):
     """What may change while a campaign runs."""
 
     reasons = NamesField(
-        label="Reasons that evaluators can tick", help_text="One a line. Empty for none.", initial=USUAL_REASONS
+        label="Reasons that evaluators can tick",
+        help_text="One a line. Empty for none.",
+        initial=USUAL_REASONS,
     )
     completion_url = forms.URLField(
         label=LABELS["completion_url"],

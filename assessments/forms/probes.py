@@ -17,8 +17,12 @@ class ProbeForm(Form, forms.ModelForm):
         choices=[(kind.value, kind.label) for kind in Probe.BY_LEAD],
         initial=Probe.Kind.PRACTICE,
     )
-    system1: Any = forms.ModelChoiceField(None, label="Translation A", required=False, empty_label="My own text")
-    system2: Any = forms.ModelChoiceField(None, label="Translation B", required=False, empty_label="My own text")
+    system1: Any = forms.ModelChoiceField(
+        None, label="Translation A", required=False, empty_label="My own text"
+    )
+    system2: Any = forms.ModelChoiceField(
+        None, label="Translation B", required=False, empty_label="My own text"
+    )
     expected = forms.TypedChoiceField(
         label="The right answer",
         coerce=int,
@@ -36,7 +40,9 @@ class ProbeForm(Form, forms.ModelForm):
         super().__init__(*args, instance=Probe(campaign=campaign), **options)
         self.campaign = campaign
         fields: Any = self.fields
-        fields["system1"].queryset = fields["system2"].queryset = campaign.test_set.translations.order_by("pk")
+        fields["system1"].queryset = fields["system2"].queryset = campaign.test_set.translations.order_by(
+            "pk"
+        )
 
     def clean_segment(self) -> int:
         number: int = self.cleaned_data["segment"]

@@ -111,7 +111,9 @@ def _take_vacancy(desk: Desk, pair: Pair) -> bool:
     """A late verdict counts if its item has a free seat, and is otherwise kept as a spare."""
     if desk.state == Campaign.State.CLOSED or desk.left_out:
         return False
-    return bool(Item.objects.filter(pk=pair.item_id or 0, vacancies__gt=0).update(vacancies=F("vacancies") - 1))
+    return bool(
+        Item.objects.filter(pk=pair.item_id or 0, vacancies__gt=0).update(vacancies=F("vacancies") - 1)
+    )
 
 
 def _pass_on(desk: Desk, item_id: int) -> None:

@@ -86,7 +86,9 @@ def _progress(at: Desk) -> dict[str, Any]:
 
 
 def _error(refusal: Refusal, method: str) -> HttpResponse:
-    response = _json({"error": {"code": refusal.code, "message": str(refusal), "fields": {}}}, refusal.status, method)
+    response = _json(
+        {"error": {"code": refusal.code, "message": str(refusal), "fields": {}}}, refusal.status, method
+    )
     if refusal.status == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response

@@ -37,10 +37,15 @@ def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
     if known:
         if known.token and secrets.compare_digest(known.token.encode(), proof.encode()):
             return known
-        message = _("This id is already in use. Continue in the browser where you began, or ask for your link.")
+        message = _(
+            "This id is already in use. Continue in the browser where you began, or ask for your link."
+        )
         raise Refusal(403, "taken", message)
     if campaign.state != Campaign.State.OPEN:
         raise Refusal(403, "closed", _("This study is not taking new participants."))
-    if campaign.evaluators.exclude(participant="").filter(left_out=False).count() >= campaign.max_participants:
+    if (
+        campaign.evaluators.exclude(participant="").filter(left_out=False).count()
+        >= campaign.max_participants
+    ):
         raise Refusal(403, "full", _("This study is full. Thank you for your interest."))
     return campaign.evaluators.create(name=participant_id, participant=digest(participant_id))

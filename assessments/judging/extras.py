@@ -59,7 +59,9 @@ def _check(desk: Desk) -> Subject | None:
 def _damaged(desk: Desk) -> Probe | None:
     campaign = Campaign.objects.get(pk=desk.campaign_id)
     system = campaign.systems.order_by("?").first()
-    lines = Line.objects.filter(translation=system, number__in=random.choices(campaign.sample(), k=CANDIDATES))
+    lines = Line.objects.filter(
+        translation=system, number__in=random.choices(campaign.sample(), k=CANDIDATES)
+    )
     for line in lines.order_by("?"):
         if broken := damage(line.text, random.Random()):
             return campaign.probes.create(

@@ -80,11 +80,16 @@ def script_of(code: str) -> dict[str, str]:
     if not langcodes.tag_is_valid(code) or code == "und":
         return {"lang": "", "dir": "auto"}
     language = langcodes.get(code)
-    return {"lang": str(language), "dir": "rtl" if language.maximize().script in RIGHT_TO_LEFT_SCRIPTS else "ltr"}
+    return {
+        "lang": str(language),
+        "dir": "rtl" if language.maximize().script in RIGHT_TO_LEFT_SCRIPTS else "ltr",
+    }
 
 
 def _language(request: HttpRequest, campaign: Campaign | None) -> translation.override:
-    return translation.override((campaign and campaign.language) or translation.get_language_from_request(request))
+    return translation.override(
+        (campaign and campaign.language) or translation.get_language_from_request(request)
+    )
 
 
 def _unknown_link(request: HttpRequest) -> HttpResponse:

@@ -92,6 +92,9 @@ class Campaign(models.Model):
         """The numbers of the sampled segments, in the order drawn. Empty for an imported campaign."""
         return Sample.objects.filter(campaign=self).values_list("segments", flat=True).first() or []
 
+    def hidden_identical_count(self) -> int:
+        return self.items.filter(identical=True, seats=0).count()
+
     def touch(self) -> None:
         """Raise the revision. In a transaction, this also queues all who write to the campaign."""
         Campaign.objects.filter(pk=self.pk).update(revision=F("revision") + 1)

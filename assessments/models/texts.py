@@ -75,6 +75,9 @@ class Translation(models.Model):
     name = models.CharField(max_length=200)
     is_reference = models.BooleanField(default=False)
     has_tags = models.BooleanField(default=False, help_text="Whether PoS tags were uploaded with it.")
+    tagged_by = models.CharField(
+        max_length=220, default="", help_text="The tagger that made them, if they came in a study archive."
+    )
     series = models.CharField(max_length=200, default="", help_text="Shared by the versions of one system.")
     created = models.DateTimeField(default=timezone.now)
     ready = models.BooleanField(default=False)

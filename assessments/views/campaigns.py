@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from assessments import access, adaptive, campaigns, evaluators, jobs, quality
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
 from assessments.forms.people import AddEvaluatorsForm
+from assessments.importing.deletion import delete_campaign
 from assessments.judging import crowd
 from assessments.models import Campaign
 
@@ -45,7 +46,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": [(person, evaluators.link(person.evaluator)) for person in page],
         "judged": sum(person.evaluator.judged for person in people if not person.evaluator.left_out),
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
-        "identical": campaign.items.filter(identical=True, seats=0).count(),
+        "identical": campaign.hidden_identical_count(),
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.order_by("pk"),
         "open_link": crowd.link(campaign),
@@ -80,3 +81,14 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
         case "retry" if job := campaigns.planning(campaign):
             jobs.retry(job)
     return redirect(campaign)
+
+
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_object_or_404(access.managed_campaigns(request.user), pk=pk)
+    judgments = campaign.judgments.count()
+    # More may have come in since the page said how many would be lost.
+    if request.POST.get("judgments") == str(judgments):
+        delete_campaign(campaign)
+        messages.success(request, f"Deleted '{campaign}'.")
+        return redirect("home")
+    return render(request, "campaigns/delete.html", {"campaign": campaign, "judgments": judgments})

@@ -7,7 +7,6 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.views.decorators.http import require_POST
 
 from assessments import access, evaluators, quality
-from assessments.formats.writing import csv_text
 from assessments.forms.people import EvaluatorForm
 from assessments.models import Evaluator, Showing
 
@@ -57,16 +56,16 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def links(request: HttpRequest, pk: int) -> HttpResponse:
-    return _download("links.csv", evaluators.links_table(get_campaign(request, pk)))
+    return _download("links.csv", evaluators.links_csv(get_campaign(request, pk)))
 
 
 def active_time(request: HttpRequest, pk: int) -> HttpResponse:
-    return _download("active-time.csv", evaluators.time_table(get_campaign(request, pk)))
+    return _download("active-time.csv", evaluators.active_time_csv(get_campaign(request, pk)))
 
 
-def _download(name: str, rows: list[list[str]]) -> HttpResponse:
+def _download(name: str, csv: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
-    return HttpResponse(csv_text(rows), content_type="text/csv; charset=utf-8", headers=headers)
+    return HttpResponse(csv, content_type="text/csv; charset=utf-8", headers=headers)
 
 
 def _get_evaluator(request: HttpRequest, pk: int) -> Evaluator:

@@ -122,6 +122,11 @@ export class Session {
       this.onChange();
     }
     this.progress = reply ?? (await this.#call("")) ?? fail("unsaved");
+    // The site still offers a pair that it had acknowledged: it was restored from a backup.
+    for (const { id } of this.progress.pairs) {
+      const entry = this.get(`pair:${id}`);
+      if (entry?.sent) this.set(`pair:${id}`, { ...entry, sent: false });
+    }
     for (const old of this.answers.slice(0, -REMEMBERED_ANSWERS)) if (old.sent) this.#forget(old.pair);
   }
 

@@ -1,0 +1,209 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import IntegrityError, connection
+from django.db.models import F
+
+from assessments import campaigns, evaluators
+from assessments.models import Judgment, Showing
+from tests.factories import make_test_set
+
+from .people import judgments_per_item, people_of, start_campaign
+
+pytestmark = pytest.mark.django_db
+
+
+def test_verdicts_follow_the_system_whichever_side_it_was_on():
+    campaign = start_campaign()
+    for person in people_of(campaign):
+        assert len(person.judge()) == 30
+    assert set(Judgment.objects.values_list("verdict", "swapped")) == {(1, False), (1, True)}
+
+
+def test_a_pair_carries_nothing_but_its_texts_and_a_random_id():
+    person, _ = people_of(start_campaign())
+    reply = person.get().json()
+    assert (reply["done"], reply["total"]) == (0, 30)
+    assert {key for pair in reply["pairs"] for key in pair} == {"id", "source", "left", "right"}
+    assert min(pair["id"] for pair in reply["pairs"]) > 1_000_000
+    assert not any(name in json.dumps(reply) for name in ("alpha", "beta", "gamma", "study"))
+    assert person.pairs() == reply["pairs"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_concurrent_evaluators_give_each_item_exactly_its_overlap():
+    campaign = start_campaign(make_test_set(size=20), evaluators="8", overlap=3)
+
+    def work(person):
+        person.judge()
+        connection.close()
+
+    with ThreadPoolExecutor(16) as threads:
+        # Each has two tabs, which race to answer the same pairs.
+        list(threads.map(work, people_of(campaign) + people_of(campaign)))
+    assert judgments_per_item(campaign) == {3}
+    assert Judgment.objects.count() == sum(person.judged for person in campaign.evaluators.all()) == 180
+
+
+def test_the_database_refuses_a_seat_beyond_the_overlap():
+    campaign = start_campaign()
+    with pytest.raises(IntegrityError):
+        campaign.items.update(vacancies=F("vacancies") - 3)
+
+
+def test_started_items_are_finished_first():
+    campaign = start_campaign()
+    for person in people_of(campaign):
+        person.judge(limit=7)
+    assert judgments_per_item(campaign) == {0, 2}
+
+
+def test_identical_translations_are_counted_apart_unless_shown():
+    test_set = make_test_set(systems={"a": ["same", "one"], "b": ["same ", "other"]})
+    hiding = start_campaign(test_set)
+    assert (len(people_of(hiding)[0].judge()), hiding.hidden_identical_count(), hiding.planned) == (1, 1, 2)
+    showing = start_campaign(test_set, name="all", show_identical=True)
+    assert (len(people_of(showing)[0].judge()), showing.hidden_identical_count()) == (2, 0)
+
+
+def test_sending_again_is_harmless_and_another_choice_corrects():
+    person, _ = people_of(start_campaign())
+    pair = person.pairs()[0]
+    assert person.put(pair, "left", seconds=7).json() == person.put(pair, "left").json()
+    assert person.put(pair, "tied", seconds=1, comment="Both fine").json()["done"] == 1
+    assert list(Judgment.objects.values_list("verdict", "seconds", "comment")) == [(0, 7, "Both fine")]
+    person.evaluator.refresh_from_db()
+    assert (person.evaluator.judged, person.evaluator.lefts) == (1, 0)
+
+
+def test_someone_who_returns_after_a_night_can_finish():
+    campaign = start_campaign()
+    first, second = people_of(campaign)
+    before = first.pairs()
+    first.walk_away()
+    second.judge()
+    first.put(before[0], "left")
+    rest = first.judge()
+    assert all(pair in rest for pair in before[1:])
+    assert judgments_per_item(campaign) == {2}
+
+
+def test_a_late_verdict_is_a_spare_until_its_seat_is_free_again():
+    campaign = start_campaign(overlap=1)
+    late, successor = people_of(campaign)
+    pair = late.pairs()[0]
+    late.walk_away()
+    successor.pairs()
+    assert late.put(pair, "tied").status_code == 200
+    assert (Judgment.objects.get().spare, Judgment.objects.counted().count()) == (True, 0)
+    successor.walk_away()
+    assert Judgment.objects.counted().count() == 1
+    late.judge()
+    assert judgments_per_item(campaign) == {1}
+
+
+def test_pausing_hands_out_nothing_but_keeps_a_verdict_on_its_way():
+    campaign = start_campaign()
+    person, _ = people_of(campaign)
+    pair = person.pairs()[0]
+    campaigns.set_state(campaign, "paused")
+    reply = person.put(pair, "left").json()
+    assert (reply["state"], reply["pairs"], Judgment.objects.counted().count()) == ("paused", [], 1)
+
+
+def test_closing_freezes_the_results_and_loses_no_verdict():
+    campaign = start_campaign()
+    person, _ = people_of(campaign)
+    judged, pending = person.pairs()[:2]
+    person.put(judged, "tied")
+    campaigns.set_state(campaign, "closed")
+    assert person.put(judged, "tied").status_code == 200
+    assert person.put(judged, "left").json()["error"]["code"] == "closed"
+    assert person.put(pending, "tied").status_code == 200
+    assert (Judgment.objects.filter(verdict=0).count(), Judgment.objects.counted().count()) == (2, 1)
+    campaigns.set_state(campaign, "open")
+    assert Judgment.objects.counted().count() == 2
+
+
+def test_leaving_someone_out_returns_their_items_and_can_be_undone():
+    campaign = start_campaign(evaluators="3")
+    careless, *others = people_of(campaign)
+    careless.judge(limit=10)
+    evaluators.set_left_out(careless.evaluator, True)
+    assert careless.pairs() == []
+    for person in others:
+        person.judge()
+    assert (judgments_per_item(campaign), Judgment.objects.count()) == ({2}, 70)
+    evaluators.set_left_out(careless.evaluator, False)
+    assert Judgment.objects.counted().count() == 70
+
+
+def test_a_quota_ends_the_work_with_the_completion_code():
+    person, _ = people_of(start_campaign(quota=7, completion_code="C0DE"))
+    assert (person.get().json()["total"], person.get().json().get("completion")) == (7, None)
+    assert len(person.judge()) == 7
+    assert person.get().json()["completion"]["code"] == "C0DE"
+
+
+def test_a_skipped_item_goes_to_others_until_two_have_skipped_it():
+    campaign = start_campaign(make_test_set(size=1, systems=["a", "b"]), evaluators="3", overlap=1)
+    first, second, third = people_of(campaign)
+    for person in (first, second):
+        assert person.put(person.pairs()[0], skip="The source is cut off").json()["pairs"] == []
+    campaign.refresh_from_db()
+    assert (third.pairs(), campaign.planned, Judgment.objects.count()) == ([], 0, 0)
+    assert Showing.objects.filter(skip_reason="The source is cut off").count() == 2
+
+
+def test_a_reissued_link_goes_on_and_the_old_one_stops():
+    campaign = start_campaign()
+    old, _ = people_of(campaign)
+    old.judge(limit=3)
+    evaluators.revoke(old.evaluator)
+    evaluators.reissue(old.evaluator)
+    assert old.get().status_code == 401
+    assert people_of(campaign)[0].get().json()["done"] == 3
+
+
+def test_nobody_can_answer_anothers_pair():
+    owner, other = people_of(start_campaign())
+    assert other.put(owner.pairs()[0], "left").status_code == 404
+    assert other.put({"id": 10**30}, "left").status_code == 404
+    assert not Judgment.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        *("", "[]", "{}", "[" * 5000, '{"choice": "best"}', '{"choice": ["left"]}'),
+        '{"choice": "left", "skip": "why"}',
+        '{"choice": "left", "seconds": NaN}',
+        '{"choice": "left", "reasons": "style"}',
+        r'{"choice": "left", "comment": "\u0000"}',
+        r'{"choice": "left", "comment": "\ud800"}',
+    ],
+    ids=lambda body: body[:40],
+)
+def test_a_bad_answer_is_refused_and_stores_nothing(body):
+    person, _ = people_of(start_campaign())
+    response = person.client.put(f"/api/v1/judging/{person.pairs()[0]['id']}/", body)
+    assert (response.status_code, response.json()["error"]["code"]) == (400, "invalid")
+    assert not Judgment.objects.exists()
+
+
+def test_monolingual_evaluators_get_the_reference_and_no_source():
+    test_set = make_test_set(systems={"a": ["a1", "a2"], "b": ["b1", "b2"]}, references={"r": ["", "ref"]})
+    [pair] = people_of(start_campaign(test_set, prompt="reference"))[0].pairs()
+    assert (pair["source"], pair["reference"]) == ("", "ref")
+
+
+def test_context_stays_in_the_document_and_on_each_systems_side():
+    systems = {name: [f"{name}{n}" for n in (1, 2, 3)] for name in "ab"}
+    test_set = make_test_set(systems=systems, source=["s1", "s2", "s3"], documents=["x", "x", "y"])
+    person, _ = people_of(start_campaign(test_set, show_context=True))
+    pair = next(pair for pair in person.pairs() if pair["source"] == "s2")
+    before = {"source": "s1", "left": pair["left"][0] + "1", "right": pair["right"][0] + "1"}
+    assert person.get(f"{pair['id']}/context/").json() == {"before": [before], "after": []}
+    person, _ = people_of(start_campaign(test_set, name="without"))
+    assert person.get(f"{person.pairs()[0]['id']}/context/").status_code == 404
