@@ -9,21 +9,23 @@ from assessments.models import Campaign, Sample, TestSet
 POSITIONS = 1_000_003  # A prime, so that multiplying modulo it shuffles.
 
 ITEMS = f"""
-    INSERT INTO assessments_item (campaign_id, segment, system1_id, system2_id, identical, position, seats, vacancies)
-    SELECT %(campaign)s, number, one, two, false, position, 2, CASE WHEN position < %(front)s THEN 0 ELSE 2 END
+    INSERT INTO assessments_item
+        (campaign_id, segment, system1_id, system2_id, identical, position, seats, vacancies)
+    SELECT %(campaign)s, number, one, two, false, position, 2,
+           CASE WHEN position < %(front)s THEN 0 ELSE 2 END
     FROM (SELECT s.number, a.id AS one, b.id AS two,
                  (s.id * 10 + a.id * 100003 + b.id * 200003) * 618031 %% {POSITIONS} AS position
           FROM assessments_translation a, assessments_translation b, assessments_segment s
           WHERE a.id < b.id AND NOT a.is_reference AND NOT b.is_reference ORDER BY 2, 3, 1) AS pairs"""
 JUDGMENTS = """
-    INSERT INTO assessments_judgment
-        (campaign_id, item_id, evaluator_id, verdict, attempt, spare, swapped, seconds, comment, reasons, created)
+    INSERT INTO assessments_judgment (campaign_id, item_id, evaluator_id, verdict,
+                                      attempt, spare, swapped, seconds, comment, reasons, created)
     SELECT campaign_id, id, %(first)s + (position + seat) %% %(people)s, (position / (7 + seat)) %% 3 - 1,
            0, false, position / 50 %% 2 = 0, 5 + position %% 20, '', '[]', %(now)s
     FROM assessments_item, (SELECT 0 AS seat UNION SELECT 1) AS seats WHERE vacancies = 0"""
 SHOWINGS = """
-    INSERT INTO assessments_showing (evaluator_id, key, item_id, attempt, swapped, state, choice, skip_reason, content)
-    SELECT evaluator_id, id * 4099, item_id, 0, swapped, 'answered', 'tied', '', '' FROM assessments_judgment"""
+    INSERT INTO assessments_showing (evaluator_id, key, item_id, attempt, swapped, state, choice, skip_reason)
+    SELECT evaluator_id, id * 4099, item_id, 0, swapped, 'answered', 'tied', '' FROM assessments_judgment"""
 
 
 @transaction.atomic
