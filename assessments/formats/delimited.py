@@ -22,10 +22,11 @@ def peek(lines: list[str], delimiter: str) -> list[Row]:
     return [(0, next(csv.reader([text], delimiter=delimiter))) for text in texts]
 
 
-def parse(file: File, lines: list[str], delimiter: str) -> Iterable[Row]:
+def parse(file: File, lines: list[str], delimiter: str, *, spaced: bool) -> Iterable[Row]:
+    """`spaced` is for files typed as `a, b, c`. In any other, a space at the start of a cell is text."""
     limits.check(file.data.count(delimiter.encode()), limits.CELLS, file.name, "cells")
     if delimiter != "\t":
-        return _parse_quoted(file, lines, delimiter)
+        return _parse_quoted(file, lines, delimiter, spaced)
     literal = [(number, line.split("\t")) for number, line in enumerate(lines, 1)]
     if not any(line.startswith('"') or '\t"' in line for line in lines):
         return literal
@@ -56,12 +57,7 @@ def _widths(rows: list[Row]) -> set[int]:
     return set(widths[next((i for i, width in enumerate(widths) if width > 1), 0) :])
 
 
-def _parse_quoted(file: File, lines: list[str], delimiter: str) -> Iterator[Row]:
-    top = [line for line in lines[:PEEK_LINES] if delimiter in line]
-    # Typed by hand as `a, b, c`. Otherwise a space at the start of a cell is text.
-    spaced = all(line.count(delimiter) <= line.count(f"{delimiter} ") + 1 for line in top) and all(
-        f"{delimiter} " in line for line in top
-    )
+def _parse_quoted(file: File, lines: list[str], delimiter: str, spaced: bool = False) -> Iterator[Row]:
     texts = (f"{line}\n" for line in lines)
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     start = 1

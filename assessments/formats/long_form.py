@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.alignment import arrange, describe
+from assessments.formats.names import tidy
 from assessments.formats.records import Column, Key, Role
 from assessments.formats.table_columns import role_of
 
@@ -18,7 +20,7 @@ def apply_ids(columns: list[Column]) -> list[Column]:
     if not rest or any(column.keys for column in columns):
         return rest
     within = [text.strip() for text in documents.texts] if documents else [""] * len(rest[0].texts)
-    keys = list(zip(within, map(str.strip, ids.texts), strict=True)) if ids else None
+    keys = list(zip(within, map(_identifier, ids.texts), strict=True)) if ids else None
     if names is None:
         return [replace(column, keys=keys) for column in rest]
     if keys:
@@ -26,6 +28,12 @@ def apply_ids(columns: list[Column]) -> list[Column]:
     keys = _keys_by_source(rest, names, within)
     order = list(dict.fromkeys(keys))
     return [replace(arrange(column, order), keys=None) for column in _widen(rest, names, keys)]
+
+
+def _identifier(cell: str) -> str:
+    """Data frames write 12 as 12.0."""
+    text = cell.strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def _only(columns: list[Column], role: Role) -> Column | None:
@@ -52,7 +60,7 @@ def _widen(columns: list[Column], names: Column, keys: list[Key]) -> list[Column
             f"translations, not {len(outputs)}."
         )
     rows: dict[str, dict[Key, int]] = {}
-    for row, (name, key) in enumerate(zip(map(str.strip, names.texts), keys, strict=True)):
+    for row, (name, key) in enumerate(zip(map(cache(tidy), names.texts), keys, strict=True)):
         if not name:
             raise InputError(f"{names.at(row)}: the row names no system.")
         if rows.setdefault(name, {}).setdefault(key, row) != row:

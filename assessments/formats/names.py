@@ -1,16 +1,23 @@
 """Names of systems and evaluators, and finding the system that a file means."""
 
+import re
 import unicodedata
 from collections.abc import Collection
-from pathlib import PurePosixPath
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.tables import shorten
 
+# What may follow a system's name in its file's. `base.big` is another system than `base`.
+EXTENSION = re.compile(r"\.(txt|out|hyp|detok|sgm|xml|[a-z]{2,3}-[a-z]{2,3})$")
+
+
+def tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
 
 def clean_name(name: str, what: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(name.split()))
+    name = tidy(name)
     if not name:
         raise InputError(f"the {what} has no name.")
     if len(name) > limits.NAME_CHARACTERS or any(unicodedata.category(c) in ("Cc", "Cs") for c in name):
@@ -26,8 +33,8 @@ def match_system(name: str, systems: Collection[str]) -> str | None:
 
     WMT's rankings name a system by its whole file name, which an import cuts the extension off.
     """
-    path = PurePosixPath(name.replace("\\", "/"))
-    for spelling in (name, path.name, path.stem if path.suffix[1:2].isalpha() else name):
+    name = tidy(name)
+    for spelling in (name, EXTENSION.sub("", name)):
         if spelling in systems:
             return spelling
         alike = [system for system in systems if system.casefold() == spelling.casefold()]

@@ -25,6 +25,7 @@ from assessments.formats.tables import Table
 SEGMENT, JUDGE = ("srcindex", "segmentid"), ("judgeid", "judge")
 HEADER = "srclang,trglang,srcIndex,segmentId,judgeID,system1Id,system1rank,system2Id,system2rank,rankingID"
 MOST_SYSTEMS = 10
+MOST_COLLAPSED = 50
 
 Rows = list[tuple[int, list[str]]]
 
@@ -86,21 +87,20 @@ class _Names:
         self.references: set[str] = set()
 
     def systems(self, cell: str) -> list[str]:
-        name, known = unguard(cell).strip(), self.subject.systems
-        parts = name.split("+")
-        if (
-            match_system(name, known)
-            or not all(parts)
-            or len(parts) > MOST_SYSTEMS * 5
-            or (self.subject.segments is None and not all(self._stands_alone(part) for part in parts))
-        ):
-            parts = [name]
+        name = unguard(cell).strip()
+        parts = name.split("+") if self._is_collapsed(name) else [name]
         references = {part for part in parts if self._is_reference(part)}
         self.references |= references
         return list(dict.fromkeys(self.subject.system(part) for part in parts if part not in references))
 
-    def _stands_alone(self, part: str) -> bool:
-        return self.uses[part] > 1 or part in self.subject.systems or part.count(".") >= 3
+    def _is_collapsed(self, name: str) -> bool:
+        parts, known = name.split("+"), self.subject.systems
+        if match_system(name, known) or not all(parts) or len(parts) > MOST_COLLAPSED:
+            return False
+        # With no list of systems to go by, each part must turn up elsewhere or be named as WMT does.
+        return self.subject.segments is not None or all(
+            self.uses[part] > 1 or part in known or part.count(".") >= 3 for part in parts
+        )
 
     def _is_reference(self, name: str) -> bool:
         named = name == "_ref" or match_system(name, self.subject.references)

@@ -68,12 +68,19 @@ def read_table(file: File, known: Known) -> Table:
         best = max(sheets, key=lambda rows: _fit(rows[:HEADER_SEARCH], known), default=[])
         return _tabulate(file, best, known)
     texts = split_lines(file, bare_cr=True)
-    delimiter = max(delimited.DELIMITERS, key=lambda each: _fit(_filled(delimited.peek(texts, each)), known))
-    return _tabulate(file, delimited.parse(file, texts, delimiter), known)
+    tops = {each: _filled(delimited.peek(texts, each)) for each in delimited.DELIMITERS}
+    delimiter = max(tops, key=lambda each: _fit(tops[each], known))
+    header = max((cells for _, cells in tops[delimiter]), key=lambda c: _recognised(c, known), default=[])
+    spaced = _recognised(header, known) > 0 and all(cell.startswith(" ") for cell in header[1:])
+    return _tabulate(file, delimited.parse(file, texts, delimiter, spaced=spaced), known)
 
 
 def _filled(rows: Iterable[Row]) -> list[Row]:
-    return [row for row in rows if any(map(str.strip, row[1]))]
+    return list(filter(_has_text, rows))
+
+
+def _has_text(row: Row) -> bool:
+    return any(map(str.strip, row[1]))
 
 
 def _recognised(cells: list[str], known: Known) -> int:
@@ -90,7 +97,7 @@ def _fit(top: list[Row], known: Known) -> tuple[int, bool]:
 
 
 def _tabulate(file: File, rows: Iterable[Row], known: Known) -> Table:
-    filled = (row for row in rows if any(map(str.strip, row[1])))
+    filled = filter(_has_text, rows)
     top = list(islice(filled, HEADER_SEARCH))
     if not top:
         raise InputError(f"{file.name}: the table is empty.")

@@ -16,7 +16,8 @@ from assessments.models import Campaign, Upload
 
 OTHER_ENCODINGS = (
     "UTF-16-LE UTF-16-BE Windows-1250 Windows-1251 Windows-1253 Windows-1254 Windows-1255 Windows-1256 "
-    "Windows-1257 ISO-8859-1 ISO-8859-2 ISO-8859-15 Mac-Roman KOI8-R Shift_JIS EUC-JP GB18030 Big5 CP949 TIS-620"
+    "Windows-1257 ISO-8859-1 ISO-8859-2 ISO-8859-15 Mac-Roman KOI8-R "
+    "Shift_JIS EUC-JP GB18030 Big5 CP949 TIS-620"
 )
 ENCODING_NAMES = [*ENCODINGS.values(), *OTHER_ENCODINGS.split()]
 ROLES = {
