@@ -1,13 +1,13 @@
 """Turns the columns of all files, with their roles settled, into one corpus."""
 
-import unicodedata
+from collections.abc import Collection
 from dataclasses import replace
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.alignment import align
 from assessments.formats.lines import filled_length
-from assessments.formats.names import clean_name
+from assessments.formats.names import clean_name, tidy
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
 from assessments.formats.tables import shorten
 
@@ -20,7 +20,6 @@ def assemble(columns: list[Column], stored: Corpus | None = None) -> Corpus:
     # A plain source gains nothing by leading, where another copy of it has ids.
     source = next((column for column in sources if column.keys and not stored), sources[0])
     limits.check(len(source.texts), limits.SEGMENTS, source.title, "segments")
-    limits.check(len(columns), limits.COLUMNS, "The files together", "texts")
     others = [_keyed_like_owner(c, columns) for c in columns if c is not source]
     source, *others = align([source, *others], len(stored.source) if stored else None)
     for copy in _with_role(others, Role.SOURCE):
@@ -33,7 +32,13 @@ def assemble(columns: list[Column], stored: Corpus | None = None) -> Corpus:
         domains=_labels(others, Role.DOMAIN),
         ids=[identifier for _, identifier in keys],
     )
-    _add_translations(corpus, others, stored)
+    taken = {text.name for text in stored.translations} if stored else set()
+    corpus.references, corpus.systems = (_translations(others, role, taken) for role in TRANSLATIONS)
+    for tags in _with_role(others, Role.TAGS):
+        _attach_tags(tags, corpus.translations)
+    for reference in corpus.references:  # WMT also enters human translations as systems
+        if any(system.name == reference.name for system in corpus.systems):
+            reference.name = f"{reference.name[:180]} (reference)"
     return corpus
 
 
@@ -61,15 +66,11 @@ def _keyed_like_owner(tags: Column, columns: list[Column]) -> Column:
 
 def _check_same_source(copy: Column, source: Column) -> None:
     for index, (text, original) in enumerate(zip(copy.texts, source.texts, strict=True)):
-        if text != original and _loosely(text) != _loosely(original):
+        if text != original and tidy(text) != tidy(original):
             raise InputError(
                 f"{copy.at(index)}: the source here is '{shorten(text)}', but in {source.title} "
                 f"it is '{shorten(original)}'. A test set has one source."
             )
-
-
-def _loosely(text: str) -> list[str]:
-    return unicodedata.normalize("NFC", text).split()
 
 
 def _labels(columns: list[Column], role: Role) -> list[str]:
@@ -83,28 +84,28 @@ def _labels(columns: list[Column], role: Role) -> list[str]:
     return labels
 
 
-def _add_translations(corpus: Corpus, columns: list[Column], stored: Corpus | None) -> None:
-    taken = {text.name for text in stored.translations} if stored else set()
-    added: dict[str, tuple[Column, Text]] = {}
-    for column in _with_role(columns, Role.REFERENCE) + _with_role(columns, Role.SYSTEM):
+def _translations(columns: list[Column], role: Role, taken: Collection[str]) -> list[Text]:
+    found: dict[str, Column] = {}
+    for column in _with_role(columns, role):
         name = _name_of(column)
         if name in taken:
             raise InputError(f"{column.title}: the test set already has '{name}'. Give another name.")
-        if name not in added:
-            added[name] = column, Text(name, column.texts)
-            group = corpus.references if column.role == Role.REFERENCE else corpus.systems
-            group.append(added[name][1])
-        elif added[name][0].texts != column.texts:  # per-system files often repeat the reference
+        # One and the same may come twice: files for one system each often repeat the reference.
+        if found.setdefault(name, column).texts != column.texts:
             raise InputError(
-                f"{added[name][0].title} and {column.title} are both named '{name}'. Give one another name."
+                f"{found[name].title} and {column.title} are both named '{name}'. Give one another name."
             )
-    for column in _with_role(columns, Role.TAGS):
-        _, text = added.get(" ".join(unicodedata.normalize("NFC", column.name).split()), (None, None))
-        if text is None:
-            raise InputError(
-                f"{column.title}: these tags belong to no reference or system. Give the file the "
-                f"same stem as its text file, or name it after one of: {', '.join(added)}."
-            )
+    return [Text(name, column.texts) for name, column in found.items()]
+
+
+def _attach_tags(column: Column, texts: list[Text]) -> None:
+    owners = [text for text in texts if text.name == tidy(column.name)]
+    if not owners or owners[0].lines != owners[-1].lines:
+        raise InputError(
+            f"{column.title}: these tags belong to no single reference or system. Give the file the same "
+            f"stem as its text file, or name it after one of: {', '.join(text.name for text in texts)}."
+        )
+    for text in owners:
         if text.tags is not None:
             raise InputError(f"{column.title}: '{text.name}' already has tags from another file.")
         text.tags = [" ".join(tags.split()) for tags in column.texts] if column.label else column.texts

@@ -72,12 +72,12 @@ def language_of(file: File) -> str:
 
 def role_by_language(file: File, files: list[File], languages: Languages) -> Role | None:
     """`test.en` and `test.de` are a source and its reference."""
-    twins = [other for other in files if other.stem == file.stem and other is not file]
     if same_language(language_of(file), languages.source):
         return Role.SOURCE
-    if any(same_language(language_of(twin), languages.source) for twin in twins):
-        return Role.REFERENCE if same_language(language_of(file), languages.target) else None
-    return None
+    if not same_language(language_of(file), languages.target):
+        return None
+    twin = f"{file.name[:-2]}{languages.source[:2]}"
+    return Role.REFERENCE if any(other.name == twin for other in files) else None
 
 
 def keep_one_pair(files: list[File], languages: Languages) -> list[File]:

@@ -27,7 +27,8 @@ def parse_json(text: str, file: File, first_line: int = 1) -> object:
 def read_records(file: File) -> tuple[list[str], list[list[str]], list[int]]:
     """The header, the rows and each row's line."""
     header: dict[str, None] = {}
-    records, lines = [], []
+    records: list[dict[str, str]] = []
+    lines = []
     for line, value in _values(file):
         if not isinstance(value, dict):
             raise InputError(f'{file.at(line)}: expected an object such as {{"source": "…"}}.')

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Collection, Iterator
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 

@@ -109,8 +109,9 @@ def _empty_lines(name: str, lines: list[str], source: list[str] | None) -> Itera
     empty = [n for n, line in enumerate(lines) if not line or line.isspace()]
     if source:
         empty = [n for n in empty if source[n].strip()]
-    if len(empty) >= max(2, 0.02 * len(lines)) or len(empty) == len(lines):
-        yield f"{name} has {len(empty):,} empty lines of {len(lines):,}, from line {empty[0] + 1}."
+    # A system may fail on a segment now and then, but an empty source leaves nothing to judge.
+    if len(empty) >= (min(len(lines), max(2, 0.02 * len(lines))) if source else 1):
+        yield f"{name} is empty on {len(empty):,} of {len(lines):,} lines, from line {empty[0] + 1}."
 
 
 def _placeholders(text: Text) -> Iterator[str]:

@@ -20,7 +20,7 @@ from assessments.formats.languages import (
 )
 from assessments.formats.names import clean_name, match_system
 from assessments.formats.numbers import whole_number
-from assessments.formats.tables import Table
+from assessments.formats.tables import Table, shorten
 
 SEGMENT, JUDGE = ("srcindex", "segmentid"), ("judgeid", "judge")
 HEADER = "srclang,trglang,srcIndex,segmentId,judgeID,system1Id,system1rank,system2Id,system2rank,rankingID"
@@ -118,7 +118,7 @@ def _rows_in_language(table: Table, subject: Subject, found: JudgmentFile) -> Ro
     pairs = {cells: Languages(*map(_code, cells)) for cells in {(r[source], r[target]) for _, r in rows}}
     fitting = {cells for cells, pair in pairs.items() if all(map(_may_be, pair, subject.languages))}
     if len({pairs[cells] for cells in fitting}) != 1:
-        listed = ", ".join(sorted({"-".join(pair) for pair in pairs.values()})[:30])
+        listed = ", ".join(sorted({shorten("-".join(cells)) for cells in pairs})[:30])
         wanted = f"not {'-'.join(subject.languages)}" if not fitting else "so give the languages"
         raise InputError(f"{table.file.name}: these rankings are for {listed}, {wanted}.")
     found.languages = pairs[min(fitting)]

@@ -1,40 +1,25 @@
 """From a pile of files to a corpus: the one path behind the page, the API and the commands."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 
 from assessments.errors import InputError
 from assessments.formats import accents, file_roles, tables
 from assessments.formats.archives import unpack
 from assessments.formats.assembly import assemble
+from assessments.formats.choices import Choices, correct_file, settle, tell_names_apart
 from assessments.formats.files import File
 from assessments.formats.languages import UNKNOWN, Languages, is_code, parse_languages
-from assessments.formats.long_form import apply_ids
 from assessments.formats.mistakes import find_mistakes
 from assessments.formats.readers import read_columns
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
 from assessments.formats.table_columns import is_test_set
-from assessments.formats.tags import find_owner
 
 # Thai to Myanmar, Khmer, kana, Chinese characters and Hangul: scoring must know the language.
 OWN_TOKENIZER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 
 Progress = Callable[[int, int], object]  # called with the steps done and the steps in all
-
-
-@dataclass
-class Choices:
-    """The user's corrections. Keys are a `Column.key`, a file's name or a column's header."""
-
-    languages: str = ""
-    roles: dict[str, str] = field(default_factory=dict)
-    names: dict[str, str] = field(default_factory=dict)
-    encodings: dict[str, str] = field(default_factory=dict)  # by file, or under "" for all
-    normalize: bool | None = None  # None until the user has been asked about mixed accents
 
 
 @dataclass
@@ -71,32 +56,18 @@ def read_test_set(
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
         files = file_roles.keep_one_pair(unpack(files), reading.languages)
-        files = [_corrected(file, choices) for file in files]
+        files = [correct_file(file, choices) for file in files]
         for done, file in enumerate(files, 1):
             _read_file(file, files, reading)
             progress(done, len(files))
-        columns = _settle(reading, choices, adding=stored is not None)
+        named = {file.name for file in files if file.label}
+        reading.warnings += tell_names_apart([c for c in reading.columns if c.file not in named])
+        columns = settle(reading.columns, choices, adding=stored is not None)
         if not reading.errors:
             reading.corpus = _finish(assemble(columns, stored), reading, choices, stored)
     except InputError as error:
         reading.errors.append(str(error))
     return reading
-
-
-def _corrected(file: File, choices: Choices) -> File:
-    def chosen(options: Mapping[str, str]) -> str:
-        return options.get(file.name) or options.get(PurePosixPath(file.name).name, "")
-
-    role, encoding = chosen(choices.roles) or file.role, chosen(choices.encodings) or file.encoding
-    encoding = encoding or choices.encodings.get("", "")
-    return replace(file, role=role and _role(role), encoding=encoding)
-
-
-def _role(text: str) -> Role:
-    try:
-        return Role(text.lower())
-    except ValueError:
-        raise InputError(f"'{text}' is not a role. The roles are: {', '.join(Role)}.") from None
 
 
 def _read_file(file: File, files: list[File], reading: Reading) -> None:
@@ -122,67 +93,6 @@ def _read_file(file: File, files: list[File], reading: Reading) -> None:
         reading.warnings.append(f"{file.name} is left out: no source or translation was found in it.")
         columns = [replace(unread, role=Role.IGNORE)]
     reading.columns += columns
-
-
-def _settle(reading: Reading, choices: Choices, adding: bool) -> list[Column]:
-    """Finish the guesses that depend on other files, apply corrections, and return what counts."""
-    columns = reading.columns
-    unsure = [column for column in columns if column.unsure]
-    if len(unsure) == 1 and not adding and all(c.role != Role.REFERENCE for c in columns):
-        unsure[0].role, unsure[0].name = Role.REFERENCE, "reference"
-    _tell_names_apart(columns)
-    _correct(columns, choices, adding)
-    used: list[Column] = []
-    for file in dict.fromkeys(column.file for column in columns):
-        used += apply_ids([column for column in columns if column.file == file])
-    known = {column.key for column in columns}
-    widened = [column for column in used if column.key not in known]
-    _correct(widened, choices, adding)
-    columns += widened
-    for column in columns + used:
-        if column.role == Role.TAGS and column.key not in choices.names:
-            _find_text(column, columns)
-    return [column for column in used if column.role != Role.IGNORE]
-
-
-def _tell_names_apart(columns: list[Column]) -> None:
-    """For `a/output.txt` and `b/output.txt`, or SGML files that all have one sysid."""
-    for role in TRANSLATIONS:
-        group = [column for column in columns if column.role == role]
-        for name, count in Counter(column.name for column in group).items():
-            alike = [column for column in group if column.name == name]
-            if count == 1 or (role == Role.REFERENCE and all(c.texts == alike[0].texts for c in alike)):
-                continue
-            paths = [PurePosixPath(column.file) for column in alike]
-            for names in ([p.stem for p in paths], [p.name for p in paths], [p.parent.name for p in paths]):
-                if len(set(names) - {""}) == count:
-                    for column, other in zip(alike, names, strict=True):
-                        column.name = other
-                    break
-
-
-def _correct(columns: list[Column], choices: Choices, adding: bool) -> None:
-    for column in columns:
-        if adding and column.role == Role.REFERENCE:
-            column.role = Role.IGNORE
-        if column.label and (role := choices.roles.get(column.key) or choices.roles.get(column.label)):
-            column.role = _role(role)
-        column.name = next(filter(None, map(choices.names.get, column.aliases)), column.name)
-
-
-def _find_text(tags: Column, columns: list[Column]) -> None:
-    """Name tags after their reference or system, and drop those of any other text."""
-    owner = next((c for c in columns if c.file == tags.file and c.label == tags.name != ""), None)
-    if not tags.label:
-        for roles in (TRANSLATIONS, (Role.SOURCE, Role.IGNORE)):
-            texts = [column for column in columns if column.role in roles]
-            with suppress(InputError):
-                file = File(tags.file, b"", label=tags.name)
-                owner = owner or texts[find_owner(file, [(c.file, c.name) for c in texts])]
-    if owner and owner.role in TRANSLATIONS:
-        tags.name = owner.name
-    elif owner:
-        tags.role = Role.IGNORE
 
 
 def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus | None) -> Corpus:
@@ -224,7 +134,7 @@ def _settle_accents(corpus: Corpus, reading: Reading, normalize: bool | None, st
             "or to keep them as written (--no-normalize)."
         )
     if reading.mixed_accents and normalize:
-        form = next(filter(None, (accents.accent_form(text.lines) for text in kept)), "NFC")
+        form = accents.accent_form([line for text in kept for line in text.lines]) or "NFC"
         corpus.source = accents.normalize(corpus.source, form)
         for text in corpus.translations:
             text.lines = accents.normalize(text.lines, form)

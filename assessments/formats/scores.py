@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cache
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from assessments.errors import InputError
@@ -32,15 +33,16 @@ class Entry(NamedTuple):
 def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str, list[float | None]]:
     """A score or None for each segment, for those of a test set's systems that the file covers."""
     file = only_file(file)
-    match = cache(lambda name: match_system(name.strip(), systems))
+    match = cache(lambda name: match_system(name, systems))
     if file.extension == ".score":
         # These cover a whole shared task, of which a test set may hold a part.
         entries = list(_seg_score(file))
         entries = [entry for entry in entries if match(entry.system)] or entries
     elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*".*"\s*:\s*\[', file.text()):
-        entries = list(_comet(file))
+        entries = list(_comet(file, systems))
     else:
         entries = list(_table(file))
+    _check_complete(file, entries, segments)
     scores: dict[str, dict[int, float | None]] = {}
     for entry in entries:
         try:
@@ -50,7 +52,6 @@ def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str
             _add(scores.setdefault(system, {}), entry, segments)
         except InputError as error:
             raise InputError(f"{file.at(entry.line)}: {error}") from None
-    _check_complete(file, entries, segments)
     if all(score is None for column in scores.values() for score in column.values()):
         raise InputError(f"{file.name}: there are no scores in it.")
     return {name: [got.get(n + 1) for n in range(segments)] for name, got in scores.items()}
@@ -59,7 +60,7 @@ def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str
 def _add(scores: dict[int, float | None], entry: Entry, segments: int) -> None:
     number = segment_number(entry.segment) if entry.segment else len(scores) + 1
     score = decimal_number(entry.score, "score")
-    if entry.segment and number > segments:
+    if number > segments:
         raise InputError(f"segment {number}, but the test set has {segments:,} segments.")
     if scores.setdefault(number, score) != score:
         raise InputError(f"a second, different score for '{entry.system}', segment {number}.")
@@ -73,11 +74,13 @@ def _check_complete(file: File, entries: list[Entry], segments: int) -> None:
             )
 
 
-def _comet(file: File) -> Iterator[Entry]:
+def _comet(file: File, systems: Collection[str]) -> Iterator[Entry]:
     """What `comet-score --to_json` writes: each output file's name, and a record a segment."""
     document = parse_json(file.text(), file)
     for name, records in document.items() if isinstance(document, dict) else ():
-        system = name.encode(errors="replace").decode()
+        path = PureWindowsPath(name.encode(errors="replace").decode())  # takes either kind of slash
+        spellings = (name, path.name, path.stem, path.parent.name)
+        system = next(filter(None, (match_system(each, systems) for each in spellings)), path.name)
         for number, record in enumerate(records if isinstance(records, list) else [{}], 1):
             fields = record if isinstance(record, dict) else {"score": record}
             found = [value for key, value in fields.items() if key.lower() in ("comet", "score")]

@@ -133,7 +133,8 @@ def _settle_translations(columns: list[Column], file: File) -> None:
     systems = [column for column in columns if column.role == Role.SYSTEM]
     generic = [column for column in systems if role_of(column.label) == Role.SYSTEM]
     naming = [column for column in columns if column.role == Role.SYSTEM_NAME]
-    if not systems:  # so `system` is over the translations themselves
+    if not systems and all(len(set(c.texts)) > len(c.texts) / 2 for c in naming):
+        # So `system` is over the translations themselves.
         for column in naming:
             column.role = Role.SYSTEM
         systems, generic, naming = naming, naming, []

@@ -15,7 +15,7 @@ CONLLU_WORD = re.compile(r"[0-9]+(-[0-9]+)?(\t[^\t]*){9}")
 
 def read_tags(file: File) -> list[str]:
     """Each segment's tags, joined by single spaces."""
-    lines = split_lines(file)
+    lines = split_lines(file, bare_cr=True)
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     if file.extension == ".conllu" or CONLLU_WORD.fullmatch(first):
         tags = _read_conllu(file, lines)

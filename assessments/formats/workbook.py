@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import zipfile
+from collections.abc import Sequence
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -49,7 +50,7 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[:4].upper()[::-1]))
 
 
-def _rows(grid: list[list[object]], start: tuple[int, int] | None) -> list[Row]:
+def _rows(grid: Sequence[Sequence[object]], start: tuple[int, int] | None) -> list[Row]:
     first = start[0] + 1 if start else 1
     return [(line, [_text(cell) for cell in row]) for line, row in enumerate(grid, first)]
 

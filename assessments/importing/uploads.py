@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import Any
 
 from django.core.files import File as Stream
 from django.db.models.functions import Length
@@ -15,7 +16,7 @@ from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.preview import preview
 from assessments.formats.reading import Choices, Progress, read_test_set
-from assessments.models import Job, TestSet, Upload, UploadChunk
+from assessments.models import Campaign, Job, TestSet, Upload, UploadChunk
 
 from .deletion import delete_chunks
 from .judgments import import_judgments
@@ -51,18 +52,45 @@ def start(upload: Upload, *, confirmed: bool = False) -> None:
     """Refresh the preview and, once confirmed, import: at once if it is quick, otherwise in a job."""
     upload.error, upload.job = "", None
     upload.save()
-    if _effort(upload) <= AT_ONCE_BYTES:
+    if is_quick(upload):
         process(None, upload.pk, confirmed)
     else:
         upload.job = jobs.enqueue(process, upload_id=upload.pk, confirmed=confirmed)
         upload.save(update_fields=["job"])
 
 
-def _effort(upload: Upload) -> int:
-    """The files' size in terms of plain text."""
+def start_judgments(
+    owner: Any,
+    file: Stream,
+    campaign: Campaign | str,
+    test_set: TestSet | None,
+    encoding: str = "",
+    languages: str = "",
+) -> Upload:
+    """Import into a campaign, or a new one of the given name. Judgments need no preview."""
+    existing = campaign.pk if isinstance(campaign, Campaign) else None
+    upload = Upload.objects.create(
+        kind=Upload.Kind.JUDGMENTS,
+        owner=owner,
+        test_set=test_set,
+        name=str(campaign),
+        choices={
+            "has_test_set": bool(test_set),
+            "campaign": existing,
+            "encoding": encoding,
+            "languages": languages,
+        },
+    )
+    add_files(upload, [(file.name or "file", file)])
+    start(upload, confirmed=True)
+    return upload
+
+
+def is_quick(upload: Upload) -> bool:
+    """Goes by the files' size, weighted by how much work a byte of them is."""
     sizes = upload.chunks.values_list("file_name", Length("data"))
     size = sum(size * (5 if name.lower().endswith(PACKED) else 1) for name, size in sizes)
-    return size * (10 if upload.kind == Upload.Kind.JUDGMENTS else 1)
+    return size * (10 if upload.kind == Upload.Kind.JUDGMENTS else 1) <= AT_ONCE_BYTES
 
 
 def process(job: Job | None, upload_id: int, confirmed: bool) -> None:
@@ -89,7 +117,7 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     reading_ends = 0.3 if confirmed else 1
     progress = _progress(job, "Reading the files", 0, reading_ends)
     reading = read_test_set(stored_files(upload), Choices(**upload.choices), stored, progress)
-    seen = upload.preview["warnings"] if upload.preview else []
+    seen = upload.preview["warnings"] if upload.preview else reading.warnings
     upload.preview = preview(reading)
     if not confirmed or reading.corpus is None:
         return
@@ -102,7 +130,7 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     else:
         test_set = import_test_set(upload.name, reading.corpus, upload.owner, progress)
         message = f"Imported '{test_set}'."
-    upload.outcome = {"message": message, "url": test_set.get_absolute_url()}
+    upload.outcome = {"message": message, "url": test_set.get_absolute_url(), "test_set": test_set.pk}
 
 
 def _import_judgments(upload: Upload, job: Job | None) -> None:
@@ -116,7 +144,8 @@ def _import_judgments(upload: Upload, job: Job | None) -> None:
         job.report(0, "Importing the judgments")
     file = replace(file, encoding=choices["encoding"])
     done = import_judgments(campaign or upload.name, file, test_set, upload.owner, choices["languages"])
-    upload.outcome = {"message": str(done), "url": done.campaign.get_absolute_url()}
+    ids = {"test_set": done.campaign.test_set_id, "campaign": done.campaign.pk}
+    upload.outcome = {"message": str(done), "url": done.campaign.get_absolute_url(), **ids}
 
 
 def _test_set(upload: Upload) -> TestSet:
@@ -127,7 +156,7 @@ def _test_set(upload: Upload) -> TestSet:
 
 
 def _progress(job: Job | None, message: str, low: float, high: float) -> Progress:
-    return lambda done, total: job and job.report(low + (high - low) * done / total, message)
+    return lambda done, total: job.report(low + (high - low) * done / total, message) if job else None
 
 
 def suggested_name(paths: list[str]) -> str:

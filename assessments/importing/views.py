@@ -53,7 +53,7 @@ def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
 @form_page
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     """One address for all that follows a drop: progress, the preview, and the way on to the result."""
-    upload = get_object_or_404(Upload, pk=pk, owner=request.user)
+    upload = get_object_or_404(Upload.objects.exclude(kind=Upload.Kind.STUDY), pk=pk, owner=request.user)
     if upload.kind == Upload.Kind.SYSTEMS:
         get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
     if upload.job and upload.job.is_pending:
@@ -102,24 +102,16 @@ def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpRespons
     if not form.is_valid():
         return render(request, "importing/judgments.html", {"form": form, "test_set": test_set})
     given = form.cleaned_data
-    upload = Upload(
-        kind=Upload.Kind.JUDGMENTS, owner_id=request.user.pk, test_set=test_set, name=given["name"]
+    campaign, languages = given.get("campaign") or given["name"], given.get("languages", "")
+    return redirect(
+        uploads.start_judgments(request.user, given["file"], campaign, test_set, given["encoding"], languages)
     )
-    upload.choices = {
-        "has_test_set": test_set is not None,
-        "campaign": given["campaign"].pk if given.get("campaign") else None,
-        "languages": given.get("languages", ""),
-        "encoding": given["encoding"],
-    }
-    upload.save()
-    uploads.add_files(upload, [(given["file"].name, given["file"])])
-    uploads.start(upload, confirmed=True)
-    return redirect(upload)
 
 
 def _judgments_failed(request: HttpRequest, upload: Upload) -> HttpResponse:
     messages.error(request, f"Nothing was imported. {upload.error}")
-    query = {"campaign": upload.choices["campaign"] or "", "name": upload.name}
+    campaign = upload.choices["campaign"]
+    query = {"campaign": campaign} if campaign else {"name": upload.name}
     name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
     deletion.discard_upload(upload)
     return redirect(reverse(name, args=args, query=query))

@@ -14,6 +14,7 @@ class Upload(models.Model):
         TEST_SET = "test_set"
         SYSTEMS = "systems"
         JUDGMENTS = "judgments"
+        STUDY = "study"
 
     kind = models.CharField(max_length=9, choices=Kind)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
@@ -22,7 +23,7 @@ class Upload(models.Model):
     choices = models.JSONField(default=dict, help_text="The user's corrections.")
     preview = models.JSONField(null=True)
     error = models.TextField(default="")
-    outcome = models.JSONField(null=True, help_text="Once imported: a message, and the address to go to.")
+    outcome = models.JSONField(null=True, help_text="Once imported: a message, an address and ids.")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
