@@ -6,5 +6,6 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("evalsite.accounts.urls")),
     path("", include("assessments.urls")),
+    path("", include("metrics.urls")),
     path("", include("assessments.importing.urls")),
 ]

@@ -69,7 +69,8 @@ class Run:
             return
         if plan.tagger and metrics[0].uses_tags:
             message = f"Tagging with {plan.tagger.name}"
-            tag_translations(plan.test_set, plan.tagger, lambda share: self.job.report(share, message))
+            texts, count = [*plan.references, *plan.systems], plan.test_set.segment_count
+            tag_translations(texts, count, plan.tagger, lambda share: self.job.report(share, message))
         references = by_segment(read(plan.references))
         for group in self._groups(systems):
             lines = dict(zip(group, read(group), strict=True))

@@ -3,26 +3,26 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from assessments.formats.scores import read_scores
 from django.db import transaction
 
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.formats.scores import read_scores
 from assessments.models import TestSet
 from metrics.computing import schedule
 from metrics.models import CustomMetric, Score
 from metrics.plan import OUTSIDE, Plan
-from metrics.scoring.registry import check_combination, check_name
+from metrics.scoring.registry import check_combination, check_new_name
 from metrics.storage import replace_score, to_bytes
 
 
 @transaction.atomic
 def save_combination(test_set: TestSet, name: str, parts: Sequence[str]) -> str:
     """Define the plain mean of some metrics, and return its key. Saving it again is harmless."""
-    plan, key = _locked_plan(test_set), check_name(name)
+    plan, key = _locked_plan(test_set), name.strip()
     if any(custom.key == key and sorted(custom.parts) == sorted(parts) != [] for custom in plan.custom):
         return key
-    _check_free(plan, key)
+    check_new_name(key, plan.metrics)
     check_combination(parts, plan.metrics)
     CustomMetric.objects.create(test_set=test_set, key=key, parts=list(parts))
     return key
@@ -41,10 +41,10 @@ def save_scores(
     test_set: TestSet, name: str, scores: Mapping[str, Sequence[float | None]], higher_is_better: bool = True
 ) -> str:
     """Store each named system's segment scores, in place of any that it had under this name."""
-    plan, key = _locked_plan(test_set), check_name(name)
+    plan, key = _locked_plan(test_set), name.strip()
     existing = next((custom for custom in plan.custom if custom.key == key and not custom.parts), None)
     if existing is None:
-        _check_free(plan, key)
+        check_new_name(key, plan.metrics)
         CustomMetric.objects.create(test_set=test_set, key=key, higher_is_better=higher_is_better)
     elif existing.higher_is_better != higher_is_better:
         direction = "higher" if existing.higher_is_better else "lower"
@@ -83,9 +83,3 @@ def delete_metric(test_set: TestSet, key: str) -> None:
 def _locked_plan(test_set: TestSet) -> Plan:
     list(TestSet.including_unready.select_for_update(no_key=True).filter(pk=test_set.pk))
     return Plan(test_set)
-
-
-def _check_free(plan: Plan, key: str) -> None:
-    taken = {leaf for metric in plan.metrics.values() for leaf in [metric.key, *metric.leaves]}
-    if key.casefold() in {other.casefold() for other in taken}:
-        raise InputError(f"There is already a metric called {key}. Choose another name.")

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from assessments.models import TestSet, Translation
 from assessments.models.texts import ReadyManager
+from metrics.tagging import tagger_signature
 
 
 class Score(models.Model):
@@ -62,7 +63,7 @@ class Tagger(models.Model):
 
     @property
     def signature(self) -> str:
-        return f"{self.name}@{self.digest[:8]}"
+        return tagger_signature(self.name, self.digest)
 
 
 class TaggerPart(models.Model):

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
 from metrics.scoring.base import MeanMetric, Metric
-from metrics.scoring.registry import COMBINATIONS, MetricInfo, installed_metrics
+from metrics.scoring.registry import MetricInfo, describe, installed_metrics
 from metrics.scoring.table import State, worst_state
 from metrics.scoring.tokenizers import base_language
 
@@ -64,9 +64,7 @@ class Plan:
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
         signatures = {score.metric: score.signature for score in self.scores.values() if score.signature}
-        found = {key: MetricInfo.of(one, signatures.get(key, "")) for key, one in self.installed.items()}
-        for key, parts in COMBINATIONS.items():
-            found[key] = MetricInfo.mean_of(key, [found[part] for part in parts])
+        found = describe(self.installed, signatures)
         for custom in self.custom:
             info = MetricInfo(custom.key, custom.key, custom.higher_is_better)
             if custom.parts:

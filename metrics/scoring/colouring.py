@@ -42,6 +42,8 @@ def colour(text: str, references: Sequence[str | None], language: str) -> list[S
 
 
 def colour_tags(tags: str, references: Sequence[str]) -> list[Span]:
+    if not any(references):
+        return [Span(tags, None)] if tags else []
     tokens = tags.split()
     matches = longest_matches(tokens, [reference.split() for reference in references])
     pairs = zip(tokens, matches, strict=True)

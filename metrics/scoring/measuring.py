@@ -36,6 +36,10 @@ class Statistics:
         scores = self.metric.segment_score(self.rows[:, :-1].astype(float))
         return np.where(self.rows[:, -1] > 0, scores, np.nan)
 
+    def deal(self, count: int) -> list["Statistics"]:
+        """Separate the rows of `count` systems that take turns."""
+        return [Statistics(self.metric, self.rows[first::count].copy()) for first in range(count)]
+
     def totals(self, subset: Any = None) -> Floats:
         return np.asarray((self.rows if subset is None else self.rows[subset]).sum(0, dtype=float))
 
@@ -64,8 +68,7 @@ class PreparedMetric:
     def measure_systems(self, systems: Sequence[Sequence[str]], threads: int = 0) -> list[Statistics]:
         texts = [text for translations in zip(*systems, strict=True) for text in translations]
         segments = np.arange(len(self._referenced)).repeat(len(systems))
-        rows = self.measure(texts, segments, threads).rows
-        return [Statistics(self.metric, rows[at :: len(systems)].copy()) for at in range(len(systems))]
+        return self.measure(texts, segments, threads).deal(len(systems))
 
     def measure(self, texts: Sequence[str], segments: Ints, threads: int = 0) -> Statistics:
         """A row for each text. Fastest when the texts of a segment are next to each other."""

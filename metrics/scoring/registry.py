@@ -80,11 +80,22 @@ def installed_metrics() -> dict[str, Metric]:
     return metrics
 
 
-def check_name(name: str) -> str:
+def describe(metrics: Mapping[str, Metric], signatures: Mapping[str, str]) -> dict[str, MetricInfo]:
+    """These metrics, followed by the paper's two combinations."""
+    found = {key: MetricInfo.of(metric, signatures.get(key, "")) for key, metric in metrics.items()}
+    for key, parts in COMBINATIONS.items():
+        found[key] = MetricInfo.mean_of(key, [found[part] for part in parts])
+    return found
+
+
+def check_new_name(name: str, known: Mapping[str, MetricInfo]) -> str:
     """A metric's name is its key in addresses and JSON, so it is kept plain."""
     key = name.strip()
     if not re.fullmatch(r"\w[\w .+@()-]{0,99}", key):
         raise InputError("A metric's name has up to 100 letters, digits, spaces and the signs _ . + - @ ( ).")
+    taken = {other for metric in known.values() for other in [metric.key, metric.label, *metric.leaves]}
+    if key.casefold() in map(str.casefold, taken):
+        raise InputError(f"There is already a metric called {key}. Choose another name.")
     return key
 
 

@@ -1,18 +1,34 @@
 """Intervals and paired tests for corpus scores, by resampling segments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from metrics.scoring.arrays import Floats
 from metrics.scoring.measuring import Statistics
+from metrics.scoring.table import Scores
 
 RESAMPLES = 1000
 SEED = 12345
+ALPHA = 0.05
 # With fewer segments the resamples are too alike, and any difference would look certain.
 FEWEST_SEGMENTS = 10
 WEIGHTS_AT_ONCE = 4_000_000
+
+
+@dataclass
+class Estimate:
+    """A corpus score with its 95% interval, and how it differs from the baseline's."""
+
+    score: float
+    interval: tuple[float, float] | None
+    difference: float | None = None
+    difference_interval: tuple[float, float] | None = None
+    p: float | None = None
+    adjusted_p: float | None = None  # by Holm's method, over the systems
+    verdict: str = ""  # "better" or "worse", where that is significant
 
 
 def bootstrap(systems: Sequence[Statistics], subset: Any = None) -> Floats:
@@ -37,6 +53,18 @@ def bootstrap(systems: Sequence[Statistics], subset: Any = None) -> Floats:
     return samples
 
 
+def bootstrap_scores(scores: Scores) -> dict[str, dict[str, Floats]]:
+    """`bootstrap`'s rows by metric and system, for a table in which every score is done."""
+    rows = dict(zip(scores.statistics, bootstrap(list(scores.statistics.values())), strict=True))
+    own = {
+        name: {key: row for (system, key), row in rows.items() if system == name} for name in scores.systems
+    }
+    return {
+        key: {name: metric.evaluate(own[name].get) for name in scores.systems}
+        for key, metric in scores.metrics.items()
+    }
+
+
 def interval(samples: Floats) -> tuple[float, float] | None:
     """The 95% percentile interval of one row of `bootstrap`."""
     draws = np.sort(samples[1:][~np.isnan(samples[1:])])
@@ -54,3 +82,22 @@ def p_value(samples: Floats, baseline: Floats) -> float | None:
         return None
     as_extreme = np.abs(draws - draws.mean()) >= abs(observed) - 1e-9
     return (int(as_extreme.sum()) + 1) / (len(draws) + 1)
+
+
+def compare(samples: Mapping[str, Floats], baseline: str, higher_is_better: bool) -> dict[str, Estimate]:
+    """Each system's estimate under one metric. Verdicts allow for testing all of them at once."""
+    from assessments.analysis.significance import holm  # brings SciPy with it
+
+    estimates = {name: Estimate(float(row[0]), interval(row)) for name, row in samples.items()}
+    if baseline not in samples:
+        return estimates
+    for name in samples.keys() - {baseline}:
+        estimates[name].difference = float(samples[name][0] - samples[baseline][0])
+        estimates[name].difference_interval = interval(samples[name] - samples[baseline])
+        estimates[name].p = p_value(samples[name], samples[baseline])
+    tested = [estimate for estimate in estimates.values() if estimate.p is not None]
+    for estimate, p in zip(tested, holm(np.array([estimate.p for estimate in tested])), strict=True):
+        estimate.adjusted_p = float(p)
+        if p <= ALPHA and estimate.difference:
+            estimate.verdict = "better" if (estimate.difference > 0) == higher_is_better else "worse"
+    return estimates

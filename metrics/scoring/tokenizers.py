@@ -38,7 +38,8 @@ class Tokenizer:
 @cache
 def base_language(code: str) -> str:
     """`eus` is `eu`, `pt_BR` is `pt`, and `cmn-Hans` is `zh`."""
-    return _parse(code)[0]
+    language = _parse(code)[0]
+    return "nb" if language == "no" else language  # written Norwegian means Bokmål
 
 
 @cache

@@ -1,0 +1,38 @@
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from assessments.errors import InputError
+from assessments.formats.limits import MB
+from metrics import taggers
+from metrics.tagging import catalogue
+from metrics.tagging.files import ModelFile, read_model
+
+
+class Command(BaseCommand):
+    help = "Install the publisher's PoS tagger for a language, or one that is on disk."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("language", help="a code such as de, eus or pt-BR")
+        parser.add_argument(
+            "path", nargs="?", help="a .udpipe file, or a spaCy folder, wheel or package name"
+        )
+        parser.add_argument("--model", default="", help="spacy, udpipe, or a published model's name")
+        parser.add_argument("--yes", action="store_true", help="download without asking")
+
+    def handle(self, language: str, path: str | None, model: str, yes: bool, **_: Any) -> None:
+        taggers.check_language(language)
+        tagger = taggers.install(read_model(path) if path else self.download(language, model, yes), language)
+        self.stdout.write(taggers.describe(tagger))
+
+    def download(self, language: str, model: str, yes: bool) -> ModelFile:
+        offer = catalogue.look_up(catalogue.find_offer(language, model))
+        size = f"{offer.size / MB:.1f} MB" if offer.size else "size unknown"
+        self.stderr.write(f"{offer.name}: {size}, licence {offer.licence}\nFrom {offer.url}", str)
+        if not yes:
+            self.stderr.write("Download and install it? [y/N] ", str, ending="")
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise InputError("Nothing was installed. To accept without being asked, give --yes.")
+        return catalogue.download(offer, lambda share: self.stderr.write(f"{share:.0%}", str, ending="\r"))

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from assessments.errors import InputError
+from metrics import taggers
+from metrics.models import Tagger
+from metrics.scoring.tokenizers import base_language
+from metrics.tagging.catalogue import offers
+
+
+class Command(BaseCommand):
+    help = "List the installed PoS taggers, with the paths that `score --tagger` takes."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--available", action="store_true", help="list the publishers' models instead")
+        parser.add_argument("--remove", metavar="LANGUAGE", help="remove this language's tagger")
+
+    def handle(self, available: bool, remove: str | None, **_: Any) -> None:
+        if remove:
+            if not (found := Tagger.objects.filter(language=base_language(remove)).last()):
+                raise InputError(f"No tagger is installed for {remove}.")
+            taggers.remove(found)
+        elif available:
+            for offer in sorted(offers(), key=lambda offer: offer.language):
+                self.stdout.write(f"{offer.language}\t{offer.name}")
+        elif installed := Tagger.objects.order_by("language"):
+            self.stdout.write("\n".join(map(taggers.describe, installed)))
+        else:
+            self.stderr.write("No tagger is installed. Get one with: evalsite install_tagger LANGUAGE", str)

@@ -1,0 +1,129 @@
+"""`evalsite score`: the site's numbers for files, with no database and no Django."""
+
+import argparse
+import math
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from assessments.errors import InputError
+from assessments.formats.languages import parse_languages
+from metrics.scoring import output
+from metrics.scoring.inputs import Inputs, read_inputs
+from metrics.scoring.registry import check_known
+from metrics.scoring.scorer import Scorer, Tagger
+
+GATE_FAILED = 3
+
+
+def main(argv: Sequence[str]) -> int:
+    options = _parser().parse_args(argv)
+    try:
+        return _run(options)
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        sys.stderr.close()
+        return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("evalsite score", description="Score translations, with no database.")
+    add = parser.add_argument
+
+    def add_list(name: str, metavar: str, help: str, required: bool = False) -> None:
+        add(name, nargs="+", action="extend", default=[], metavar=metavar, help=help, required=required)
+
+    add("--languages", required=True, metavar="en-de", help="the target language picks the tokenizer")
+    add_list("--reference", "FILE", "a line a segment; an empty line is a missing reference", required=True)
+    add_list("--system", "[NAME=]FILE", "a line a segment", required=True)
+    add_list("--metrics", "KEY", "such as bleu chrf chrf++ ter wer bleu_pos ter_pos comb_bleu (default: all)")
+    add_list("--tags", "FILE", "PoS tags or CoNLL-U, each with the same stem as its text file")
+    add("--tagger", metavar="MODEL", help="tag with this spaCy pipeline or UDPipe model")
+    add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics")
+    add("--nbest", action="store_true", help="systems are n-best lists: 'INDEX ||| TEXT', counted from 0")
+    add("--baseline", metavar="NAME", help="add 95%% intervals, and test each system against this one")
+    add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
+    add("--segments", action="store_true", help="give each segment's scores")
+    add("--format", choices=["text", "json"], default="text")
+    add("--encoding", default="", help="of the files, if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--normalize", action=argparse.BooleanOptionalAction, help="compose accents (Unicode NFC)")
+    add("--threads", type=int, default=0, metavar="N", help="how many cores to use (default: all)")
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    language = parse_languages(options.languages).target
+    gates = {key: _number(value) for key, value in _pairs(options.require, "--require").items()}
+    combinations = {name: keys.split(",") for name, keys in _pairs(options.combine, "--combine").items()}
+    inputs = read_inputs(options)
+    if options.baseline is not None and options.baseline not in inputs.systems:
+        raise InputError(f"The baseline must be one of the systems: {', '.join(inputs.systems)}.")
+    with _tagger(options.tagger, language, max(options.threads, 0)) as tagger:
+        scorer = Scorer(
+            inputs.references,
+            language,
+            [*options.metrics, *gates] if options.metrics else None,
+            reference_tags=inputs.reference_tags,
+            tagger=tagger,
+            combinations=combinations,
+            threads=max(options.threads, 0),
+        )
+        check_known(gates, scorer.metrics)
+        results = _results(scorer, inputs, options)
+    if not (options.metrics or scorer.needs_tags):
+        print("The PoS metrics are left out. For those, give --tags or --tagger.", file=sys.stderr)
+    print(output.as_json(results) if options.format == "json" else output.as_text(results, options.segments))
+    return _check_gates(results, gates)
+
+
+def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> output.Results:
+    if not options.nbest:
+        scores = scorer.score_systems(inputs.systems, inputs.tags)
+        return output.system_results(scores, options.segments, options.baseline)
+    if options.baseline:
+        raise InputError("--baseline compares systems, not n-best lists.")
+    return {
+        name: output.nbest_results(scorer.score_nbest(*inputs.candidates(name))) for name in inputs.systems
+    }
+
+
+@contextmanager
+def _tagger(location: str | None, language: str, processes: int) -> Iterator[Tagger | None]:
+    if location is None:
+        yield None
+        return
+    from metrics.tagging.files import read_model
+    from metrics.tagging.pool import TaggerPool
+
+    model = read_model(location)
+    model.check_language(language)
+    with model.unpacked() as path, TaggerPool(path, processes) as pool:
+        yield Tagger(model.signature, pool)
+
+
+def _check_gates(results: output.Results, gates: dict[str, float]) -> int:
+    status = 0
+    for name, entries in results.items():
+        for key, limit in gates.items():
+            score = entries[key]["score"]
+            if score < limit if entries[key]["higher_is_better"] else score > limit:
+                print(f"{name} fails: its {key} is {score:.4f}, worse than {limit:g}.", file=sys.stderr)
+                status = GATE_FAILED
+    return status
+
+
+def _pairs(arguments: Sequence[str], option: str) -> dict[str, str]:
+    if malformed := [argument for argument in arguments if "=" not in argument]:
+        raise InputError(f"{option} takes NAME=VALUE, not “{malformed[0]}”.")
+    return dict(argument.split("=", 1) for argument in arguments)
+
+
+def _number(text: str) -> float:
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    raise InputError(f"--require needs a number, not “{text}”.")

@@ -1,0 +1,95 @@
+"""The files that `evalsite score` is given, read and lined up."""
+
+import argparse
+from dataclasses import dataclass, field
+from itertools import islice
+
+from assessments.errors import InputError
+from assessments.formats import accents
+from assessments.formats.files import File, load
+from assessments.formats.lines import check_lengths, equalize, read_lines, split_lines
+from assessments.formats.tags import find_owner, read_tags
+
+
+@dataclass
+class Inputs:
+    references: list[list[str]]
+    systems: dict[str, list[str]]
+    counts: dict[str, list[int]] = field(default_factory=dict)  # of an n-best list's candidates
+    reference_tags: list[list[str]] | None = None
+    tags: dict[str, list[str]] | None = None
+
+    def candidates(self, name: str) -> tuple[list[list[str]], list[list[str]] | None]:
+        """An n-best list's texts and tags, by segment."""
+
+        def group(lines: list[str]) -> list[list[str]]:
+            remaining = iter(lines)
+            return [list(islice(remaining, count)) for count in self.counts[name]]
+
+        return group(self.systems[name]), group(self.tags[name]) if self.tags else None
+
+
+def read_inputs(options: argparse.Namespace) -> Inputs:
+    files = [load(argument, encoding=options.encoding) for argument in [*options.reference, *options.system]]
+    first = len(options.reference)
+    names = [file.title for file in files[first:]]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InputError(f"Two systems are called {repeated[0]}. Tell them apart with NAME=FILE.")
+    counts = {}
+    if options.nbest:
+        lists = [_read_nbest(file) for file in files[first:]]
+        counts = {name: found for name, (_, found) in zip(names, lists, strict=True)}
+        references = [(file.name, read_lines(file)) for file in files[:first]]
+        texts = [*equalize(references, len(lists[0][1])), *(lines for lines, _ in lists)]
+    else:
+        texts = equalize([(file.name, read_lines(file)) for file in files])
+    if options.normalize:
+        texts = [accents.normalize(lines) for lines in texts]
+    elif options.normalize is None and (
+        cause := accents.mixed_accents(zip((file.name for file in files), texts, strict=True))
+    ):
+        raise InputError(f"{cause} Give --normalize to compose them, or --no-normalize to leave them.")
+    inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), counts)
+    if options.tags:
+        tags = _read_all_tags([load(path, encoding=options.encoding) for path in options.tags], files, texts)
+        inputs.reference_tags, inputs.tags = tags[:first], dict(zip(names, tags[first:], strict=True))
+    return inputs
+
+
+def _read_all_tags(tag_files: list[File], files: list[File], texts: list[list[str]]) -> list[list[str]]:
+    # One file may be given twice, as a reference and as a system, and then has one set of tags.
+    titles = {file.name: file.title for file in files}
+    owned: dict[str, File] = {}
+    for tag_file in tag_files:
+        owner = list(titles)[find_owner(tag_file, list(titles.items()))]
+        if owned.setdefault(owner, tag_file).name != tag_file.name:
+            raise InputError(f"Both {owned[owner].name} and {tag_file.name} hold tags for {owner}.")
+    if untagged := [name for name in titles if name not in owned]:
+        raise InputError(
+            f"There are no tags for {', '.join(untagged)}. Give tags for every file or for none."
+        )
+    return [
+        equalize([(owned[file.name].name, read_tags(owned[file.name]))], len(lines))[0]
+        for file, lines in zip(files, texts, strict=True)
+    ]
+
+
+def _read_nbest(file: File) -> tuple[list[str], list[int]]:
+    """Moses's `INDEX ||| TEXT ||| ...`: all candidates, and how many each segment has."""
+    texts: list[str] = []
+    counts: list[int] = []
+    for number, line in enumerate(split_lines(file), 1):
+        if not line.strip():
+            continue
+        index, *fields = (part.strip() for part in line.split("|||"))
+        if fields and index == str(len(counts)):
+            counts.append(0)
+        elif not (fields and counts and index == str(len(counts) - 1)):
+            expected = f"{len(counts) - 1} or {len(counts)}" if counts else "0"
+            raise InputError(f"{file.at(number)}: expected “INDEX ||| TEXT” with the index {expected}.")
+        counts[-1] += 1
+        texts.append(fields[0])
+    if not texts:
+        raise InputError(f"There is no text in {file.name}.")
+    check_lengths(texts, file.name, "candidate")
+    return texts, counts

@@ -1,0 +1,71 @@
+"""Text in, universal PoS tags out."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from assessments.errors import InputError
+
+Engine = Callable[[Sequence[str]], list[str]]
+"""Gives each text's tags, joined by spaces."""
+
+# All that can decide a tag. None of these reads a pickle, as a transformer's weights would.
+SPACY_FACTORIES = {"tok2vec", "tagger", "morphologizer", "parser", "attribute_ruler"}
+SPACY_BATCH = 100
+
+
+def load_engine(path: Path) -> Engine:
+    return _spacy(path) if path.is_dir() else _udpipe(path)
+
+
+def _udpipe(path: Path) -> Engine:
+    from ufal import udpipe
+
+    model = udpipe.Model.load(str(path))
+    tokenizer = model and model.newTokenizer(udpipe.Model.DEFAULT)
+    if not tokenizer:
+        raise InputError("This UDPipe model is damaged, or was trained without a tokenizer.")
+
+    def tag(text: str) -> str:
+        tokenizer.setText(text)
+        sentence, error = udpipe.Sentence(), udpipe.ProcessingError()
+        tags: list[str] = []
+        while tokenizer.nextSentence(sentence, error):
+            if not model.tag(sentence, udpipe.Model.DEFAULT, error):
+                raise InputError(f"This UDPipe model cannot tag: {error.message}")
+            tags += [word.upostag or word.xpostag for word in sentence.words][1:]  # 0 is the root
+        return " ".join(tags)
+
+    return lambda texts: [tag(text) for text in texts]
+
+
+def _spacy(path: Path) -> Engine:
+    import spacy
+
+    try:
+        components = spacy.util.load_config(path / "config.cfg")["components"]
+        if any("transformer" in part.get("factory", "") for part in components.values()):
+            raise ValueError("transformer pipelines are not supported; take its sm, md or lg sibling")
+        unused = [name for name, part in components.items() if part.get("factory") not in SPACY_FACTORIES]
+        pipeline = spacy.load(path, exclude=unused)
+    except Exception as error:  # spaCy raises many kinds, each with a message that helps
+        raise InputError(f"spaCy cannot load this pipeline: {error}") from None
+    _drop_idle_components(pipeline)
+
+    def tag(texts: Sequence[str]) -> list[str]:
+        # A memory zone frees the words that spaCy would otherwise remember for ever.
+        with pipeline.memory_zone():
+            documents = pipeline.pipe(texts, batch_size=SPACY_BATCH)
+            return [" ".join(t.pos_ or t.tag_ for t in words if not t.is_space) for words in documents]
+
+    return tag
+
+
+def _drop_idle_components(pipeline: Any) -> None:
+    """The parser is most of the cost. It stays only where rules turn its labels into tags (English)."""
+    factories = {pipeline.get_pipe_meta(name).factory: name for name in pipeline.pipe_names}
+    ruler = factories.get("attribute_ruler")
+    rules = pipeline.get_pipe(ruler).patterns if ruler else []
+    conditions = repr([rule["patterns"] for rule in rules if {"POS", "TAG"} & set(rule["attrs"])])
+    if "parser" in factories and "'DEP'" not in conditions:
+        pipeline.remove_pipe(factories["parser"])

@@ -1,0 +1,1 @@
+"""The test set's pages, and the Taggers page."""

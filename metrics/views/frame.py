@@ -1,0 +1,44 @@
+"""What the tabs of a test set's page share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from assessments.access import managed_test_sets, visible_campaigns, visible_test_sets
+from assessments.models import TestSet
+from metrics.plan import Plan
+
+
+def find_test_set(request: HttpRequest, pk: int) -> TestSet:
+    return get_object_or_404(visible_test_sets(request.user), pk=pk)
+
+
+def chosen(request: HttpRequest, name: str, options: Iterable[str], default: str | None = None) -> str:
+    """A query parameter if it is one of the options; else the default, or the first option."""
+    known = list(options)
+    if (value := request.GET.get(name)) in known:
+        return value or ""
+    return next(iter(known), "") if default is None else default
+
+
+def possible_metrics(plan: Plan) -> list[str]:
+    """Those that some system has or will have a score for."""
+    return [
+        key
+        for key in plan.metrics
+        if any(plan.state(system.name, key).status != "impossible" for system in plan.systems)
+    ]
+
+
+def render_tab(request: HttpRequest, tab: str, plan: Plan, **context: Any) -> HttpResponse:
+    test_set = plan.test_set
+    context |= {
+        "tab": tab,
+        "plan": plan,
+        "test_set": test_set,
+        "manages": managed_test_sets(request.user).filter(pk=test_set.pk).exists(),
+        "campaigns": visible_campaigns(request.user).filter(test_set=test_set).order_by("-pk"),
+    }
+    return render(request, f"metrics/{tab}.html", context)

@@ -1,0 +1,102 @@
+"""The leaderboard, and the chart of a system's versions."""
+
+from collections import defaultdict
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from assessments.errors import InputError
+from metrics import computing
+from metrics.charts import chart_response
+from metrics.leaderboard import Leaderboard, leaderboard
+from metrics.versions import series_of, versions_chart
+from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
+
+
+def _board(request: HttpRequest, pk: int) -> Leaderboard:
+    baseline, domain = (request.GET.get(name, "").replace("\0", "") for name in ("baseline", "domain"))
+    try:
+        return leaderboard(find_test_set(request, pk), baseline, domain)
+    except InputError as error:
+        raise Http404(str(error)) from None
+
+
+@require_safe
+def test_set(request: HttpRequest, pk: int) -> HttpResponse:
+    board = _board(request, pk)
+    busy = any(cell.state.status == "pending" for cells in board.cells.values() for cell in cells.values())
+    if "HX-Request" in request.headers and not busy:
+        return HttpResponseClientRefresh()
+    keys = possible_metrics(board.plan)
+    key = chosen(request, "metric", keys or board.metrics)
+    names = (
+        sorted(board.cells[key], key=str.casefold) if request.GET.get("by") == "name" else board.ranked(key)
+    )
+    if request.GET.get("reverse"):
+        names.reverse()
+    return render_tab(
+        request,
+        "leaderboard",
+        board.plan,
+        board=board,
+        busy=busy,
+        metric=board.metrics[key],
+        columns=[board.metrics[one] for one in keys],
+        rows=[(name, [board.cells[one][name] for one in keys], board.cells[key][name]) for name in names],
+        has_precisions=any("precisions" in cell.details for cell in board.cells[key].values()),
+        most_segments=max((c.segments for cells in board.cells.values() for c in cells.values()), default=0),
+        warning=board.warning(key),
+        failed=_reasons(board, "failed"),
+        impossible=_reasons(board, "impossible"),
+    )
+
+
+def _reasons(board: Leaderboard, status: str) -> list[tuple[str, list[str]]]:
+    """Each reason for a missing score once, with the metrics that it affects."""
+    labels: dict[str, dict[str, None]] = defaultdict(dict)
+    for key, cells in board.cells.items():
+        for cell in cells.values():
+            if cell.state.status == status:
+                labels[cell.state.reason][board.metrics[key].label] = None
+    return [(reason, list(affected)) for reason, affected in labels.items()]
+
+
+@require_POST
+def retry(request: HttpRequest, pk: int) -> HttpResponse:
+    found = find_test_set(request, pk)
+    computing.retry(found)
+    return redirect(found)
+
+
+def _versions(request: HttpRequest, board: Leaderboard) -> dict[str, Any]:
+    all_series = series_of(board.plan) | {"": [system.name for system in board.plan.systems]}
+    keys = possible_metrics(board.plan)
+    series = chosen(request, "series", all_series)
+    return {
+        "all_series": list(all_series),
+        "series": series,
+        "versions": all_series[series],
+        "columns": [board.metrics[key] for key in keys],
+        "metric": board.metrics[chosen(request, "metric", keys or board.metrics)],
+    }
+
+
+@require_safe
+def versions(request: HttpRequest, pk: int) -> HttpResponse:
+    board = _board(request, pk)
+    context = _versions(request, board)
+    cells = board.cells[context["metric"].key]
+    systems = {system.name: system for system in board.plan.systems}
+    rows = [(systems[name], cells[name]) for name in context["versions"]]
+    return render_tab(request, "versions", board.plan, board=board, rows=rows, **context)
+
+
+@require_safe
+def chart(request: HttpRequest, pk: int) -> HttpResponse:
+    board = _board(request, pk)
+    context = _versions(request, board)
+    figure = versions_chart(board, context["metric"].key, context["versions"])
+    return chart_response(request, figure, f"{context['series'] or 'systems'}-{context['metric'].key}")

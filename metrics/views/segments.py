@@ -1,0 +1,49 @@
+"""The segment browser."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from metrics.browsing import ORDERS, Browser
+from metrics.leaderboard import stored_domains
+from metrics.scores import current_plan
+from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
+
+PER_PAGE = 20
+LONGEST_QUERY = 200
+
+
+@require_safe
+def segments(request: HttpRequest, pk: int) -> HttpResponse:
+    plan = current_plan(find_test_set(request, pk))
+    systems = {system.name: system for system in plan.systems}
+    if not (systems and plan.test_set.has_texts):
+        return render_tab(request, "segments", plan)
+    first = chosen(request, "first", systems)
+    second = chosen(request, "second", [*(name for name in systems if name != first), ""])
+    keys = possible_metrics(plan)
+    key = chosen(request, "metric", keys or plan.metrics)
+    domains = stored_domains(plan.test_set)
+    domain, order = chosen(request, "domain", domains, ""), chosen(request, "order", ORDERS)
+    query = request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_QUERY]
+    with_tags = bool(request.GET.get("tags"))
+
+    names = [name for name in (first, second) if name]
+    browser = Browser(plan, [systems[name] for name in names], key)
+    numbers = browser.find(query, domain, order).tolist()
+    page = Paginator(numbers, PER_PAGE).get_page(request.GET.get("page"))
+    return render_tab(
+        request,
+        "segments",
+        plan,
+        choice={"first": first, "second": second, "domain": domain, "order": order, "q": query},
+        with_tags=with_tags,
+        metric=plan.metrics[key],
+        columns=[plan.metrics[one] for one in keys],
+        unscored=[(name, state) for name in names if not (state := plan.state(name, key)).done],
+        tag_state=plan.state(first, "bleu_pos"),
+        domains=domains,
+        orders=ORDERS,
+        page=page,
+        rows=browser.rows(list(page), with_tags),
+    )
