@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -30,6 +30,7 @@ MAX_ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
 State = Job.State
+Chore = TypeVar("Chore", bound=Callable[[], None])
 _periodic: list[Callable[[], None]] = []
 
 
@@ -97,7 +98,7 @@ def run_pending(test_set: TestSet | None = None, **filters: Any) -> None:
             time.sleep(0.1)
 
 
-def periodic(function: Callable[[], None]) -> Callable[[], None]:
+def periodic(function: Chore) -> Chore:
     """Have every sweep call this function."""
     _periodic.append(function)
     return function

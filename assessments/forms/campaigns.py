@@ -43,7 +43,7 @@ HELP_TEXTS = {
     "instructions": "Markdown. Leave empty for the standard instructions. Do not name the systems.",
     "adaptive": "Finds the winner with fewer judgments, and says less about the other ranks.",
     "check_rate": "Hidden pairs of a translation and a damaged copy. 10 suits strangers.",
-    "repeat_rate": "Pairs shown again much later with sides swapped, to measure self-consistency. 5 is enough.",
+    "repeat_rate": "Pairs shown again later, sides swapped, to measure self-consistency. 5 is enough.",
     "quota": "The most pairs that one evaluator gets, checks and repeats included. Empty for no limit.",
     "max_participants": "Above 0, one open link admits up to this many people, as from Prolific.",
     "completion_code": "Shown to each person who finishes.",

@@ -57,7 +57,8 @@ class ShareForm(Form, forms.Form):
     )
 
     def __init__(self, *args: Any, instance: TestSet | Campaign, **options: Any) -> None:
-        super().__init__(*args, initial={"shared_with": list(instance.shared_with.all())}, **options)
+        super().__init__(*args, **options)
+        self.initial["shared_with"] = list(instance.shared_with.all())
         self.instance = instance
         leads = get_user_model().objects.filter(is_active=True, is_staff=False).order_by("username")
         field: Any = self.fields["shared_with"]

@@ -15,7 +15,6 @@ class ProbeForm(Form, forms.ModelForm):
 
     kind = forms.ChoiceField(
         choices=[(kind.value, kind.label) for kind in Probe.BY_LEAD],
-        initial=Probe.Kind.PRACTICE,
     )
     system1: Any = forms.ModelChoiceField(
         None, label="Translation A", required=False, empty_label="My own text"
@@ -37,7 +36,8 @@ class ProbeForm(Form, forms.ModelForm):
         widgets = dict.fromkeys(["text1", "text2", "explanation"], forms.Textarea({"rows": 2, "dir": "auto"}))
 
     def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
-        super().__init__(*args, instance=Probe(campaign=campaign), **options)
+        options["instance"] = Probe(campaign=campaign, kind=Probe.Kind.PRACTICE)
+        super().__init__(*args, **options)
         self.campaign = campaign
         fields: Any = self.fields
         fields["system1"].queryset = fields["system2"].queryset = campaign.test_set.translations.order_by(

@@ -91,7 +91,8 @@ def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
                                              swapped, seconds, comment, reasons, created)
            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
            ON CONFLICT (item_id, evaluator_id, attempt)
-           DO UPDATE SET verdict = excluded.verdict, comment = excluded.comment, reasons = excluded.reasons""",
+           DO UPDATE SET verdict = excluded.verdict, comment = excluded.comment,
+                         reasons = excluded.reasons""",
         desk.campaign_id,
         pair.item_id,
         desk.evaluator_id,
@@ -134,7 +135,8 @@ def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:
     desk.answered += real * is_new
     sql.execute(
         """UPDATE assessments_evaluator SET last_seen = %s, answered = %s, judged = judged + %s,
-               lefts = lefts + %s, rights = rights + %s, hasty = hasty + %s, active_seconds = active_seconds + %s
+               lefts = lefts + %s, rights = rights + %s, hasty = hasty + %s,
+               active_seconds = active_seconds + %s
            WHERE id = %s""",
         _now(),
         desk.answered,

@@ -73,7 +73,7 @@ def _progress(at: Desk) -> dict[str, Any]:
     held = pool.top_up(at)
     ahead = sum(not pair.is_practice for pair in held)
     more_to_come = ahead >= pool.PAIRS_AHEAD or at.state == Campaign.State.PAUSED
-    progress = {
+    progress: dict[str, Any] = {
         "done": at.answered,
         "total": max(at.answered + ahead, (at.share or 0) if more_to_come else 0),
         "share": at.share,

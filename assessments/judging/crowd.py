@@ -31,7 +31,7 @@ def digest(participant_id: str) -> str:
 
 @transaction.atomic
 def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
-    """The participant's evaluator. An id alone opens nobody's work: coming back takes their token as proof."""
+    """An id alone opens nobody's work: coming back takes the participant's token as proof."""
     campaign.touch()
     known = campaign.evaluators.filter(Q(participant=digest(participant_id)) | Q(name=participant_id)).first()
     if known:

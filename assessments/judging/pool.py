@@ -17,7 +17,8 @@ NEXT_ITEMS = """
     SELECT i.id FROM assessments_item i
     WHERE i.campaign_id = %s AND i.vacancies > 0
       AND COALESCE((SELECT s.state FROM assessments_showing s
-                    WHERE s.item_id = i.id AND s.evaluator_id = %s AND s.attempt = 0), 'released') = 'released'
+                    WHERE s.item_id = i.id AND s.evaluator_id = %s AND s.attempt = 0),
+                   'released') = 'released'
       AND (SELECT j.id FROM assessments_judgment j
            WHERE j.item_id = i.id AND j.evaluator_id = %s AND j.attempt = 0) IS NULL
     ORDER BY i.vacancies, i.position LIMIT %s"""

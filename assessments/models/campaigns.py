@@ -69,7 +69,7 @@ class Campaign(models.Model):
     quota = models.PositiveIntegerField(null=True, blank=True, validators=[MaxValueValidator(1_000_000)])
 
     # The open link for a crowd.
-    open_token = models.CharField(max_length=32, null=True, unique=True)
+    open_token = models.CharField(max_length=32, null=True, unique=True)  # noqa: DJ001
     max_participants = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(10_000)])
     completion_code = models.CharField(max_length=100, blank=True)
     completion_url = models.URLField(max_length=500, blank=True)
@@ -139,7 +139,7 @@ class Item(models.Model):
 class Evaluator(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="evaluators", db_index=False)
     name = models.CharField(max_length=200)
-    token = models.CharField(
+    token = models.CharField(  # noqa: DJ001
         max_length=32, null=True, unique=True, default=new_token, help_text="None when there is no link."
     )
     participant = models.CharField(

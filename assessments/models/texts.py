@@ -1,6 +1,6 @@
 """Test sets and their texts."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -31,8 +31,8 @@ class TestSet(models.Model):
     created = models.DateTimeField(default=timezone.now)
     ready = models.BooleanField(default=False)
 
-    objects: ClassVar[ReadyManager["TestSet"]] = ReadyManager()
-    including_unready: ClassVar[models.Manager["TestSet"]] = models.Manager()
+    objects: ClassVar[ReadyManager[Self]] = ReadyManager()
+    including_unready: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         constraints = [
@@ -82,8 +82,8 @@ class Translation(models.Model):
     created = models.DateTimeField(default=timezone.now)
     ready = models.BooleanField(default=False)
 
-    objects: ClassVar[ReadyManager["Translation"]] = ReadyManager()
-    including_unready: ClassVar[models.Manager["Translation"]] = models.Manager()
+    objects: ClassVar[ReadyManager[Self]] = ReadyManager()
+    including_unready: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
         constraints = [

@@ -2,7 +2,7 @@
 import { differences } from "./differences.js";
 import { Session } from "./session.js";
 
-const LONG_TEXT = 500;
+const TEXT_SIZES_REM = [1.15, 1, 0.9375, 0.875, 0.8125];
 const $ = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 const session = new Session({ ...$("desk").dataset }, draw);
@@ -34,7 +34,16 @@ function draw() {
   $("refused").hidden = !session.refused;
   if (progress) drawCounter(progress);
   drawTools(screen, isOpen && answers);
+  if (screen === "pair") fitText();
   if (screen === "finished") drawCompletion(progress.completion);
+}
+
+/** The largest size at which the pair fits above the buttons. Phones ignore it, and scroll. */
+function fitText() {
+  for (const size of TEXT_SIZES_REM) {
+    $("texts").style.setProperty("--size", `${size}rem`);
+    if ($("texts").offsetTop + $("texts").offsetHeight + $("controls").offsetHeight <= innerHeight) return;
+  }
 }
 
 function drawCounter({ done, total, share, pairs }) {
@@ -76,7 +85,6 @@ function show(next, again = false) {
     const empty = element("em", $("texts").dataset.empty, { lang: document.documentElement.lang, dir: "auto" });
     box.replaceChildren(...(runs.some(([text]) => text.trim()) ? parts : [empty]));
   });
-  $("texts").classList.toggle("long", Math.max(pair.left.length, pair.right.length) > LONG_TEXT);
   showAnswer(session.answerTo(pair));
   scrollTo(0, 0);
 }
