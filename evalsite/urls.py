@@ -8,4 +8,6 @@ urlpatterns = [
     path("", include("assessments.urls")),
     path("", include("metrics.urls")),
     path("", include("assessments.importing.urls")),
+    path("", include("evalsite.studies.urls")),
+    path("", include("evalsite.api.urls")),  # Last: it answers for every unknown address under /api/v1/.
 ]

@@ -1,0 +1,107 @@
+"""Reading what a caller sends, and handing it to the pages' own forms."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from django.db.models import QuerySet
+from django.forms import BaseForm
+from django.http import QueryDict
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+
+from assessments.formats.json_lines import UNSTORABLE
+from assessments.formats.tables import shorten
+
+from .errors import Refusal
+
+AnyForm = TypeVar("AnyForm", bound=BaseForm)
+MAX_ID = 2**63 - 1
+JSON_TYPES: dict[type, tuple[str, tuple[type, ...]]] = {
+    serializers.BooleanField: ("true or false", (bool,)),
+    serializers.IntegerField: ("a whole number", (int,)),
+    serializers.FloatField: ("a number", (int, float)),
+    serializers.CharField: ("a string", (str,)),
+    serializers.ChoiceField: ("a string", (str,)),
+}
+
+
+class Input(serializers.Serializer):
+    """Refuses a mistyped name or a value of the wrong JSON type, where DRF would ignore or convert it."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, Mapping):
+            problems = {
+                _printable(name): ["There is no such field."] for name in data if name not in self.fields
+            }
+            if isinstance(data, QueryDict):
+                data = {name: self._from_form(name, data) for name in data if name in self.fields}
+            else:
+                for name, field in self.fields.items():
+                    if expected := _mismatch(field, data.get(name)):
+                        problems[name] = [f"Expected {expected}."]
+            if problems:
+                raise ValidationError(problems)
+        return super().to_internal_value(data)
+
+    def _from_form(self, name: str, data: QueryDict) -> Any:
+        """Not left to DRF, which takes a missing flag for an unticked box and so ignores its default."""
+        if isinstance(self.fields[name], serializers.ListField):
+            return data.getlist(name)
+        if len(data.getlist(name)) > 1:
+            raise ValidationError({name: ["Give this only once."]})
+        return data[name]
+
+
+def _mismatch(field: Any, value: object) -> str:
+    if isinstance(value, list | dict) and hasattr(field, "child"):
+        inner = value.values() if isinstance(value, dict) else value
+        if isinstance(value, dict) and any(map(UNSTORABLE.search, value)):
+            return "keys that are text"
+        return next(filter(None, (_mismatch(field.child, each) for each in inner)), "")
+    for kind, (expected, types) in JSON_TYPES.items():
+        if isinstance(field, kind) and value is not None and type(value) not in types:
+            return expected
+    return ""
+
+
+def _printable(name: str) -> str:
+    return shorten(UNSTORABLE.sub("?", name))
+
+
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=MAX_ID, **options)
+
+
+def names_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(max_length=200), max_length=10_000, **options)
+
+
+def files_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.FileField(), default=list, **options)
+
+
+def checked(form: AnyForm) -> AnyForm:
+    if not form.is_valid():
+        raise ValidationError({name: list(messages) for name, messages in form.errors.items()})
+    return form
+
+
+def ids_of(names: Iterable[str], rows: QuerySet[Any], field: str, by: str = "name") -> list[int]:
+    """The API goes by names, and forms by ids."""
+    ids = dict(rows.values_list(by, "pk"))
+    if unknown := [name for name in names if name not in ids]:
+        known = shorten(", ".join(ids), 600) or "none"
+        raise ValidationError({field: [f"'{unknown[0]}' is not a choice. The choices are: {known}."]})
+    return [ids[name] for name in names]
+
+
+class Confirmation(Input):
+    judgments = id_field(default=0, help_text="How many judgments you agree to lose.")
+
+
+def confirm_loss(confirmed: int, judgments: int) -> None:
+    if confirmed != judgments:
+        message = (
+            f"Judgments that would be deleted with it: {judgments:,}. To confirm, add ?judgments={judgments}."
+        )
+        raise Refusal(409, "not_confirmed", message, {"judgments": [str(judgments)]})

@@ -1,0 +1,1 @@
+"""One module for each group of calls. Its first line describes the group on the docs page."""

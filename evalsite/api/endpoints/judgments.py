@@ -1,0 +1,83 @@
+"""What evaluators said. To import judgments, see Uploads."""
+
+from typing import Any
+
+from django.db.models import F
+from django.http import StreamingHttpResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from assessments import models
+from assessments.importing import exporting
+
+from ..bodies import Input, id_field, names_field
+from ..paging import PageQuery, page, page_of
+from ..routing import call
+from . import campaigns
+
+SUBJECT = {
+    "segment": F("item__segment"),
+    "system1": F("item__system1__name"),
+    "system2": F("item__system2__name"),
+    "evaluator_name": F("evaluator__name"),
+}
+
+
+class AboutItem(serializers.Serializer):
+    id = serializers.IntegerField()
+    segment = serializers.IntegerField()
+    system1 = serializers.CharField()
+    system2 = serializers.CharField()
+    evaluator = serializers.CharField(source="evaluator_name")
+
+
+class Judgment(AboutItem):
+    verdict = campaigns.VerdictField()
+    counted = serializers.SerializerMethodField(help_text="False for a repeat, a spare or someone left out.")
+    attempt = serializers.IntegerField(help_text="Above 0 for a repeat.")
+    swapped = serializers.BooleanField(allow_null=True, help_text="Whether system2 was on the left.")
+    seconds = serializers.FloatField(allow_null=True)
+    comment = serializers.CharField()
+    reasons = names_field()
+    created = serializers.DateTimeField()
+
+    def get_counted(self, judgment: Any) -> bool:
+        return not (judgment.attempt or judgment.spare or judgment.left_out)
+
+
+class Skip(AboutItem):
+    reason = serializers.CharField(source="skip_reason")
+
+
+class JudgmentQuery(PageQuery):
+    evaluator = id_field(required=False, help_text="Only those of the evaluator with this id.")
+
+
+class ExportQuery(Input):
+    format = serializers.ChoiceField(
+        exporting.FORMATS, default="csv", help_text="wmt is WMT's pairwise format."
+    )
+
+
+@call("GET", "campaigns/<int:pk>/judgments/", query=JudgmentQuery, returns=page_of(Judgment))
+def list_judgments(request: Request, pk: int, **query: Any) -> Any:
+    """List a campaign's judgments, oldest first."""
+    judgments = campaigns.visible(request, pk).judgments.annotate(
+        **SUBJECT, left_out=F("evaluator__left_out")
+    )
+    return page(request, judgments, **query)
+
+
+@call("GET", "campaigns/<int:pk>/skips/", query=PageQuery, returns=page_of(Skip))
+def list_skips(request: Request, pk: int, **query: Any) -> Any:
+    """List the items that were skipped, with the reasons given."""
+    people = campaigns.visible(request, pk).evaluators.values("pk")
+    skips = models.Showing.objects.filter(evaluator__in=people, state=models.Showing.State.SKIPPED)
+    return page(request, skips.filter(item__isnull=False).annotate(**SUBJECT), **query)
+
+
+@call("GET", "campaigns/<int:pk>/judgments/export/", query=ExportQuery, downloads=["text/csv"])
+def export_judgments(request: Request, pk: int, format: str) -> Any:
+    """Download them all as CSV."""
+    pieces = exporting.export_judgments(campaigns.visible(request, pk), format)
+    return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8")

@@ -1,0 +1,269 @@
+"""Sending files. A small upload is imported at once (201); a large one answers 202, so ask until it is done."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.core.files import File as Stream
+from django.core.files.base import ContentFile
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from assessments import models
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.preview import Preview
+from assessments.formats.records import Role
+from assessments.importing import uploads
+from assessments.importing.deletion import discard_upload
+from assessments.importing.test_sets import free_name
+from evalsite.studies import uploads as studies
+
+from ..bodies import Input, files_field, id_field
+from ..errors import Refusal
+from ..routing import call
+from . import campaigns, test_sets
+
+Kind = models.Upload.Kind
+STARTED = (201, 202)
+
+
+class Upload(serializers.Serializer):
+    id = serializers.IntegerField()
+    kind = serializers.ChoiceField(Kind.choices)
+    state = serializers.ChoiceField(["pending", "preview", "failed", "done"])
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    message = serializers.CharField(help_text="What it did, is doing, or failed on.")
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="Likely mistakes in the files.")
+    test_set = serializers.IntegerField(allow_null=True)
+    campaign = serializers.IntegerField(allow_null=True)
+    preview = serializers.SerializerMethodField(help_text="What the files were taken for.")
+
+    def get_preview(self, described: dict[str, Any]) -> Preview | None:
+        return described["preview"]
+
+
+class Texts(Input):
+    system = files_field(help_text="Each is named after its file.")
+    tags = files_field(help_text="Each belongs to the text file with the same stem.")
+    files = files_field(help_text="Tables, XML, archives or text files whose roles are guessed.")
+    encoding = serializers.CharField(max_length=40, default="", help_text="Of all files, if it is unusual.")
+    normalize = serializers.BooleanField(
+        default=True, help_text="Unify accents that the files write differently."
+    )
+    preview = serializers.BooleanField(default=False, help_text="Import nothing yet.")
+
+
+class NewTestSet(Texts):
+    name = serializers.CharField(max_length=200)
+    languages = serializers.CharField(max_length=71, default="", help_text="Such as en-de.")
+    reference = files_field()
+    documents = files_field(max_length=1)
+
+    def get_fields(self) -> dict[str, Any]:
+        return {"source": files_field(max_length=1), **super().get_fields()}
+
+
+class SystemFiles(Texts):
+    name = serializers.CharField(max_length=200, default="", help_text="For a single `system` file.")
+    series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
+
+
+class SystemLines(Input):
+    name = serializers.CharField(max_length=200)
+    series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
+    lines = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, trim_whitespace=False),
+        allow_empty=False,
+        help_text="A translation for each segment, in order.",
+    )
+
+
+class Corrections(Input):
+    name = serializers.CharField(max_length=200, required=False, help_text="Of the test set, or the series.")
+    languages = serializers.CharField(max_length=71, required=False)
+    roles = serializers.DictField(
+        child=serializers.ChoiceField([role.value for role in Role]),
+        required=False,
+        help_text="By a part's key.",
+    )
+    names = serializers.DictField(child=serializers.CharField(), required=False, help_text="By a part's key.")
+    encodings = serializers.DictField(child=serializers.CharField(), required=False, help_text="By file.")
+    normalize = serializers.BooleanField(required=False)
+
+
+class JudgmentsFile(Input):
+    file = serializers.FileField(help_text="Our CSV, or WMT's five-way or pairwise rankings.")
+    encoding = serializers.CharField(max_length=40, default="")
+
+
+class JudgedCampaign(JudgmentsFile):
+    name = serializers.CharField(max_length=200)
+    test_set = id_field(required=False, help_text="Without one, a test set without texts is made.")
+    languages = serializers.CharField(max_length=71, default="", help_text="If the file has several pairs.")
+
+
+class StudyFile(Input):
+    file = serializers.FileField()
+    name = serializers.CharField(max_length=200, default="", help_text="Another name for the test set.")
+
+
+@call("POST", "test-sets/", form=NewTestSet, returns=Upload, status=STARTED, admin=True)
+def create_test_set(request: Request, name: str, languages: str, **texts: Any) -> Any:
+    """Create a test set from files."""
+    upload = models.Upload(kind=Kind.TEST_SET, name=free_name(name), choices={"languages": languages})
+    return _start(request, upload, **texts)
+
+
+@call(
+    "POST", "test-sets/<int:pk>/systems/", json=SystemLines, form=SystemFiles, returns=Upload, status=STARTED
+)
+def add_systems(
+    request: Request, pk: int, name: str, series: str, lines: Sequence[str] = (), **texts: Any
+) -> Any:
+    """Add systems to a test set, as files or as one JSON list. Scoring starts by itself."""
+    upload = models.Upload(kind=Kind.SYSTEMS, test_set=test_sets.managed(request, pk), name=series)
+    if lines:
+        records = "".join(json.dumps({"translation": line}) + "\n" for line in lines)
+        texts["files"] = [ContentFile(records.encode(), "lines.jsonl")]
+        upload.choices = {"names": {"translation": name}}
+    elif name:
+        if len(texts["system"]) != 1:
+            raise InputError("A name needs exactly one `system` file.")
+        upload.choices = {"names": {_key("system", texts["system"][0]): name}}
+    return _start(request, upload, **texts)
+
+
+@call("POST", "campaigns/import/", form=JudgedCampaign, returns=Upload, status=STARTED)
+def import_campaign(
+    request: Request, file: Stream, name: str, test_set: int | None = None, **options: str
+) -> Any:
+    """Create a campaign from a file of judgments."""
+    on = None if test_set is None else test_sets.visible(request, test_set)
+    return _answer(uploads.start_judgments(request.user, file, name, on, **options))
+
+
+@call("POST", "campaigns/<int:pk>/judgments/", form=JudgmentsFile, returns=Upload, status=STARTED)
+def import_judgments(request: Request, pk: int, file: Stream, encoding: str) -> Any:
+    """Add a file of judgments to a campaign. Sending it twice doubles nothing."""
+    campaign = campaigns.visible(request, pk)
+    on = test_sets.visible(request, campaign.test_set_id)
+    return _answer(uploads.start_judgments(request.user, file, campaign, on, encoding, ""))
+
+
+@call("POST", "studies/", form=StudyFile, returns=Upload, status=STARTED, admin=True)
+def import_study(request: Request, file: Stream, name: str) -> Any:
+    """Import a study archive."""
+    return _answer(studies.start(file, name, request.user.pk))
+
+
+@call("GET", "uploads/<int:pk>/", returns=Upload)
+def get_upload(request: Request, pk: int) -> Any:
+    """Read an upload's progress, preview or outcome. It is kept for a day."""
+    return _described(_mine(request, pk))
+
+
+@call("PATCH", "uploads/<int:pk>/", json=Corrections, returns=Upload)
+def correct_upload(request: Request, pk: int, name: str = "", **choices: Any) -> Any:
+    """Correct a preview, and get the new one."""
+    upload = _previewed(request, pk)
+    upload.name = name or upload.name
+    for key, value in choices.items():
+        upload.choices[key] = {**upload.choices.get(key, {}), **value} if isinstance(value, dict) else value
+    uploads.start(upload)
+    return _described(_mine(request, pk))
+
+
+@call("POST", "uploads/<int:pk>/import/", returns=Upload, status=STARTED)
+def confirm_upload(request: Request, pk: int) -> Any:
+    """Import what the preview shows."""
+    uploads.start(upload := _previewed(request, pk), confirmed=True)
+    return _answer(upload, keep=True)
+
+
+@call("DELETE", "uploads/<int:pk>/")
+def delete_upload(request: Request, pk: int) -> None:
+    """Discard an upload. What it has imported stays."""
+    discard_upload(_mine(request, pk))
+
+
+def _start(
+    request: Request,
+    upload: models.Upload,
+    encoding: str = "",
+    normalize: bool = True,
+    preview: bool = False,
+    **files: Sequence[Stream],
+) -> Response:
+    given = [(field, file) for field, some in files.items() for file in some]
+    if not given:
+        raise InputError("Send at least one file.")
+    limits.check_size(sum(file.size for _, file in given), limits.UPLOAD_BYTES, "The files together")
+    roles = {
+        _key(field, file): field.replace("documents", "document") for field, file in given if field != "files"
+    }
+    upload.owner_id = request.user.pk
+    upload.choices |= {"roles": roles, "encodings": {"": encoding}, "normalize": normalize}
+    upload.save()
+    uploads.add_files(upload, [(_path(field, file), file) for field, file in given])
+    uploads.start(upload, confirmed=not preview)
+    return _answer(upload, keep=preview, previewing=preview)
+
+
+def _path(field: str, file: Stream) -> str:
+    """In a folder for its role, since a text and its tags often have the same name."""
+    return str(file.name) if field == "files" else f"{field}/{file.name}"
+
+
+def _key(field: str, file: Stream) -> str:
+    return _path(field, file).removesuffix(".gz")
+
+
+def _mine(request: Request, pk: int) -> models.Upload:
+    return get_object_or_404(models.Upload.objects.select_related("job"), pk=pk, owner=request.user)
+
+
+def _previewed(request: Request, pk: int) -> models.Upload:
+    upload = _mine(request, pk)
+    if upload.kind == Kind.SYSTEMS:
+        test_sets.managed(request, upload.test_set_id or 0)
+    if upload.kind not in (Kind.TEST_SET, Kind.SYSTEMS) or _state(upload)[0] in ("pending", "done"):
+        raise Refusal(409, "no_preview", "This upload is not waiting with a preview.")
+    return upload
+
+
+def _answer(upload: models.Upload, keep: bool = False, previewing: bool = False) -> Response:
+    upload = models.Upload.objects.select_related("job").get(pk=upload.pk)
+    described = _described(upload)
+    if described["state"] == "failed" and not previewing:
+        if not keep:
+            discard_upload(upload)
+        raise InputError(described["message"])
+    return Response(Upload(described).data, 201 if described["state"] == "done" else 202)
+
+
+def _state(upload: models.Upload) -> tuple[str, str]:
+    if upload.outcome:
+        return "done", upload.outcome["message"]
+    if upload.job and upload.job.state != models.Job.State.DONE:
+        return "pending" if upload.job.is_pending else "failed", upload.job.message
+    if error := upload.error or "\n".join(upload.preview["errors"] if upload.preview else []):
+        return "failed", error
+    return ("preview", "Nothing is imported yet.") if upload.preview else ("pending", "")
+
+
+def _described(upload: models.Upload) -> Mapping[str, Any]:
+    (state, message), outcome, preview = _state(upload), upload.outcome or {}, upload.preview or {}
+    return {
+        "id": upload.pk,
+        "kind": upload.kind,
+        "state": state,
+        "progress": 1 if state != "pending" else upload.job.progress if upload.job else 0,
+        "message": message,
+        "warnings": [*preview.get("warnings", []), *filter(None, [preview.get("mixed_accents")])],
+        "test_set": outcome.get("test_set", upload.test_set_id),
+        "campaign": outcome.get("campaign"),
+        "preview": upload.preview,
+    }

@@ -1,0 +1,50 @@
+"""The pages where people manage their tokens and read the API's reference."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from .models import Token
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["name"]
+
+
+@never_cache
+def tokens(request: HttpRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST or None, instance=Token(user_id=request.user.pk)), None
+    if form.is_valid():
+        form, secret = TokenForm(), form.instance.issue()
+    mine = Token.objects.filter(user=request.user.pk).order_by("-pk")
+    context = {"form": form, "secret": secret, "tokens": mine, "site_url": settings.SITE_URL}
+    return render(request, "api/tokens.html", context)
+
+
+@require_POST
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    token = get_object_or_404(Token, pk=pk, user=request.user)
+    token.delete()
+    messages.success(request, f"The token “{token.name}” no longer works.")
+    return redirect("api_tokens")
+
+
+@login_not_required
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html")
+
+
+@login_not_required
+@require_safe
+def schema(request: HttpRequest) -> HttpResponse:
+    from .schema import openapi  # Only this page needs the generator.
+
+    return JsonResponse(openapi())

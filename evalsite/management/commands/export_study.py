@@ -1,0 +1,34 @@
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from assessments import jobs
+from assessments.errors import InputError
+from assessments.lookups import test_set_named
+from evalsite.studies.exporting import export_study
+from metrics.scores import current_plan
+
+
+class Command(BaseCommand):
+    help = "Write a test set with its campaigns as one archive, which import_study reads on another site."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("test_set")
+        parser.add_argument("file", type=Path, help="the zip file to write")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        test_set, path = test_set_named(options["test_set"]), options["file"]
+        if current_plan(test_set).tagger:
+            jobs.run_pending(test_set)
+        try:
+            with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+                draft = Path(folder) / "study.zip"
+                with draft.open("wb") as file:
+                    file.writelines(export_study(test_set, test_set.campaigns.all()))
+                draft.replace(path)
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror}.") from None
+        self.stdout.write(f"Exported '{test_set}' to {path}.")

@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from assessments.formats.files import load
+from evalsite.studies.importing import import_study
+from evalsite.studies.uploads import announcement
+
+
+class Command(BaseCommand):
+    help = "Import a test set with its campaigns from an archive that export_study wrote."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file")
+        parser.add_argument("--name", default="", help="another name for the test set, if this site has it")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        self.stdout.write(announcement(import_study(load(options["file"]), options["name"])))

@@ -1,0 +1,1 @@
+"""A test set with its campaigns as one archive, which another site can import."""

@@ -1,0 +1,185 @@
+"""What a study archive holds. docs/archive.md describes it; a field that is not here does not travel."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
+
+from assessments.formats import limits
+from assessments.formats.names import clean_name
+
+FORMAT = "evalsite study"
+VERSION = 1
+MANIFEST = "study.json"
+SEGMENTS = "segments.jsonl"
+# Numbered from 1, in the manifest's order.
+LINES = "translations/{}.jsonl"
+SCORES = "metrics/{}.jsonl"
+EVALUATORS = "campaigns/{}/evaluators.jsonl"
+ITEMS = "campaigns/{}/items.jsonl"
+JUDGMENTS = "campaigns/{}/judgments.jsonl"
+SKIPS = "campaigns/{}/skips.jsonl"
+PROBES = "campaigns/{}/probes.jsonl"
+
+NO_NUL = r"^[^\x00]*$"
+Text = Annotated[str, Field(max_length=limits.SEGMENT_CHARACTERS * 8, pattern=NO_NUL)]
+Label = Annotated[str, Field(max_length=220, pattern=NO_NUL)]
+Name = Annotated[str, AfterValidator(lambda name: clean_name(name, "given"))]
+Language = Annotated[str, Field(pattern=r"^[\w-]{1,35}$")]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+Small = Annotated[int, Field(ge=0, lt=2**15)]
+Seconds = Annotated[float, Field(ge=0)]
+Time = Annotated[AwareDatetime, Field(gt="1900-01-01T00:00Z", lt="9000-01-01T00:00Z")]
+Verdict = Literal["system1", "tied", "system2"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class Header(Record):
+    format: str
+    version: int
+
+
+class TestSet(Record):
+    name: Name
+    source_language: Language
+    target_language: Language
+    segment_count: Annotated[int, Field(ge=1, lt=2**31)]
+    has_texts: bool
+    created: Time
+
+
+class Translation(Record):
+    name: Name
+    is_reference: bool
+    series: Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+    has_tags: bool
+    tagged_by: Label
+    created: Time
+
+
+class Metric(Record):
+    key: Label
+    higher_is_better: bool
+    parts: list[Label]
+
+
+class Options(Record):
+    """Their ranges and choices are checked by the campaign model."""
+
+    state: Label
+    simulated: bool
+    created: Time
+    sampling: Label
+    seed: Count
+    overlap: Small
+    show_identical: bool
+    adaptive: bool
+    auto_stop: bool
+    instructions: Text
+    language: Label
+    prompt: Label
+    show_context: bool
+    reasons: list[Label]
+    check_rate: Small
+    repeat_rate: Small
+    quota: Count | None
+    max_participants: Count
+
+
+class Campaign(Record):
+    name: Name
+    systems: list[str]
+    baseline: str | None
+    sample: list[Count]
+    options: Options
+
+
+class Study(Header):
+    test_set: TestSet
+    translations: Annotated[list[Translation], Field(max_length=limits.FILES)]
+    metrics: Annotated[list[Metric], Field(max_length=limits.COLUMNS)]
+    campaigns: Annotated[list[Campaign], Field(max_length=limits.FILES)]
+
+
+class Segment(Record):
+    source: Text
+    document: Text
+    domain: Text
+    label: Text
+
+
+class Line(Record):
+    text: Text
+    tags: Text
+
+
+class Scores(Record):
+    system: str
+    scores: list[float | None]
+
+
+class Evaluator(Record):
+    name: Annotated[str, Field(min_length=1, max_length=200, pattern=NO_NUL)]
+    quota: Count | None
+    left_out: bool
+    last_seen: Time | None
+    answered: Count
+    lefts: Count
+    rights: Count
+    hasty: Count
+    active_seconds: Seconds
+
+
+class AboutItem(Record):
+    segment: Count
+    system1: str
+    system2: str
+
+
+class Item(AboutItem):
+    identical: bool
+    position: Annotated[int, Field(ge=0, lt=2**63)]
+    seats: Small
+
+
+class Judgment(AboutItem):
+    evaluator: str
+    verdict: Verdict
+    attempt: Small
+    spare: bool
+    swapped: bool | None
+    seconds: Seconds | None
+    comment: Text
+    reasons: list[Text]
+    created: Time
+
+
+class Skip(AboutItem):
+    evaluator: str
+    attempt: Small
+    swapped: bool
+    skip_reason: Text
+
+
+class Answer(Record):
+    evaluator: str
+    swapped: bool
+    choice: Literal["left", "tied", "right", ""]
+    skip_reason: Text
+
+
+class Probe(Record):
+    kind: Literal["practice", "check", "damaged", "removed"]
+    segment: Count
+    text1: Text
+    text2: Text
+    expected: Verdict
+    explanation: Text
+    answers: list[Answer]
+
+
+def fields_of(record: type[Record], row: object) -> dict[str, Any]:
+    """The attributes of a database row that travel in this kind of record."""
+    return {name: getattr(row, name) for name in record.model_fields}

@@ -1,0 +1,78 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET
+from django_htmx.http import HttpResponseClientRefresh
+
+from assessments import access
+from assessments.errors import InputError
+from assessments.importing.deletion import discard_upload
+from assessments.models import Job, TestSet, Upload
+
+from . import uploads
+
+
+class StudyForm(forms.Form):
+    file = forms.FileField(label="Study archive", widget=forms.FileInput({"accept": ".zip"}))
+    name = forms.CharField(
+        label="New name (optional)",
+        max_length=200,
+        required=False,
+        help_text="Needed if this site already has a test set or a campaign of the same name.",
+    )
+
+
+def download(test_set: TestSet, user: object) -> StreamingHttpResponse:
+    """The test set with those of its campaigns that the user may see."""
+    from .exporting import export_study  # Pydantic is slow to load.
+
+    name = f"{slugify(test_set.name, allow_unicode=True) or 'test-set'}-study.zip"
+    return StreamingHttpResponse(
+        export_study(test_set, access.visible_campaigns(user)),
+        content_type="application/zip",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+@require_GET
+def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
+    test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
+    try:
+        return download(test_set, request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(test_set)
+
+
+@access.admin_required
+def import_study(request: HttpRequest) -> HttpResponse:
+    form = StudyForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        try:
+            upload = uploads.start(form.cleaned_data["file"], form.cleaned_data["name"], request.user.pk)
+        except InputError as error:
+            form.add_error("file", str(error))
+        else:
+            return redirect("study_upload", upload.pk)
+    return render(request, "studies/import.html", {"form": form})
+
+
+@require_GET
+@access.admin_required
+def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(Upload, pk=pk, owner=request.user, kind=Upload.Kind.STUDY)
+    if upload.job and upload.job.is_pending:
+        return render(request, "studies/import.html", {"upload": upload})
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    upload.refresh_from_db()  # Its job may have ended since it was read.
+    if upload.outcome:
+        messages.success(request, upload.outcome["message"])
+        return redirect(upload.outcome["url"])
+    failure = upload.job.message if upload.job and upload.job.state == Job.State.FAILED else upload.error
+    messages.error(request, f"Nothing was imported. {failure}")
+    discard_upload(upload)
+    return redirect("import_study")
