@@ -59,7 +59,7 @@ def call(
             summary=summary + (" Admins only." if admin else ""),
             description=re.sub(r"\n +", "\n", details).strip(),
             tags=[tag(function.__module__)],
-            parameters=[query],
+            parameters=[] if query is Input else [query],
             request=bodies or None,
             responses={**(responses or {204: None}), "4XX": OpenApiResponse(Error, "The call was refused.")},
         )
