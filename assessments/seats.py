@@ -17,6 +17,10 @@ ITEMS_PER_TRANSACTION = 2000
 
 def recount(campaign: Campaign) -> None:
     """Bring vacancies and totals in line with the stored judgments, as an import must."""
+    # A pair in someone's browser for which a file brought their verdict can now only be corrected.
+    imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
+    unanswered = Showing.objects.filter(state__in=[Showing.State.HELD, Showing.State.RELEASED], attempt=0)
+    unanswered.filter(Exists(imported), evaluator__campaign=campaign).update(state=Showing.State.ANSWERED)
     reopen(campaign, campaign.items.filter(seats__gt=0).values_list("pk", flat=True))
     planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
     Campaign.objects.filter(pk=campaign.pk).update(planned=planned)

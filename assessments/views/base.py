@@ -1,16 +1,20 @@
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.forms import BaseForm
 from django.http import HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 
-from assessments.access import visible_campaigns
+from assessments.access import visible_campaigns, visible_test_sets
 from assessments.errors import InputError
 from assessments.models import Campaign
 
 
 def get_campaign(request: HttpRequest, pk: int) -> Campaign:
-    return get_object_or_404(visible_campaigns(request.user), pk=pk)
+    # A lead can be given a campaign without its test set, and then gets no links to it.
+    test_set = visible_test_sets(request.user).filter(pk=OuterRef("test_set"))
+    campaigns = visible_campaigns(request.user).annotate(test_set_is_visible=Exists(test_set))
+    return get_object_or_404(campaigns, pk=pk)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

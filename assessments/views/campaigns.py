@@ -51,7 +51,6 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "systems": campaign.systems.order_by("pk"),
         "open_link": crowd.link(campaign),
         "outlook": adaptive.outlook(campaign),
-        "may_import": access.visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists(),
         "planning": campaigns.planning(campaign),
     }
     return render(request, "campaigns/progress.html", context)

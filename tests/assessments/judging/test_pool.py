@@ -5,7 +5,7 @@ import pytest
 from django.db import IntegrityError, connection
 from django.db.models import F
 
-from assessments import campaigns, evaluators
+from assessments import campaigns, evaluators, seats
 from assessments.models import Judgment, Showing
 from tests.factories import make_test_set
 
@@ -101,6 +101,19 @@ def test_a_late_verdict_is_a_spare_until_its_seat_is_free_again():
     assert Judgment.objects.counted().count() == 1
     late.judge()
     assert judgments_per_item(campaign) == {1}
+
+
+def test_importing_a_verdict_on_a_held_pair_keeps_the_overlap_exact():
+    campaign = start_campaign()
+    first, second = people_of(campaign)
+    pair = first.pairs()[0]
+    item = Showing.objects.get(key=pair["id"]).item
+    Judgment.objects.create(campaign=campaign, item=item, evaluator=first.evaluator, verdict=0)
+    seats.recount(campaign)
+    first.put(pair, "left")
+    for person in (first, second):
+        person.judge()
+    assert judgments_per_item(campaign) == {2}
 
 
 def test_pausing_hands_out_nothing_but_keeps_a_verdict_on_its_way():
