@@ -81,6 +81,7 @@ INSTALLED_APPS = [
     "evalsite",
     "evalsite.api",
     "metrics",
+    "evalsite.reports",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -10,4 +10,5 @@ urlpatterns = [
     path("", include("assessments.importing.urls")),
     path("", include("evalsite.studies.urls")),
     path("", include("evalsite.api.urls")),  # Last: it answers for every unknown address under /api/v1/.
+    path("", include("evalsite.reports.urls")),
 ]

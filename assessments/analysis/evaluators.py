@@ -32,8 +32,8 @@ class Habits(TypedDict):
 
 
 class Couple(TypedDict):
-    evaluator1: str
-    evaluator2: str
+    evaluator1: int
+    evaluator2: int
     hits: int
     total: int
     kappa: float | None
@@ -65,13 +65,13 @@ def describe_habits(
     ]
 
 
-def compare_couples(items: Items, names: Sequence[str]) -> tuple[list[Couple], int]:
+def compare_couples(items: Items, ids: Sequence[int]) -> tuple[list[Couple], int]:
     """The couples of evaluators with most items in common, and how many couples there are."""
     judgments = items.judgments
 
     def incidence(keep: Ints) -> sparse.csr_array:
         cells = (items.of_judgment[keep], judgments.evaluator[keep])
-        return sparse.csr_array((np.ones(len(keep)), cells), shape=(len(items), len(names)))
+        return sparse.csr_array((np.ones(len(keep)), cells), shape=(len(items), len(ids)))
 
     gave = [incidence(np.flatnonzero(judgments.verdict == verdict)) for verdict in range(3)]
     judged = gave[0] + gave[1] + gave[2]
@@ -85,8 +85,8 @@ def compare_couples(items: Items, names: Sequence[str]) -> tuple[list[Couple], i
     kappas = kappa(alike / total, by_chance(ratio(tied[first, second] + tied[second, first], 2 * total)))
     couples: list[Couple] = [
         {
-            "evaluator1": names[first[c]],
-            "evaluator2": names[second[c]],
+            "evaluator1": ids[first[c]],
+            "evaluator2": ids[second[c]],
             "hits": int(alike[c]),
             "total": int(total[c]),
             "kappa": number(kappas[c]),

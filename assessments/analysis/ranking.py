@@ -108,7 +108,9 @@ def rank(
             "system": names[system],
             "expected_wins": number(expected[0, system]),
             "expected_wins_interval": (
-                None if anytime else tournament.bootstrap.interval(expected[:, system], segments=segments[system])
+                None
+                if anytime
+                else tournament.bootstrap.interval(expected[:, system], segments=segments[system])
             ),
             "strength": float(placing.strength[system]) if system in clusters else None,
             "rank_range": [int(best[system]), int(worst[system])] if system in clusters else None,
@@ -175,7 +177,5 @@ def _sure_leads(strength: Floats, segments: Ints) -> Floats:
 
 def _clusters(best: Ints, worst: Ints) -> list[int]:
     """A cluster ends where no rank range above overlaps any range below."""
-    starts = [
-        place == 0 or worst[:place].max() < best[place:].min() for place in range(len(best))
-    ]
+    starts = [place == 0 or worst[:place].max() < best[place:].min() for place in range(len(best))]
     return [int(cluster) for cluster in np.cumsum(starts)]

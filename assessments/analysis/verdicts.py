@@ -57,8 +57,7 @@ class Items:
 
     @cached_property
     def net(self) -> Ints:
-        """The verdict of each item: the side with more votes, or else a tie."""
-        return np.asarray(TIED + np.sign(self.votes[:, SYSTEM2] - self.votes[:, SYSTEM1]))
+        return net_verdicts(self.votes)
 
     def by_pair(self, votes: Ints) -> Ints:
         """Add up the items' votes into one row a pair."""
@@ -80,6 +79,11 @@ def in_view(votes: Ints, view: str) -> Ints:
         return votes
     total = (votes[:, 0] + votes[:, 1] + votes[:, 2])[:, None]
     return np.asarray((votes == total) & (total >= 2), dtype=votes.dtype)
+
+
+def net_verdicts(votes: Ints) -> Ints:
+    """The verdict of each item: the side with more votes, or else a tie."""
+    return np.asarray(TIED + np.sign(votes[:, SYSTEM2] - votes[:, SYSTEM1]))
 
 
 def tally(group: Ints, verdict: Ints, groups: int) -> Ints:

@@ -17,6 +17,7 @@ class Difference(TypedDict):
     interval: list[float] | None
     p: float | None
     p_adjusted: float | None
+    significant: bool
 
 
 class Comparison(TypedDict):
@@ -42,20 +43,17 @@ def compare(draws: Mapping[str, Floats], bootstrap: Bootstrap) -> Comparison | N
             "interval": bootstrap.interval(gap, -2, 2),
             "p": (p := bootstrap.p_value(gap)),
             "p_adjusted": None if p is None else max(p, p_adjusted),
+            "significant": p is not None and max(p, p_adjusted) <= ALPHA,
         }
         for ((a, b), gap), p_adjusted in zip(gaps.items(), adjusted, strict=True)
     ]
-    beaten = {d["metric2"] for d in differences if d["metric1"] == order[0] and told_apart(d)}
+    beaten = {d["metric2"] for d in differences if d["metric1"] == order[0] and d["significant"]}
     return {
         "order": order,
         "values": values,
         "as_good": [key for key in order if key not in beaten],
         "differences": differences,
     }
-
-
-def told_apart(difference: Difference) -> bool:
-    return difference["p_adjusted"] is not None and difference["p_adjusted"] <= ALPHA
 
 
 def _adjusted_p(gaps: list[Floats], segments: int) -> list[float]:

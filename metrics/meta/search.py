@@ -10,7 +10,9 @@ import numpy as np
 from assessments.analysis.bootstrap import ALPHA, Bootstrap, ratio
 from assessments.analysis.verdicts import Floats, Items, sum_by
 from metrics.meta.preference import FOLDS, ItemScores, segment_folds
+from metrics.meta.sentence_level import commonest_answer
 
+BASELINE = "bleu"
 MOST_CANDIDATES = 255
 FEWEST_SEGMENTS = 20
 RUNNERS_UP = 5
@@ -22,14 +24,13 @@ def find_metric(
     margin: float,
     alone: Mapping[str, ItemScores],
     offsets: Mapping[str, float],
-    baseline: str = "bleu",
 ) -> dict[str, Any] | None:
-    """None without the baseline, a second metric, or enough segments that all have scored.
+    """None without a second metric beside the baseline, or without enough segments that all have scored.
 
     A metric enters a mean as its score in `alone` plus its offset, which turns -TER into 100 - TER.
     Each fold is scored by the candidate that did best on the other folds.
     """
-    if baseline not in alone or len(alone) < 2:
+    if len(alone) < 2:
         return None
     votes = items.votes * np.logical_and.reduce([s.scored for s in alone.values()])[:, None]
     cast = items.by_segment(votes.sum(axis=1))
@@ -41,14 +42,14 @@ def find_metric(
         return items.by_segment(scores.hits(votes, scores.preference(margin)))
 
     # The baseline comes first and small means before large ones, so that they win a draw.
-    candidates = _subsets([baseline, *(key for key in alone if key != baseline)])
+    candidates = _subsets([BASELINE, *(key for key in alone if key != BASELINE)])
     fold = segment_folds(items)
     by_fold = np.array([sum_by(fold, hits(parts), FOLDS) for parts in candidates])
     overall = by_fold.sum(axis=1)
     chosen = (overall[:, None] - by_fold).argmax(axis=0)
     held_out = sum(hits(candidates[c]) * (fold == f) for f, c in enumerate(chosen))
 
-    sums = bootstrap.sums(np.column_stack([held_out, hits((baseline,)), cast]))
+    sums = bootstrap.sums(np.column_stack([held_out, hits((BASELINE,)), cast]))
     found, base = ratio(sums[:, :2], sums[:, 2:]).T
     p = bootstrap.p_value(found - base)
     best = np.argsort(-overall, kind="stable")[:RUNNERS_UP]
@@ -58,8 +59,9 @@ def find_metric(
         "folds": FOLDS,
         "total": int(cast.sum()),
         "held_out": float(found[0]),
-        "baseline": baseline,
+        "baseline": BASELINE,
         "baseline_share": float(base[0]),
+        "commonest_answer": commonest_answer(votes.sum(axis=0)),
         "gain": float(found[0] - base[0]),
         "gain_interval": bootstrap.interval(found - base, -1),
         "p": p,

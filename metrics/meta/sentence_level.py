@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from assessments.analysis.bootstrap import Bootstrap, number, ratio
+from assessments.analysis.bootstrap import ALPHA, Bootstrap, number, ratio
 from assessments.analysis.verdicts import TIED, VIEWS, Floats, Ints, Items, sum_by
 from metrics.meta.comparison import compare
 from metrics.meta.preference import ItemScores, calibrate, segment_folds
@@ -34,8 +34,7 @@ class SentenceLevel:
             result["coincidence"][view] = coincidence | summarise(table)
             result["calibrated"][view] = calibrated | {"threshold": threshold}
             result["curve"][view] = [
-                point | {"margin": margin}
-                for point, margin in zip(curve, CURVE_MARGINS, strict=True)
+                point | {"margin": margin} for point, margin in zip(curve, CURVE_MARGINS, strict=True)
             ]
         return result
 
@@ -44,8 +43,7 @@ class SentenceLevel:
         preference = scores.preference(self.margin)
         tables = {v: self._cross_tables(scores, self.items.views[v], preference) for v in VIEWS}
         return [
-            {view: summarise(tables[view][pair]) for view in VIEWS}
-            for pair in range(len(self.items.pairs))
+            {view: summarise(tables[view][pair]) for view in VIEWS} for pair in range(len(self.items.pairs))
         ]
 
     def compare(self, metrics: Mapping[str, ItemScores]) -> dict[str, Any] | None:
@@ -62,12 +60,17 @@ class SentenceLevel:
             "coincidence": [s.preference(self.margin) for s in metrics.values()],
             "calibrated": [calibrate(s, votes, self.fold)[0] for s in metrics.values()],
         }
-        result: dict[str, Any] = {"total": int(cast.sum()), "baseline": baseline(votes.sum(axis=0))}
+        result: dict[str, Any] = {"total": int(cast.sum()), "baseline": commonest_answer(votes.sum(axis=0))}
+        draws = {}
         for measure, preferences in verdicts.items():
             hits = [s.hits(votes, p) for s, p in zip(metrics.values(), preferences, strict=True)]
-            draws = self._draws(hits, cast)
-            result[measure] = compare(dict(zip(metrics, draws.T, strict=True)), self.bootstrap)
-        return result
+            draws[measure] = self._draws(hits, cast).T
+            result[measure] = compare(dict(zip(metrics, draws[measure], strict=True)), self.bootstrap)
+        ties = self._draws([votes[:, TIED]], cast)[:, 0]
+        leads = draws["coincidence"] - np.maximum(ties, (1 - ties) / 2)
+        p = self.bootstrap.p_value(best := leads[leads[:, 0].argmax()])
+        # The best of several was picked after the fact, hence Bonferroni's correction.
+        return result | {"beats_baseline": bool(best[0] > 0 and p is not None and p * len(metrics) <= ALPHA)}
 
     def _draws(self, hits: list[Ints], cast: Ints) -> Floats:
         by_segment = np.column_stack([self.items.by_segment(column) for column in (cast, *hits)])
@@ -98,12 +101,12 @@ def summarise(table: Ints) -> dict[str, Any]:
     return {
         "hits": int(table.trace()),
         "total": int(table.sum()),
-        "baseline": baseline(table.sum(axis=1)),
+        "baseline": commonest_answer(table.sum(axis=1)),
         "table": table.tolist(),
     }
 
 
-def baseline(verdicts: Ints) -> float | None:
+def commonest_answer(verdicts: Ints) -> float | None:
     """What the commonest answer scores: always a tie, or else a blind guess of sides."""
     total, ties = int(verdicts.sum()), int(verdicts[TIED])
     return max(ties, (total - ties) / 2) / total if total else None

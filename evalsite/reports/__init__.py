@@ -1,0 +1,1 @@
+"""The one place where judgments meet scores: the report, its pages, charts and exports."""

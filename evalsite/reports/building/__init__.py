@@ -1,0 +1,1 @@
+"""From the database to the figures of a report. Only the process that computes one imports this."""

@@ -1,0 +1,63 @@
+"""What evaluators said beside their verdicts: comments, ticked reasons and skips."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assessments.models import Showing
+
+from .study import ITEM, Study
+
+# The report quotes this many of each. The sentences pages have them all.
+MOST_QUOTED = 200
+SAID = (*ITEM, "item__system1__name", "item__system2__name", "evaluator")
+
+
+def collect_remarks(study: Study) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """The report's section, and the item keys behind each of its counts."""
+    skipped = Showing.objects.filter(
+        evaluator__campaign=study.campaign,
+        evaluator__left_out=False,
+        state=Showing.State.SKIPPED,
+        item__isnull=False,
+    )
+    comments = study.in_domain(study.counted.exclude(comment="").values_list(*SAID, "comment"))
+    skips = study.in_domain(skipped.values_list(*SAID, "skip_reason"))
+    ticked = study.in_domain(study.counted.exclude(reasons=[]).values_list(*SAID, "verdict", "reasons"))
+    ticks = [(*row[:-1], reason) for row in ticked for reason in set(row[-1])]
+    reasons = list(dict.fromkeys([*study.campaign.reasons, *sorted({tick[-1] for tick in ticks})]))
+
+    arrays = {"comments": _keys(study, comments), "skips": _keys(study, skips)}
+    counts = []
+    for index, reason in enumerate(reasons):
+        own = [tick for tick in ticks if tick[-1] == reason]
+        losers = [{1: tick[4], 0: None, -1: tick[3]}[tick[-2]] for tick in own]
+        against = Counter(losers)
+        counts.append(
+            {"reason": reason, "count": len(own), "against": {s: against[s] for s in study.systems}}
+        )
+        positions = np.array([study.systems.index(loser) if loser else -1 for loser in losers], dtype=int)
+        arrays[f"reason:{index}"] = np.array([_keys(study, own), positions])
+    section = {
+        "comment_count": len(comments),
+        "comments": _quote(study, comments),
+        "skip_count": len(skips),
+        "skips": _quote(study, skips),
+        "reasons": counts,
+    }
+    return section, arrays
+
+
+def _keys(study: Study, rows: list[tuple[Any, ...]]) -> NDArray[Any]:
+    return study.keys(np.array([row[:3] for row in rows]).reshape(-1, 3))
+
+
+def _quote(study: Study, rows: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
+    names = {pk: name for name, pk, _ in study.evaluators}
+    ordered = sorted(rows, key=lambda row: (row[0], sorted(row[3:5]), names.get(row[5], ""), row[6]))
+    return [
+        {"segment": segment, "system1": min(a, b), "system2": max(a, b), "evaluator": evaluator, "text": text}
+        for segment, _, _, a, b, evaluator, text in ordered[:MOST_QUOTED]
+    ]

@@ -1,0 +1,56 @@
+"""Which charts a report has. They are drawn only when asked for, by drawing.py."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from .report import Report
+from .tables.coincidence import scored_metrics
+from .wording.phrases import Data
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str
+    title: str
+    kind: str
+    data: Data
+    metric: str = ""
+    # The page already draws it inside a table, and only offers it for download.
+    download_only: bool = False
+
+    def draw(self) -> "Figure":
+        from . import drawing  # matplotlib would slow every command's start.
+
+        if self.kind == "scatter":
+            return drawing.scatter(self.data, self.metric)
+        return {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}[self.kind](
+            self.data
+        )
+
+
+def of_systems(report: Report) -> list[Chart]:
+    if not report.data["counts"]["judgments"]:
+        return []
+    return [
+        Chart("ranking-chart", "The ranking as a chart", "ranking", report.data, download_only=True),
+        Chart("verdicts-chart", "The verdicts as diverging bars", "bars", report.data, download_only=True),
+    ]
+
+
+def scatter_plots(report: Report) -> list[Chart]:
+    return [
+        Chart(f"scatter-{key}", f"{metric['label']} against the people", "scatter", report.data, key)
+        for key, metric in report.data["metrics"].items()
+        if metric["systems"] >= 2
+    ]
+
+
+def margin_curve(report: Report) -> list[Chart]:
+    chart = Chart("margin-chart", "Coincidence as the margin grows", "curve", report.data)
+    return [chart] if scored_metrics(report.data) else []
+
+
+ROWS = (of_systems, scatter_plots, margin_curve)

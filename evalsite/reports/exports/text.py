@@ -1,0 +1,81 @@
+"""The report for a terminal."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+
+from ..outline import sections
+from ..report import Report
+from ..tables.table import Kind, Table
+
+WIDTH = 100
+MOST_ROWS = 500
+
+
+def document(reports: Sequence[Report]) -> str:
+    blocks = []
+    for report in reports:
+        blocks.append(_heading(f"Report: {report.campaign.name}", "="))
+        blocks += [_wrap(f"{row['headline']} {row['detail']}", "* ") for row in report.data["findings"]]
+        blocks += [_wrap(note, "Note: ") for note in report.data["notes"]]
+    for section in sections(reports):
+        blocks.append(_heading(section.title, "="))
+        for part in section.parts:
+            if isinstance(part, Table):
+                short = len(part.rows) <= MOST_ROWS
+                advice = f"{part.title}: {len(part.rows):,} rows, which --part {part.key} prints."
+                blocks.append(table(part.without_widgets()).rstrip() if short else advice)
+    blocks += [_heading("Methods", "="), *(_wrap(report.data["methods"]) for report in reports)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def table(source: Table) -> str:
+    kinds = [column.kind for column in source.columns]
+    lines = [[_plain(column.title) for column in source.columns]]
+    lines += [[_plain(cell.text(kind)) for cell, kind in zip(row, kinds, strict=True)] for row in source.rows]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    spans, start = [], 0
+    for title, length in source.groups():
+        room = sum(widths[start : start + length]) + 2 * (length - 1)
+        widths[start] += max(len(title) - room, 0)
+        spans.append(f"{title} ".ljust(room, "-")[: max(room, len(title))] if title else " " * room)
+        start += length
+    body = [
+        "  ".join(_pad(text, width, kind) for text, width, kind in zip(line, widths, kinds, strict=True))
+        for line in lines
+    ]
+    explanation = _wrap(source.explanation)
+    rows = [*(["  ".join(spans)] if spans else []), *body]
+    return "\n".join([_heading(source.title, "-"), explanation, "", *(row.rstrip() for row in rows)]) + "\n"
+
+
+def _heading(title: str, line: str) -> str:
+    return f"{_plain(title)}\n{line * _width(title)}"
+
+
+def _wrap(text: str, lead: str = "") -> str:
+    indent = " " * len(lead)
+    return textwrap.fill(
+        _plain(text),
+        WIDTH,
+        initial_indent=lead,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _plain(text: str) -> str:
+    """Without line breaks or the control characters that would steer a terminal."""
+    return (
+        text if text.isprintable() else "".join(" " if unicodedata.category(c) == "Cc" else c for c in text)
+    )
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def _pad(text: str, width: int, kind: Kind) -> str:
+    space = " " * (width - _width(text))
+    return text + space if kind is Kind.TEXT else space + text

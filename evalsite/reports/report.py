@@ -1,0 +1,134 @@
+"""The one object behind the report's page, its JSON and every export."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from assessments.models import Campaign
+
+from .models import StoredReport
+from .options import Options
+from .wording.findings import list_findings
+from .wording.methods import describe_methods
+from .wording.metric_findings import search_finding
+from .wording.notes import list_notes
+from .wording.phrases import Data, label, natural_order
+
+
+class Link(NamedTuple):
+    """To the sentences behind a count. Most are never shown, so the address is made on demand."""
+
+    page: str
+    query: dict[str, Any]
+
+    @property
+    def url(self) -> str:
+        return f"{self.page}&{urlencode(self.query)}" if self.query else self.page
+
+
+@dataclass(frozen=True)
+class Report:
+    campaign: Campaign
+    stored: StoredReport
+    out_of_date: bool = False
+    anonymous: bool = False
+    # The address of the report's page. Without one, as in an export, counts are not links.
+    home: str = ""
+
+    @property
+    def options(self) -> Options:
+        return Options(self.stored.margin, self.stored.domain)
+
+    @cached_property
+    def data(self) -> Data:
+        """Everything, as plain values: the stored figures with today's names, and the words."""
+        data = {
+            "campaign": self._describe_campaign(),
+            "out_of_date": self.out_of_date,
+            "findings": [],
+            "notes": [],
+            **json.loads(self.stored.figures),
+        }
+        self._name_evaluators(data)
+        return data | {
+            "findings": list_findings(data),
+            "notes": list_notes(data),
+            "methods": describe_methods(data),
+        }
+
+    @cached_property
+    def evaluator_names(self) -> dict[int, str]:
+        """By id. Names are looked up on each reading, so an erased one is gone from old reports too."""
+        people = enumerate(self._evaluators, 1)
+        return {pk: f"Evaluator {place}" if self.anonymous else name for place, (pk, name, _, _) in people}
+
+    @cached_property
+    def evaluator_ids(self) -> dict[str, int]:
+        return {name: pk for pk, name in self.evaluator_names.items()}
+
+    @cached_property
+    def query(self) -> dict[str, Any]:
+        """Leads back to this very report, even after a newer one is made."""
+        return {**self.options.query(), "version": self.stored.pk}
+
+    @property
+    def discovery(self) -> Data | None:
+        """What the search for a metric found, and how it could be saved."""
+        if not (found := search_finding(self.data)):
+            return None
+        search, metrics = self.data["metric_search"], self.data["metrics"]
+        known = (
+            key for key, metric in metrics.items() if set(metric["parts"] or [key]) == set(search["parts"])
+        )
+        name = next(name for n in count(1) if (name := f"comb_found{n if n > 1 else ''}") not in metrics)
+        return {
+            **found,
+            **search,
+            "known_as": next((label(self.data, key) for key in known), ""),
+            "name": name,
+        }
+
+    def link(self, **query: Any) -> Link | None:
+        return Link(self._sentences_page, query) if self.home else None
+
+    @cached_property
+    def _sentences_page(self) -> str:
+        return f"{self.home}sentences/?{urlencode(self.query)}"
+
+    @cached_property
+    def _evaluators(self) -> list[tuple[int, str, int, bool]]:
+        return list(self.campaign.evaluators.order_by("pk").values_list("pk", "name", "judged", "left_out"))
+
+    def _describe_campaign(self) -> Data:
+        campaign, test_set = self.campaign, self.campaign.test_set
+        judged = sum(judged for _, _, judged, left_out in self._evaluators if not left_out)
+        unfinished = campaign.planned > judged or campaign.adaptive
+        return {
+            "name": campaign.name,
+            "test_set": test_set.name,
+            "languages": [test_set.source_language, test_set.target_language],
+            "state": campaign.state,
+            "provisional": campaign.state != Campaign.State.CLOSED and unfinished,
+            "planned_judgments": campaign.planned,
+            "simulated": campaign.simulated,
+            "adaptive": campaign.adaptive,
+            "auto_stop": campaign.auto_stop,
+            # Imported judgments were not drawn by these settings.
+            "design": {"sampling": campaign.sampling, "seed": campaign.seed, "overlap": campaign.overlap}
+            if campaign.planned
+            else None,
+        }
+
+    def _name_evaluators(self, data: Data) -> None:
+        def name(pk: int) -> str:
+            return self.evaluator_names.get(pk, "(deleted)")
+
+        for row in (*data["evaluators"], *data["remarks"]["comments"], *data["remarks"]["skips"]):
+            row["evaluator"] = name(row["evaluator"])
+        for row in data["evaluator_pairs"]:
+            names = name(row["evaluator1"]), name(row["evaluator2"])
+            row["evaluator1"], row["evaluator2"] = sorted(names, key=natural_order)
+        data["evaluators"].sort(key=lambda row: natural_order(row["evaluator"]))

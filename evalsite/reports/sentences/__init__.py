@@ -1,0 +1,1 @@
+"""The items behind each count of a report."""

@@ -1,0 +1,130 @@
+"""The texts, verdicts and scores of the items on one sentences page."""
+
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+from django.db.models import Q
+
+from assessments.analysis.verdicts import Ints
+from assessments.models import Item, Judgment, Line, Segment, Showing
+from metrics.scoring.colouring import Span, colour
+from metrics.storage import from_bytes
+
+from ..tables.coincidence import scored_metrics
+from .selection import Selection
+
+
+@dataclass
+class Side:
+    name: str
+    spans: list[Span]
+    votes: int = 0
+
+
+@dataclass
+class Card:
+    number: int
+    segment: Segment | None
+    references: list[str]
+    sides: list[Side]
+    scores: list[dict[str, Any]] = field(default_factory=list)
+    remarks: list[dict[str, Any]] = field(default_factory=list)
+
+
+def make_cards(selection: Selection, keys: Ints) -> list[Card]:
+    if not len(keys):
+        return []
+    test_set = selection.report.campaign.test_set
+    numbers, *pairs = (column.tolist() for column in selection.unpack(keys))
+    names = [[selection.systems[index] for index in pair] for pair in zip(*pairs, strict=True)]
+    translations = list(test_set.translations.order_by("pk"))
+    ids = {text.name: text.pk for text in translations if not text.is_reference}
+    references = [text.pk for text in translations if text.is_reference]
+    wanted = {ids[name] for pair in names for name in pair if name in ids}
+    lines = Line.objects.filter(translation__in=[*references, *wanted], number__in=numbers)
+    texts = {
+        (owner, number): text for owner, number, text in lines.values_list("translation", "number", "text")
+    }
+    segments = {segment.number: segment for segment in test_set.segments.filter(number__in=numbers)}
+
+    cards = []
+    for number, pair in zip(numbers, names, strict=True):
+        own = [text for pk in references if (text := texts.get((pk, number), "")).strip()]
+        sides = [
+            Side(name, colour(texts.get((ids.get(name, 0), number), ""), own, test_set.target_language))
+            for name in pair
+        ]
+        cards.append(Card(number, segments.get(number), own, sides))
+    _add_scores(selection, keys, cards)
+    _add_verdicts(selection, cards, ids)
+    return cards
+
+
+def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
+    at = np.searchsorted(selection.keys, keys).clip(max=len(selection.keys) - 1)
+    metrics = scored_metrics(selection.report.data)
+    names = [f"{kind}:{key}" for key in metrics for kind in ("scores", "preference")]
+    stored = selection.report.stored.arrays.filter(name__in=names).values_list("name", "content")
+    arrays = {name: from_bytes(content)[..., at] for name, content in stored}
+    for key, metric in metrics.items():
+        for place, card in enumerate(cards):
+            preference = int(arrays[f"preference:{key}"][place])
+            if selection.keys[at[place]] == keys[place] and preference >= 0:
+                first, second = (
+                    f"{value:.1f}" if abs(value) > 2 or not value else f"{value:.3f}"
+                    for value in arrays[f"scores:{key}"][:, place]
+                )
+                chosen = key == selection.metric
+                card.scores.append(
+                    {
+                        "label": metric["label"],
+                        "first": first,
+                        "second": second,
+                        "preference": preference,
+                        "chosen": chosen,
+                    }
+                )
+
+
+def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) -> None:
+    report, names = selection.report, {pk: name for name, pk in ids.items()}
+    places = {(card.number, *sorted(ids.get(side.name, 0) for side in card.sides)): card for card in cards}
+    wanted = reduce(or_, (Q(campaign=report.campaign, segment=n, system1=a, system2=b) for n, a, b in places))
+    items = {item.pk: item for item in Item.objects.filter(wanted)}
+
+    def card_of(item: Item) -> Card:
+        return places[item.segment, item.system1_id, item.system2_id]
+
+    for judgment in (
+        Judgment.objects.filter(item__in=items).select_related("evaluator").order_by("attempt", "pk")
+    ):
+        item = items[judgment.item_id]
+        preferred = {1: names[item.system1_id], 0: None, -1: names[item.system2_id]}[judgment.verdict]
+        uncounted = _why_uncounted(judgment)
+        for side in card_of(item).sides:
+            side.votes += side.name == preferred and not uncounted
+        card_of(item).remarks.append(
+            {
+                "evaluator": report.evaluator_names.get(judgment.evaluator_id),
+                "verdict": f"prefers {preferred}" if preferred else "calls a tie",
+                "uncounted": uncounted,
+                "reasons": judgment.reasons,
+                "text": judgment.comment,
+            }
+        )
+    for skip in Showing.objects.filter(item__in=items, state=Showing.State.SKIPPED).order_by("pk"):
+        remark = {
+            "evaluator": report.evaluator_names.get(skip.evaluator_id),
+            "verdict": "skipped it",
+            "text": skip.skip_reason,
+        }
+        card_of(items[skip.item_id or 0]).remarks.append(remark)
+
+
+def _why_uncounted(judgment: Judgment) -> str:
+    if judgment.evaluator.left_out:
+        return "left out"
+    return "repeat" if judgment.attempt else "late" if judgment.spare else ""

@@ -1,0 +1,121 @@
+"""Gives a campaign's report, and computes it again when something has changed."""
+
+import hashlib
+import json
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from assessments import jobs
+from assessments.errors import InputError
+from assessments.models import Campaign, Job
+from metrics.scores import scores_version
+from metrics.storage import to_bytes
+
+from .models import StoredArray, StoredReport
+from .options import Options
+from .report import Report
+
+# Raise this whenever the stored figures or arrays change in shape or meaning.
+LAYOUT = 1
+KEPT_PER_CAMPAIGN = 6
+# A web process computes a report itself up to this many judgments and lines of text, which take
+# about a tenth of a second. An answer that cannot be filled in later is worth about a second.
+QUICK, PATIENT = 10_000, 100_000
+
+
+def current_report(campaign: Campaign, options: Options | None = None) -> Report:
+    """The report as of now, computed in this process if need be."""
+    return Report(campaign, _refresh(campaign, options or Options()))
+
+
+def latest_report(campaign: Campaign, options: Options, limit: int = PATIENT) -> Report | None:
+    """For a web process: current if that takes little work, and otherwise left to the worker.
+
+    Meanwhile this gives the last report, marked `out_of_date`, or None if there is none yet.
+    """
+    stored = _stored(campaign, options).first()
+    if stored and stored.stamp == stamp(campaign):
+        return Report(campaign, stored)
+    if _work(campaign) <= limit:
+        return current_report(campaign, options)
+    _check_domain(campaign, options)
+    jobs.enqueue(refresh_report, campaign_id=campaign.pk, margin=options.margin, domain=options.domain)
+    return Report(campaign, stored, out_of_date=True) if stored else None
+
+
+def report_version(campaign: Campaign, options: Options, versions: list[int]) -> Report | None:
+    """One of the reports that a page has shown, so that its charts and links agree with it."""
+    stored = _stored(campaign, options).filter(pk__in=versions).first()
+    return Report(campaign, stored, out_of_date=stored.stamp != stamp(campaign)) if stored else None
+
+
+def newest_version(campaign: Campaign, options: Options) -> tuple[int, str]:
+    """The id and the stamp of the last report, or (0, "")."""
+    return _stored(campaign, options).values_list("pk", "stamp").first() or (0, "")
+
+
+def last_job(campaign: Campaign, options: Options) -> Job | None:
+    arguments = {"campaign_id": campaign.pk, "margin": options.margin, "domain": options.domain}
+    mine = Job.objects.filter(function__endswith=".refresh_report", arguments__campaign_id=campaign.pk)
+    return next((job for job in mine.order_by("-pk")[:20] if job.arguments == arguments), None)
+
+
+def refresh_report(job: Job, campaign_id: int, margin: float, domain: str) -> None:
+    if campaign := Campaign.objects.filter(pk=campaign_id).first():
+        _refresh(campaign, Options(margin, domain))
+
+
+def stamp(campaign: Campaign) -> str:
+    fields = ("revision", "adaptive", "auto_stop")
+    state = Campaign.objects.filter(pk=campaign.pk).values_list(*fields).first()
+    return f"{LAYOUT}:" + hashlib.sha1(f"{state}{scores_version(campaign.test_set)}".encode()).hexdigest()
+
+
+def _stored(campaign: Campaign, options: Options) -> QuerySet[StoredReport]:
+    usable = StoredReport.objects.filter(campaign=campaign, ready=True, stamp__startswith=f"{LAYOUT}:")
+    return usable.filter(margin=options.margin, domain=options.domain).order_by("-pk")
+
+
+def _work(campaign: Campaign) -> int:
+    judgments = campaign.evaluators.aggregate(total=Sum("judged"))["total"] or 0
+    return judgments + campaign.test_set.segment_count * campaign.test_set.systems.count()
+
+
+def _check_domain(campaign: Campaign, options: Options) -> None:
+    if options.domain and not campaign.test_set.segments.filter(domain=options.domain).exists():
+        raise InputError(f"The test set “{campaign.test_set}” has no domain “{options.domain}”.")
+
+
+def _refresh(campaign: Campaign, options: Options) -> StoredReport:
+    # Taken first: whatever changes during the work leaves the result marked as out of date.
+    before = stamp(campaign)
+    if stored := _stored(campaign, options).filter(stamp=before).first():
+        return stored
+    _check_domain(campaign, options)
+    from .building.figures import build  # SciPy and the metrics would slow every command's start.
+
+    figures, arrays = build(Campaign.objects.select_related("test_set").get(pk=campaign.pk), options)
+    stored = StoredReport.objects.create(
+        campaign=campaign,
+        margin=options.margin,
+        domain=options.domain,
+        stamp=before,
+        figures=json.dumps(figures, allow_nan=False),
+    )
+    # Many short transactions, so that no evaluator waits for one long one.
+    for name, array in arrays.items():
+        StoredArray.objects.create(report=stored, name=name, content=to_bytes(array))
+    StoredReport.objects.filter(pk=stored.pk).update(ready=True)
+    _forget_old(campaign)
+    return stored
+
+
+def _forget_old(campaign: Campaign) -> None:
+    reports = StoredReport.objects.filter(campaign=campaign).order_by("-pk").only("pk")
+    # An unfinished one may be in the hands of another process, unless it is old.
+    if oldest_kept := reports.filter(ready=True)[KEPT_PER_CAMPAIGN - 1 :].first():
+        old = reports.filter(pk__lt=oldest_kept.pk)
+        for report in old.filter(Q(ready=True) | Q(created__lt=timezone.now() - timedelta(hours=1))):
+            report.delete()

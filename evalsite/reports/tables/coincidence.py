@@ -1,0 +1,226 @@
+"""The metrics against the people's verdicts on single sentences."""
+
+from collections.abc import Iterator
+
+from ..report import Report
+from ..wording.phrases import Data, count, label, mean_of
+from .scores import in_order, standing
+from .systems import PAIR, VERDICTS, VIEWS, pair_query
+from .table import Cell, Column, Kind, Table, share
+
+
+def scored_metrics(data: Data) -> Data:
+    return {key: metric for key, metric in data["metrics"].items() if metric["coincidence"]["all"]["total"]}
+
+
+def overall(report: Report) -> Table:
+    data, metrics = report.data, scored_metrics(report.data)
+    sentences = data["metric_comparison"]["sentences"]
+    comparison = sentences and sentences["coincidence"]
+    uneven = sentences and any(
+        m["coincidence"]["all"]["total"] != sentences["total"] for m in metrics.values()
+    )
+    titles = {"Matches": Kind.COUNT, "Of": Kind.COUNT, "Coincidence": Kind.PERCENT}
+    table = Table(
+        "coincidence",
+        "Coincidence with the people",
+        f"How often a metric gives the people's verdict, ties included. It calls a tie when two scores are within "
+        f"{report.options.percent}% of each other. Commonest answer is what always saying “tie”, or else guessing a "
+        "side, would score."
+        + (
+            f" The order and the last column rest on the {count(sentences['total'], 'judgment')} that all have scored."
+            if uneven
+            else ""
+        ),
+        [
+            Column("Metric"),
+            *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
+            Column("Against the best"),
+        ],
+    )
+    for key in in_order(metrics, comparison):
+        cells = []
+        for view, figures in metrics[key]["coincidence"].items():
+            cells += [
+                Cell(figures["hits"], link=report.link(metric=key, view=view, show="matches")),
+                Cell(figures["total"], link=report.link(metric=key, view=view)),
+                Cell(figures["share"], interval=figures["interval"]),
+            ]
+        table.add(label(data, key), *cells, standing(key, comparison))
+    # One row for each set of items: all metrics share one unless some lack scores.
+    baselines = {
+        tuple((f["total"], f["baseline"]) for f in m["coincidence"].values()) for m in metrics.values()
+    }
+    for views in sorted(baselines, key=lambda views: (-views[1][0], -views[0][0])):
+        cells = [
+            cell for total, baseline in views for cell in (Cell(None, absent=""), Cell(total), Cell(baseline))
+        ]
+        table.add("Commonest answer", *cells, Cell(None, absent=""))
+    return table
+
+
+def calibrated(report: Report) -> Table:
+    metrics, sentences = scored_metrics(report.data), report.data["metric_comparison"]["sentences"]
+    comparison = sentences and sentences["calibrated"]
+    titles = {"Accuracy": Kind.PERCENT, "Tie threshold": Kind.NUMBER}
+    table = Table(
+        "calibrated-accuracy",
+        "Calibrated accuracy",
+        "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The threshold "
+        "is fitted on other segments than those it is scored on; the one shown is fitted on all.",
+        [
+            Column("Metric"),
+            *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
+            Column("Against the best"),
+        ],
+    )
+    for key in in_order(metrics, comparison):
+        cells = []
+        for figures in metrics[key]["calibrated"].values():
+            cells += [
+                Cell(figures["share"], interval=figures["interval"]),
+                Cell(figures["threshold"] if figures["total"] else None),
+            ]
+        table.add(metrics[key]["label"], *cells, standing(key, comparison))
+    return table.without_empty_columns()
+
+
+def by_pair(report: Report) -> Table:
+    metrics, pairs = (
+        scored_metrics(report.data),
+        [pair for pair in report.data["pairs"] if pair["coincidence"]],
+    )
+    table = Table(
+        "coincidence-by-pair",
+        "Coincidence for each pair",
+        "How many of a pair's verdicts each metric matches. A count opens its 3 × 3 cross-table and its sentences.",
+        [
+            *PAIR,
+            Column("View"),
+            Column("Verdicts", Kind.COUNT),
+            Column("Commonest answer", Kind.PERCENT),
+            *(Column(metric["label"], Kind.COUNT) for metric in metrics.values()),
+        ],
+        labels=3,
+        folded=len(pairs) > 6,
+        runs=(0, 2),
+    )
+    for pair in pairs if metrics else []:
+        for view, title in VIEWS.items():
+            query, found = (
+                {**pair_query(pair), "view": view},
+                {key: pair["coincidence"][key][view] for key in metrics},
+            )
+            cells = [
+                Cell(
+                    f["hits"] if f["total"] else None,
+                    share(f["hits"], f["total"]),
+                    link=report.link(**query, metric=key, show="matches"),
+                )
+                for key, f in found.items()
+            ]
+            widest = max(found.values(), key=lambda figures: figures["total"])
+            total = Cell(sum(pair[view].values()), link=report.link(**query))
+            table.add(pair["system1"], pair["system2"], title, total, widest["baseline"], *cells)
+    return table
+
+
+def cross_tables(report: Report) -> Table:
+    table = _cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
+    for key, metric in scored_metrics(report.data).items():
+        for row in _cross_rows(report, metric["coincidence"], {"metric": key}):
+            table.add(metric["label"], *row)
+    return table
+
+
+def cross_tables_by_pair(report: Report) -> Table:
+    table = _cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
+    metrics = scored_metrics(report.data)
+    for pair in report.data["pairs"]:
+        for key in metrics if pair["coincidence"] else []:
+            for row in _cross_rows(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}):
+                table.add(pair["system1"], pair["system2"], metrics[key]["label"], *row)
+    return table
+
+
+def one_cross_table(report: Report, key: str, pair: Data | None) -> Table:
+    """For a sentences page."""
+    title = f"{label(report.data, key)} against the people"
+    table = _cross_table("cross-table", title, [])
+    figures = pair["coincidence"][key] if pair else report.data["metrics"][key]["coincidence"]
+    for row in _cross_rows(report, figures, {**(pair_query(pair) if pair else {}), "metric": key}):
+        table.add(*row)
+    return table
+
+
+def _cross_table(key: str, title: str, labels: list[Column]) -> Table:
+    counts = [
+        Column(v, Kind.COUNT, f"Metric prefers ({view})")
+        for view in VIEWS.values()
+        for v in VERDICTS.values()
+    ]
+    explanation = "The people's verdict against the metric's. The bold diagonal is where they coincide."
+    columns = [*labels, Column("People prefer"), *counts]
+    return Table(
+        key,
+        title,
+        explanation,
+        columns,
+        labels=len(labels) + 1,
+        folded=True,
+        runs=(0, len(labels) - 1, len(labels)) if labels else (0,),
+    )
+
+
+def _cross_rows(report: Report, figures: Data, query: Data) -> Iterator[list[Cell]]:
+    for row, (verdict, title) in enumerate(VERDICTS.items()):
+        yield [
+            Cell(title),
+            *(
+                Cell(
+                    n,
+                    link=report.link(**query, view=view, verdict=verdict, preference=said),
+                    strong=said == verdict,
+                )
+                for view in VIEWS
+                for said, n in zip(VERDICTS, figures[view]["table"][row], strict=True)
+            ),
+        ]
+
+
+def margin_curve(report: Report) -> Table:
+    metrics = scored_metrics(report.data)
+    table = Table(
+        "coincidence-by-margin",
+        "Coincidence at other margins",
+        "The points of the curve, with 95% intervals.",
+        [
+            Column("View"),
+            Column("Margin", Kind.PERCENT),
+            *(Column(m["label"], Kind.PERCENT) for m in metrics.values()),
+        ],
+        labels=2,
+        folded=True,
+        runs=(0, 1),
+    )
+    for view, title in VIEWS.items():
+        for points in zip(*(metric["curve"][view] for metric in metrics.values()), strict=True):
+            if any(point["total"] for point in points):
+                table.add(
+                    title, points[0]["margin"], *(Cell(p["share"], interval=p["interval"]) for p in points)
+                )
+    return table
+
+
+def search(report: Report) -> Table:
+    found = report.data["metric_search"]
+    table = Table(
+        "metric-search",
+        "The best plain means",
+        "Coincidence on all judgments flatters a mean that was picked for it, so trust only the held-out gain "
+        "above. The last column says in how many rounds of the cross-validation each was chosen.",
+        [Column("Candidate"), Column("Coincidence", Kind.PERCENT), Column("Times chosen", Kind.COUNT)],
+    )
+    for row in found["best"] if found else []:
+        table.add(mean_of(report.data, row["parts"]).removeprefix("the "), row["share"], row["folds_won"])
+    return table

@@ -1,0 +1,164 @@
+"""The metrics' corpus scores, and how they order the systems."""
+
+from ..report import Report
+from ..wording.phrases import Data, label
+from .table import Cell, Column, Kind, Table
+
+ABSENT = {"pending": "pending", "failed": "failed", "impossible": "n/a"}
+CORRELATIONS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
+
+
+def full_scores(report: Report) -> Table:
+    return _scores(report.data, "full", "Scores on the full test set", "Corpus scores over all segments.")
+
+
+def judged_scores(report: Report) -> Table:
+    explanation = "Corpus scores over the segments that have a counted judgment."
+    table = _scores(report.data, "judged", "Scores on the judged segments", explanation)
+    table.folded = len(table.rows) > 6
+    return table
+
+
+def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
+    scores = data["scores"][which]
+    missing = {(row["system"], row["metric"]): row for row in data["missing_scores"]}
+    # A metric that no system can have is explained in the notes and needs no column.
+    metrics = {
+        key: metric
+        for key, metric in data["metrics"].items()
+        if any(missing.get((system, key), {}).get("status") != "impossible" for system in scores)
+    }
+    best = {
+        key: (max if metric["higher_is_better"] else min)(
+            (row[key] for row in scores.values() if row[key] is not None), default=None
+        )
+        for key, metric in metrics.items()
+    }
+
+    def cell(system: str, key: str) -> Cell:
+        if state := missing.get((system, key)):
+            return Cell(None, absent=ABSENT[state["status"]], hint=state["reason"])
+        return Cell(scores[system][key], strong=scores[system][key] == best[key])
+
+    columns = [
+        Column(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", Kind.NUMBER) for m in metrics.values()
+    ]
+    explanation += " Systems stand in the people's order; the best score of each metric is bold."
+    table = Table(f"scores-{which}", title, explanation, [Column("System"), *columns])
+    if metrics and (which == "full" or data["counts"]["judgments"]):
+        for row in data["ranking"]:
+            table.add(row["system"], *(cell(row["system"], key) for key in metrics))
+    return table
+
+
+def contradictions(report: Report) -> Table:
+    table = Table(
+        "contradictions",
+        "Where a metric contradicts the people",
+        "Settled pairs in which a metric's score on the full test set favours the system that lost.",
+        [
+            Column("People prefer"),
+            Column("To"),
+            Column("Won", Kind.COUNT, "Judgments"),
+            Column("Lost", Kind.COUNT, "Judgments"),
+            Column("Holm's p", Kind.P),
+            Column("Metrics that disagree"),
+        ],
+        labels=2,
+    )
+    for row in report.data["contradictions"]:
+        pair = {"system1": row["preferred"], "system2": row["other"]}
+        table.add(
+            *pair.values(),
+            Cell(row["wins"], link=report.link(**pair, verdict="system1")),
+            Cell(row["losses"], link=report.link(**pair, verdict="system2")),
+            row["p_holm"],
+            Cell(
+                ", ".join(label(report.data, key) for key in row["metrics"]),
+                link=report.link(**pair, show="against", metric=row["metrics"][0]),
+            ),
+        )
+    return table
+
+
+def system_level(report: Report) -> Table:
+    data, comparison = report.data, report.data["metric_comparison"]["systems"]
+    metrics = {key: metric for key, metric in data["metrics"].items() if metric["systems"] >= 2}
+    fewest = data["settings"]["fewest_systems_for_correlation"]
+    few = any(metric["systems"] < fewest for metric in metrics.values())
+    table = Table(
+        "system-level",
+        "Does a metric rank the systems as people do?",
+        "Each metric's scores against the systems' expected wins; pairwise accuracy is the share of system pairs "
+        "that it puts in the same order. Brackets hold 95% intervals for these systems, not for others. "
+        + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
+        [
+            Column("Metric"),
+            Column("Systems", Kind.COUNT),
+            *(Column(title, Kind.NUMBER) for title in CORRELATIONS.values()),
+            Column("Pairwise accuracy", Kind.PERCENT),
+            Column("Against the best"),
+        ],
+    )
+    for key in in_order(metrics, comparison):
+        figures = [
+            Cell(metrics[key][name], interval=metrics[key][f"{name}_interval"])
+            for name in (*CORRELATIONS, "pairwise_accuracy")
+        ]
+        table.add(label(data, key), metrics[key]["systems"], *figures, standing(key, comparison))
+    return table.without_empty_columns()
+
+
+def differences(report: Report) -> Table:
+    data, sentences = report.data, report.data["metric_comparison"]["sentences"] or {}
+    table = Table(
+        "metric-differences",
+        "Differences between each two metrics",
+        "Both metrics are measured on the same items and the same resamples. The adjusted p-value allows for "
+        "comparing every metric with every other, and decides whether two can be told apart.",
+        [
+            Column("Measure"),
+            Column("Metric"),
+            Column("Against"),
+            Column("Lead × 100", Kind.POINTS),
+            Column("p", Kind.P),
+            Column("Adjusted p", Kind.P),
+            Column("Told apart"),
+        ],
+        labels=3,
+        folded=True,
+    )
+    measures = {
+        "Spearman": data["metric_comparison"]["systems"],
+        "Coincidence": sentences.get("coincidence"),
+        "Calibrated accuracy": sentences.get("calibrated"),
+    }
+    for measure, comparison in measures.items():
+        for row in comparison["differences"] if comparison else []:
+            table.add(
+                measure,
+                label(data, row["metric1"]),
+                label(data, row["metric2"]),
+                Cell(row["difference"], interval=row["interval"]),
+                row["p"],
+                row["p_adjusted"],
+                Cell("yes" if row["significant"] else "no", strong=row["significant"]),
+            )
+    return table
+
+
+def in_order(metrics: Data, comparison: Data | None) -> list[str]:
+    """The best first, and last any that took no part in the comparison."""
+    return [
+        key
+        for key in dict.fromkeys([*(comparison["order"] if comparison else []), *metrics])
+        if key in metrics
+    ]
+
+
+def standing(key: str, comparison: Data | None) -> Cell:
+    if not comparison or key not in comparison["order"] or len(comparison["order"]) < 2:
+        return Cell(None)
+    if key == comparison["order"][0]:
+        return Cell("highest", strong=True)
+    return Cell("not told apart" if key in comparison["as_good"] else "worse")

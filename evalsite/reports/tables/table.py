@@ -1,0 +1,111 @@
+"""A table as plain values, which the page, the text and every export each write in their own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from ..report import Link
+
+MISSING = "–"
+
+
+class Kind(Enum):
+    """How a column's values are written: a format, and the factor that applies first."""
+
+    TEXT = ("{}", 1)
+    COUNT = ("{:,}", 1)
+    NUMBER = ("{:z.2f}", 1)
+    GAIN = ("{:+z.2f}", 1)
+    SECONDS = ("{:.1f}", 1)
+    P = ("{:.3f}", 1)
+    PERCENT = ("{:z.1f}%", 100)
+    WHOLE_PERCENT = ("{:.0f}%", 100)
+    POINTS = ("{:+z.1f}", 100)
+
+    def write(self, value: Any) -> str:
+        if self is Kind.TEXT:
+            return str(value)
+        if self is Kind.P and value < 0.001:
+            return "< 0.001"
+        pattern, factor = self.value
+        return str(pattern.format(value * factor))
+
+
+class Column(NamedTuple):
+    title: str
+    kind: Kind = Kind.TEXT
+    group: str = ""
+    # The name of a drawing or control in markup.py. Such a column is on the page only.
+    widget: str = ""
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.group}: {self.title}" if self.group else self.title
+
+
+class Cell(NamedTuple):
+    value: Any
+    share: float | None = None
+    interval: Sequence[float] | None = None
+    link: Link | None = None
+    strong: bool = False
+    # What stands in place of a missing value, such as "pending".
+    absent: str = MISSING
+    hint: str = ""
+    shade: str = ""
+
+    def main(self, kind: Kind) -> str:
+        return self.absent if self.value is None else kind.write(self.value)
+
+    def aside(self, kind: Kind) -> str:
+        if self.share is not None:
+            return f"({self.share:.1%})"
+        if self.interval:
+            return f"[{', '.join(kind.write(end).removesuffix('%') for end in self.interval)}]"
+        return ""
+
+    def text(self, kind: Kind) -> str:
+        return f"{self.main(kind)} {self.aside(kind)}".rstrip()
+
+
+@dataclass
+class Table:
+    key: str
+    title: str
+    explanation: str
+    columns: list[Column]
+    rows: list[list[Cell]] = field(default_factory=list)
+    # How many columns at the start say what a row is about.
+    labels: int = 1
+    # Detail, which the page keeps closed until it is asked for.
+    folded: bool = False
+    # Numbers of leading columns that head a run of rows, such as 2 for a pair. The page shows them once.
+    runs: tuple[int, ...] = (0,)
+
+    def add(self, *cells: Any) -> None:
+        self.rows.append([cell if isinstance(cell, Cell) else Cell(cell) for cell in cells])
+
+    def without_widgets(self) -> "Table":
+        kept = [at for at, column in enumerate(self.columns) if not column.widget]
+        return self.select(kept)
+
+    def without_empty_columns(self) -> "Table":
+        def used(at: int) -> bool:
+            return any(row[at].value is not None or row[at].absent != MISSING for row in self.rows)
+
+        return self.select([at for at in range(len(self.columns)) if at < self.labels or used(at)])
+
+    def select(self, kept: Sequence[int]) -> "Table":
+        columns, rows = [self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows]
+        return replace(self, columns=columns, rows=rows)
+
+    def groups(self) -> list[tuple[str, int]]:
+        """The upper row of headings, as (title, columns spanned). Empty if there is none."""
+        spans = [(title, len(list(run))) for title, run in groupby(column.group for column in self.columns)]
+        return spans if any(title for title, _ in spans) else []
+
+
+def share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

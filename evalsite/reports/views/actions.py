@@ -1,0 +1,42 @@
+"""What a lead can change from the report."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from assessments.access import managed_campaigns, visible_campaigns, visible_test_sets
+from assessments.errors import InputError
+from metrics.custom import save_combination
+
+from ..models import ShareLink
+
+
+@require_POST
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_object_or_404(managed_campaigns(request.user), pk=pk)
+    campaign.share_links.create()
+    return redirect(f"{reverse('report', args=[pk])}#share")
+
+
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    link = get_object_or_404(ShareLink, pk=pk, campaign__in=managed_campaigns(request.user))
+    link.delete()
+    messages.success(request, "The link is revoked, and no longer opens the report.")
+    return redirect("report", link.campaign_id)
+
+
+@require_POST
+def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_object_or_404(visible_campaigns(request.user), pk=pk)
+    try:
+        if not visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists():
+            raise InputError("A combination belongs to the test set, which has not been shared with you.")
+        key = save_combination(campaign.test_set, request.POST.get("name", ""), request.POST.getlist("part"))
+    except InputError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"Saved as {key}. It now stands beside the other metrics of this test set.")
+    return redirect("report", pk)

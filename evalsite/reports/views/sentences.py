@@ -1,0 +1,63 @@
+"""The page that lists the items behind a count."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from ..markup import table_markup
+from ..sentences.cards import make_cards
+from ..sentences.selection import SHOW, Filters, Selection
+from ..tables.coincidence import one_cross_table
+from .pages import still_computing
+from .scope import Scope, scoped
+
+PER_PAGE = 20
+
+
+@scoped
+def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
+    if not (reports := scope.reports()):
+        return still_computing(request)
+    report = reports[0]
+    filters = Filters(report, request.GET)
+    selection = Selection(report, filters.chosen())
+    found = selection.find()
+    page = Paginator(range(len(found.keys)), PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "scope": scope,
+        "report": report,
+        "filters": filters,
+        "title": SHOW[selection.show] if selection.show else "Sentences",
+        "metric": report.data["metrics"].get(selection.metric),
+        "show": selection.show,
+        "total": found.total,
+        "unit": _unit(selection),
+        "page": page,
+        "cards": make_cards(selection, found.keys[list(page)]),
+        **_cross_table(selection),
+    }
+    return render(request, "reports/sentences.html", context)
+
+
+def _unit(selection: Selection) -> str:
+    """What the total counts, or nothing where it counts items."""
+    if "reason" in selection.chosen:
+        return "judgment"
+    by_item = selection.chosen.get("view") in ("agreement", "net") or selection.show == "identical"
+    return (
+        ""
+        if by_item
+        else {"comments": "comment", "skips": "skip", "repeats": "repeat"}.get(selection.show, "judgment")
+    )
+
+
+def _cross_table(selection: Selection) -> dict[str, Any]:
+    names = {selection.chosen[side] for side in ("system1", "system2") if side in selection.chosen}
+    judged = (pair for pair in selection.report.data["pairs"] if pair["coincidence"])
+    pair = next((pair for pair in judged if {pair["system1"], pair["system2"]} == names), None)
+    if not selection.metric or (names and not pair):
+        return {}
+    table = one_cross_table(selection.report, selection.metric, pair)
+    return {"cross_table": table, "cross_markup": table_markup(table), "pair": pair}

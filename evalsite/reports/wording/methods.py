@@ -1,0 +1,85 @@
+"""A paragraph for a paper's methods section, with the counts, seeds and signatures of this study."""
+
+from .phrases import Data, count, listing
+
+SAMPLING = {
+    "segments": "at random",
+    "documents": "at random by whole documents",
+    "domains": "at random and evenly over the domains",
+}
+
+
+def describe_methods(data: Data) -> str:
+    return " ".join(filter(None, [*_collection(data), *_statistics(data), *_metrics(data)]))
+
+
+def _collection(data: Data) -> list[str]:
+    campaign, counts, domain = data["campaign"], data["counts"], data["settings"]["domain"]
+    design = campaign["design"]
+    languages = [] if "und" in campaign["languages"] else ["–".join(campaign["languages"])]
+    about = ", ".join(
+        [*languages, *([f"domain {domain}"] if domain else []), count(counts["segments"], "segment")]
+    )
+    left_out = sum(row["left_out"] for row in data["evaluators"])
+    return [
+        f"We compared {count(len(data['systems']), 'system')} on the test set {campaign['test_set']} ({about}) "
+        "by pairwise judgments with ties allowed, analysed with evalsite.",
+        "The judgments are simulated." if campaign["simulated"] else "",
+        f"A sample of {count(counts['sampled_segments'], 'segment')} was drawn {SAMPLING[design['sampling']]} "
+        f"(seed {design['seed']}). Each item (a segment and a pair of systems) was assigned to "
+        f"{count(design['overlap'], 'evaluator')}, with the systems unnamed and on random sides."
+        if design
+        else "The judgments were collected elsewhere and imported.",
+        "Pairs were chosen adaptively from the verdicts so far." if campaign["adaptive"] else "",
+        "Judging was set to stop once the best system was settled." if campaign["auto_stop"] else "",
+        f"We count {count(counts['judgments'], 'judgment')} by {count(counts['evaluators'], 'evaluator')} on "
+        f"{count(counts['items'], 'item')} from {count(counts['judged_segments'], 'segment')}; on "
+        f"{count(counts['agreed_items'], 'item')}, two or more evaluators all agreed.",
+        f"We used {count(counts['repeats'], 'repeated judgment')} only for self-consistency."
+        if counts["repeats"]
+        else "",
+        f"We did not show {count(counts['identical'], 'item')} with identical translations."
+        if counts["identical"]
+        else "",
+        f"We left out {count(left_out, 'evaluator')} with {count(counts['left_out'], 'judgment')}."
+        if left_out
+        else "",
+    ]
+
+
+def _statistics(data: Data) -> list[str]:
+    settings, agreement = data["settings"], data["evaluator_agreement"]
+    if settings["anytime_valid"]:
+        test = "an anytime-valid sign test (a Beta-mixture e-value)"
+        ranking = "with each pair's weight capped; rank ranges follow from the pairs that are decided"
+    else:
+        test, ranking = "a two-sided exact sign test", "with a tie as half a win, and 95% rank ranges"
+    measured = [
+        f"{name} {agreement[name]:z.2f}" for name in ("kappa", "alpha") if agreement[name] is not None
+    ]
+    return [
+        f"Agreement between evaluators was {listing(measured).replace('alpha', 'Krippendorff’s alpha')}."
+        if measured
+        else "",
+        f"Each pair was tested with {test} on the items' net verdicts, at the {settings['alpha']:.0%} level "
+        "with Holm's correction over the pairs.",
+        f"Systems were ranked by Bradley-Terry strength, {ranking}.",
+        f"Bootstrap intervals use {settings['resamples']:,} resamples of the segments (seed {settings['resampling_seed']}).",
+    ]
+
+
+def _metrics(data: Data) -> list[str]:
+    full, settings = data["scores"]["full"], data["settings"]
+    scored = [m for key, m in data["metrics"].items() if any(row[key] is not None for row in full.values())]
+    if not scored:
+        return []
+    # A combination's own signature goes on to repeat those of its parts.
+    signatures = [
+        f"{m['label']}: {m['signature'].split(' [')[0] if m['parts'] else m['signature']}" for m in scored
+    ]
+    return [
+        f"A metric was taken to call a tie when two segment scores differed by at most {settings['margin'] * 100:g}% "
+        f"of the smaller; calibrated accuracy fits an absolute threshold by {settings['folds']}-fold "
+        "cross-validation over segments.",
+        f"Metric signatures: {'; '.join(signatures)}.",
+    ]

@@ -1,0 +1,152 @@
+"""Which metric follows the people, and where one contradicts them."""
+
+from collections import Counter
+
+from .phrases import (
+    Data,
+    Finding,
+    agreeing,
+    count,
+    finding,
+    label,
+    labels,
+    listing,
+    mean_of,
+    p_value,
+    percent,
+    sentence_case,
+    with_interval,
+)
+
+CONTRADICTIONS_TOLD_ONE_BY_ONE = 3
+POS_METRICS = {"bleu_pos", "ter_pos"}
+CORRELATION_WORDS = ((0.8, "closely"), (0.5, "moderately"), (-2, "poorly"))
+
+
+def metric_findings(data: Data) -> list[Finding]:
+    if not any(
+        metric["systems"] or metric["coincidence"]["all"]["total"] for metric in data["metrics"].values()
+    ):
+        reason = next((row["reason"] for row in data["missing_scores"]), "")
+        return [finding("metrics", "No metric can be compared with the people yet.", reason)]
+    found = [_system_level(data), *_contradictions(data), _sentence_level(data), search_finding(data)]
+    return [one for one in found if one]
+
+
+def _system_level(data: Data) -> Finding | None:
+    comparison = data["metric_comparison"]["systems"]
+    if not comparison:
+        return _too_few_systems(data)
+    best, *as_good = comparison["as_good"]
+    subject = "bleu" if "bleu" in comparison["order"] else best
+    value = comparison["values"][subject]
+    headline = f"{label(data, subject)} follows the human ranking "
+    headline += next(words for least, words in CORRELATION_WORDS if value >= least)
+    better = [d["metric1"] for d in comparison["differences"] if d["metric2"] == subject and d["significant"]]
+    if set(better) >= POS_METRICS and best in POS_METRICS:
+        headline += ", and the PoS metrics follow it better"
+    elif better:
+        headline += f", and {label(data, better[0])} follows it better"
+    metric = data["metrics"][subject]
+    ahead = [key for key in comparison["order"][:3] if comparison["values"][key] > value + 1e-9]
+    others = listing(f"{comparison['values'][key]:z.2f} for {label(data, key)}" for key in ahead)
+    return finding(
+        "system_level",
+        f"{headline}.",
+        f"Over {metric['systems']} systems, its Spearman correlation with the people is "
+        f"{with_interval(value, metric['spearman_interval'])}{f', against {others}' if ahead else ''}.",
+        _not_told_apart(data, best, as_good),
+    )
+
+
+def _too_few_systems(data: Data) -> Finding | None:
+    systems = max(metric["systems"] for metric in data["metrics"].values())
+    if systems < 2 or systems >= data["settings"]["fewest_systems_for_correlation"]:
+        return None
+    widest = {key: metric for key, metric in data["metrics"].items() if metric["systems"] == systems}
+    right = [key for key, metric in widest.items() if metric["pairwise_accuracy"] == 1]
+    who = "Every metric" if len(right) == len(widest) else labels(data, right) or "No metric"
+    verb = "put" if 1 < len(right) < len(widest) else "puts"
+    return finding(
+        "system_level",
+        f"{systems} systems are too few for a correlation to say which metric ranks best.",
+        f"{who} {verb} them in the people's order.",
+    )
+
+
+def _contradictions(data: Data) -> list[Finding]:
+    found = data["contradictions"]
+    if len(found) <= CONTRADICTIONS_TOLD_ONE_BY_ONE:
+        return [finding("contradiction", *_contradiction(data, row)) for row in found]
+    times = Counter(key for row in found for key in row["metrics"]).most_common()
+    settled = sum(bool(pair["test"] and pair["test"]["winner"]) for pair in data["pairs"])
+    headline, evidence = _contradiction(data, found[0])
+    return [
+        finding(
+            "contradiction",
+            f"In {len(found)} of the {settled} settled pairs, a metric prefers the system that people reject.",
+            f"That happens to {listing((f'{label(data, key)} in {n}' for key, n in times), most=len(times))}.",
+            f"The clearest case: {headline}",
+            evidence,
+        )
+    ]
+
+
+def _contradiction(data: Data, row: Data) -> tuple[str, str]:
+    key, scores = row["metrics"][0], data["scores"]["full"]
+    lower = "" if data["metrics"][key]["higher_is_better"] else " (lower is better)"
+    return (
+        f"{labels(data, row['metrics'])} {agreeing(row['metrics'], 'prefers', 'prefer')} {row['other']}, "
+        f"but people significantly prefer {row['preferred']}.",
+        f"They choose it by {row['wins']:,} judgments to {row['losses']:,} ({p_value(row['p_holm'])}), while "
+        f"{label(data, key)} gives it {scores[row['preferred']][key]:.2f} against "
+        f"{scores[row['other']][key]:.2f}{lower}.",
+    )
+
+
+def _sentence_level(data: Data) -> Finding | None:
+    sentences = data["metric_comparison"]["sentences"]
+    if not sentences:
+        return None
+    best, *as_good = sentences["coincidence"]["as_good"]
+    name, shares = label(data, best), sentences["coincidence"]["values"]
+    if not sentences["beats_baseline"]:
+        headline = "On single sentences, no metric is shown to do better than the commonest answer."
+    elif as_good:
+        headline = f"On single sentences, {name} coincides most with the people, but it is no clear winner."
+    else:
+        headline = f"On single sentences, {name} coincides most with the people."
+    bleu = f", BLEU {percent(shares['bleu'], 1)}," if best != "bleu" and "bleu" in shares else ","
+    return finding(
+        "sentence_level",
+        headline,
+        f"Of {count(sentences['total'], 'judgment')}, {name} matches {percent(shares[best], 1)}{bleu} "
+        f"and always giving the commonest answer {percent(sentences['baseline'], 1)}.",
+        _not_told_apart(data, best, as_good),
+    )
+
+
+def _not_told_apart(data: Data, best: str, as_good: list[str]) -> str:
+    return f"{labels(data, as_good)} cannot be told apart from {label(data, best)}." if as_good else ""
+
+
+def search_finding(data: Data) -> Finding | None:
+    search = data["metric_search"]
+    if not search:
+        return None
+    low, high = search["gain_interval"]
+    evidence = (
+        f"The best of {search['candidates']} plain means was chosen by cross-validation. On segments that "
+        f"played no part in the choice, it matches {percent(search['held_out'], 1)} of the judgments and "
+        f"BLEU {percent(search['baseline_share'], 1)}: a difference of {100 * search['gain']:+z.1f} points "
+        f"(95% interval {100 * low:+z.1f} to {100 * high:+z.1f})."
+    )
+    if not search["real_gain"]:
+        return finding(
+            "search", "No mean of the metrics brings a real gain over BLEU on single sentences.", evidence
+        )
+    found = mean_of(data, search["parts"])
+    subject = sentence_case(found) if len(search["parts"]) > 1 else found
+    weak = search["held_out"] <= search["commonest_answer"]
+    caveat = "Even so, it does no better than always giving the commonest answer." if weak else ""
+    return finding("search", f"{subject} does better than BLEU on single sentences.", evidence, caveat)

@@ -1,0 +1,66 @@
+"""What a reader must know before trusting the figures: what is missing, left out or unfinished."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from .phrases import Data, agreeing, count, labels, listing
+
+STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "impossible": "No score"}
+
+
+def list_notes(data: Data) -> list[str]:
+    return [*_about_collection(data), *_about_counting(data), *_about_scores(data)]
+
+
+def _about_collection(data: Data) -> Iterator[str]:
+    campaign = data["campaign"]
+    if data["out_of_date"]:
+        yield "This report is out of date: judgments or scores have changed since it was computed."
+    if campaign["simulated"]:
+        yield "The judgments of this campaign are simulated, so its findings say nothing about real systems."
+    if data["settings"]["anytime_valid"]:
+        how = "chooses its pairs from the verdicts so far" if campaign["adaptive"] else "stops by itself"
+        yield (
+            f"This campaign {how}, so the pair tests, their intervals and the rank ranges are anytime-valid: "
+            "they hold however often you look. The other intervals only describe the data."
+        )
+        if campaign["adaptive"]:
+            yield "Weak systems are judged little, so expected wins and system-level correlations are rough."
+    elif campaign["provisional"]:
+        yield (
+            f"Judging is not finished ({count(campaign['planned_judgments'], 'judgment')} are planned), so the "
+            "figures are provisional. Stopping as soon as a result looks significant makes it less sure than it says."
+        )
+    if campaign["design"] and campaign["design"]["sampling"] == "documents":
+        yield "Whole documents were sampled. The statistics treat segments as independent, so they may be too sure."
+    if domain := data["settings"]["domain"]:
+        yield f"Everything is limited to the domain “{domain}”, which has {count(data['counts']['segments'], 'segment')}."
+
+
+def _about_counting(data: Data) -> Iterator[str]:
+    counts = data["counts"]
+    if names := [row["evaluator"] for row in data["evaluators"] if row["left_out"]]:
+        yield (
+            f"{listing(names)} {agreeing(names, 'is', 'are')} left out, which takes "
+            f"{count(counts['left_out'], 'judgment')} out of every figure."
+        )
+    if counts["identical"]:
+        yield f"Not shown to anyone, and not counted as ties: {count(counts['identical'], 'item')} with identical translations."
+    if counts["late"]:
+        yield f"Kept but not counted: {count(counts['late'], 'late verdict')} on items that others had already completed."
+    unjudged = [row["system"] for row in data["ranking"] if not row["judgments"]]
+    if unjudged and counts["judgments"]:
+        yield f"{listing(unjudged)} {agreeing(unjudged, 'has', 'have')} no judgments, and so no rank."
+
+
+def _about_scores(data: Data) -> Iterator[str]:
+    systems: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for row in data["missing_scores"]:
+        systems[row["status"], row["reason"], row["metric"]].append(row["system"])
+    metrics: dict[tuple[str, str, tuple[str, ...]], list[str]] = defaultdict(list)
+    for (status, reason, metric), names in systems.items():
+        metrics[status, reason, tuple(names)].append(metric)
+    for (status, reason, affected), keys in metrics.items():
+        which = "any metric" if len(keys) == len(data["metrics"]) else labels(data, keys)
+        whose = "" if len(affected) == len(data["systems"]) else f" of {listing(affected)}"
+        yield f"{STATUS_WORDS[status]} for {which}{whose}. {reason}"

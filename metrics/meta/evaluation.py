@@ -1,0 +1,109 @@
+"""Every metric of a test set against one campaign's verdicts."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from assessments.analysis.bootstrap import SEED, Bootstrap, number
+from assessments.analysis.ranking import Tournament
+from assessments.analysis.verdicts import Floats, Mask
+from metrics.meta.preference import ItemScores
+from metrics.meta.search import BASELINE, find_metric
+from metrics.meta.sentence_level import SentenceLevel
+from metrics.meta.system_level import SystemLevel, compare_metrics
+from metrics.scoring.table import Scores
+
+
+class Evaluation:
+    """`subset` marks the segments that stand for the full test set: all, or those of one domain."""
+
+    def __init__(
+        self, tournament: Tournament, scores: Scores, systems: Sequence[str], subset: Mask, margin: float
+    ) -> None:
+        self.tournament = tournament
+        self.items, self.bootstrap = tournament.items, tournament.bootstrap
+        self.scores, self.systems, self.subset = scores, systems, subset
+        self.judged = self.items.segments - 1
+        self.signs = {key: 1 if m.higher_is_better else -1 for key, m in scores.metrics.items()}
+        self.sentences = SentenceLevel(self.items, self.bootstrap, margin)
+
+    @cached_property
+    def item_scores(self) -> dict[str, ItemScores]:
+        def oriented(key: str) -> Floats:
+            rows = [self.scores.segments(system, key)[self.judged] for system in self.systems]
+            return self.signs[key] * np.array(rows).reshape(len(self.systems), len(self.judged))
+
+        return {key: ItemScores.of(self.items, oriented(key)) for key in self.scores.metrics}
+
+    @cached_property
+    def system_levels(self) -> dict[str, SystemLevel]:
+        """The judged segments are resampled along with their verdicts, and the others on their own."""
+        unjudged = np.setdiff1d(np.flatnonzero(self.subset), self.judged)
+        others = Bootstrap(len(unjudged), len(self.bootstrap.weights) - 1, SEED + 1)
+
+        @cache  # Combinations share their parts.
+        def resampled(key: str) -> Floats:
+            draws = np.full(self.tournament.expected_wins.shape, np.nan)
+            for index, system in enumerate(self.systems):
+                if found := self.scores.statistics.get((system, key)):
+                    totals = self.bootstrap.sums(found.rows[self.judged]) + others.sums(found.rows[unjudged])
+                    draws[:, index] = found.score(totals)
+            return draws
+
+        def level(key: str) -> SystemLevel:
+            draws = self.scores.metrics[key].evaluate(resampled)
+            return SystemLevel(self.signs[key] * draws, self.tournament.expected_wins)
+
+        return {key: level(key) for key in self.scores.metrics}
+
+    def corpus_scores(self) -> dict[str, dict[str, dict[str, float | None]]]:
+        return {
+            name: {
+                system: {key: number(self.scores.corpus(system, key, subset)) for key in self.scores.metrics}
+                for system in self.systems
+            }
+            for name, subset in (("full", self.subset), ("judged", self.judged))
+        }
+
+    def missing_scores(self) -> list[dict[str, str]]:
+        return [
+            {"system": system, "metric": key, "status": state.status, "reason": state.reason}
+            for key in self.scores.metrics
+            for system in self.systems
+            if not (state := self.scores.state(system, key)).done
+        ]
+
+    def describe_metrics(self) -> dict[str, dict[str, Any]]:
+        return {
+            key: {
+                "label": metric.label,
+                "description": metric.description,
+                "higher_is_better": metric.higher_is_better,
+                "signature": metric.signature,
+                "parts": [part.key for part in metric.parts],
+                **self.sentences.describe(self.item_scores[key]),
+                **self.system_levels[key].describe(self.bootstrap),
+            }
+            for key, metric in self.scores.metrics.items()
+        }
+
+    def compare_metrics(self) -> dict[str, Any]:
+        return {
+            "systems": compare_metrics(self.system_levels, self.bootstrap),
+            "sentences": self.sentences.compare(self.item_scores),
+        }
+
+    def search(self) -> dict[str, Any] | None:
+        """Among the metrics that are no combination and have scored every item that BLEU has."""
+        if BASELINE not in self.item_scores:
+            return None
+        needed = self.item_scores[BASELINE].scored
+        alone = {
+            key: scores
+            for key, scores in self.item_scores.items()
+            if not self.scores.metrics[key].parts and scores.scored[needed].all()
+        }
+        offsets = {key: 0 if self.signs[key] > 0 else 100 for key in alone}
+        return find_metric(self.items, self.bootstrap, self.sentences.margin, alone, offsets)
