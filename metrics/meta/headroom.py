@@ -24,7 +24,7 @@ def by_people(items: dict[str, int]) -> dict[str, Any]:
 def by_metric(
     scores: Scores, key: str, systems: Sequence[str], pairs: Sequence[tuple[int, int]], subset: Mask
 ) -> list[dict[str, float | None]]:
-    """For each pair, the corpus score of picking by the segment score, and its gain over the better system."""
+    """For each pair, the corpus score of picking by segment score, and its gain over the better system."""
     if not pairs:
         return []
     metric = scores.metrics[key]

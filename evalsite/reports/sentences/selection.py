@@ -1,4 +1,4 @@
-"""Which items a sentences page lists. It selects from the report's own arrays, so its total is the count clicked."""
+"""Which items a sentences page lists: chosen from the report's own arrays, so they add up to its counts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

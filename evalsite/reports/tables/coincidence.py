@@ -24,11 +24,12 @@ def overall(report: Report) -> Table:
     table = Table(
         "coincidence",
         "Coincidence with the people",
-        f"How often a metric gives the people's verdict, ties included. It calls a tie when two scores are within "
-        f"{report.options.percent}% of each other. Commonest answer is what always saying “tie”, or else guessing a "
-        "side, would score."
+        "How often a metric gives the people's verdict, ties included. It calls a tie when two scores are "
+        f"within {report.options.percent}% of each other. Commonest answer is what always saying “tie”, or "
+        "else guessing a side, would score."
         + (
-            f" The order and the last column rest on the {count(sentences['total'], 'judgment')} that all have scored."
+            f" The order and the last column rest on the {count(sentences['total'], 'judgment')} that all "
+            "have scored."
             if uneven
             else ""
         ),
@@ -66,8 +67,8 @@ def calibrated(report: Report) -> Table:
     table = Table(
         "calibrated-accuracy",
         "Calibrated accuracy",
-        "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The threshold "
-        "is fitted on other segments than those it is scored on; the one shown is fitted on all.",
+        "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The "
+        "threshold is fitted on other segments than those it is scored on; the one shown is fitted on all.",
         [
             Column("Metric"),
             *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
@@ -93,7 +94,8 @@ def by_pair(report: Report) -> Table:
     table = Table(
         "coincidence-by-pair",
         "Coincidence for each pair",
-        "How many of a pair's verdicts each metric matches. A count opens its 3 × 3 cross-table and its sentences.",
+        "How many of a pair's verdicts each metric matches. A count opens its 3 × 3 cross-table and its "
+        "sentences.",
         [
             *PAIR,
             Column("View"),
@@ -217,8 +219,8 @@ def search(report: Report) -> Table:
     table = Table(
         "metric-search",
         "The best plain means",
-        "Coincidence on all judgments flatters a mean that was picked for it, so trust only the held-out gain "
-        "above. The last column says in how many rounds of the cross-validation each was chosen.",
+        "Coincidence on all judgments flatters a mean that was picked for it, so trust only the held-out "
+        "gain above. The last column says in how many rounds of the cross-validation each was chosen.",
         [Column("Candidate"), Column("Coincidence", Kind.PERCENT), Column("Times chosen", Kind.COUNT)],
     )
     for row in found["best"] if found else []:

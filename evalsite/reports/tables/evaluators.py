@@ -37,9 +37,9 @@ def habits(report: Report) -> Table:
     table = Table(
         "evaluators",
         "Each evaluator",
-        "With others: how often their verdict is the same as another's on the same item. With self: how often "
-        "they repeated their own verdict on an item seen again. Left: how often they chose the left side when "
-        "they chose one, in bold where chance does not explain it.",
+        "With others: how often their verdict is the same as another's on the same item. With self: how "
+        "often they repeated their own verdict on an item seen again. Left: how often they chose the left "
+        "side when they chose one, in bold where chance does not explain it.",
         [
             Column("Evaluator"),
             Column("Judgments", Kind.COUNT),

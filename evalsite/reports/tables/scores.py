@@ -89,8 +89,9 @@ def system_level(report: Report) -> Table:
     table = Table(
         "system-level",
         "Does a metric rank the systems as people do?",
-        "Each metric's scores against the systems' expected wins; pairwise accuracy is the share of system pairs "
-        "that it puts in the same order. Brackets hold 95% intervals for these systems, not for others. "
+        "Each metric's scores against the systems' expected wins; pairwise accuracy is the share of system "
+        "pairs that it puts in the same order. Brackets hold 95% intervals for these systems, not for "
+        "others. "
         + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
         [
             Column("Metric"),

@@ -18,9 +18,9 @@ def ranking(report: Report) -> Table:
     table = Table(
         "ranking",
         "Ranking",
-        "Systems are ordered by Bradley-Terry strength, in log-odds against an average system. The true rank "
-        "lies in the range with 95% confidence, and systems in different clusters surely differ. Expected wins "
-        "is the share of non-tied verdicts won, averaged over the opponents.",
+        "Systems are ordered by Bradley-Terry strength, in log-odds against an average system. The true "
+        "rank lies in the range with 95% confidence, and systems in different clusters surely differ. "
+        "Expected wins is the share of non-tied verdicts won, averaged over the opponents.",
         [
             Column("System"),
             Column("Group", Kind.COUNT),
@@ -51,8 +51,8 @@ def verdicts(report: Report) -> Table:
     table = Table(
         "verdicts",
         "Verdicts for each pair",
-        "All counts every judgment. Agreement counts each item once, and only if two or more people judged it "
-        "and all said the same. The bars show All; a name in bold is significantly better.",
+        "All counts every judgment. Agreement counts each item once, and only if two or more people judged "
+        "it and all said the same. The bars show All; a name in bold is significantly better.",
         [
             *PAIR,
             Column("System 1 | tied | System 2", widget="bars"),
@@ -83,9 +83,9 @@ def significance(report: Report) -> Table:
     table = Table(
         "significance",
         "Significance",
-        f"{test_name} sign test on the items, each counted once for the side that got more of its votes. A pair "
-        "is settled when its p-value, after Holm's correction for testing many pairs, is at most 0.05. "
-        "More judgments estimates what an open pair would take if its present lead is real.",
+        f"{test_name} sign test on the items, each counted once for the side that got more of its votes. A "
+        "pair is settled when its p-value, after Holm's correction for testing many pairs, is at most "
+        "0.05. More judgments estimates what an open pair would take if its present lead is real.",
         [
             *PAIR,
             *(Column(title, Kind.COUNT, "Items") for title in VERDICTS.values()),
@@ -138,7 +138,8 @@ def head_to_head(report: Report) -> Table:
     table = Table(
         "head-to-head",
         "Head to head",
-        "The share of non-tied judgments that the row's system won against the column's. Bold marks a settled pair.",
+        "The share of non-tied judgments that the row's system won against the column's. Bold marks a "
+        "settled pair.",
         [
             Column("System"),
             *(
@@ -158,9 +159,10 @@ def headroom(report: Report) -> Table:
     table = Table(
         "headroom",
         "Picking the better translation of each sentence",
-        "The ceiling for a hybrid that selects sentences from two systems. By the people: the judged items on "
-        "which the better system lost, and so would improve. By a metric: the gain in its corpus score over the "
-        "better system, when its own segment scores pick. That needs the reference, so a real hybrid gains less.",
+        "The ceiling for a hybrid that selects sentences from two systems. By the people: the judged items "
+        "on which the better system lost, and so would improve. By a metric: the gain in its corpus score "
+        "over the better system, when its own segment scores pick. That needs the reference, so a real "
+        "hybrid gains less.",
         [
             *PAIR,
             Column("Items improved", Kind.COUNT, "By the people"),

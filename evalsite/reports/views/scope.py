@@ -63,7 +63,7 @@ class Scope:
 
 
 def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Call `view(request, scope)` for a campaign's id, a share link's token or `?campaign=` given several times."""
+    """Call `view(request, scope)` for a campaign's id, a share link's token or several `?campaign=`."""
 
     @require_safe
     @wraps(view)
@@ -80,7 +80,7 @@ def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 def public(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """A copy that needs no login. The decorator marks what it is given, which would open the lead's route too."""
+    """A copy that needs no login. Marking the view itself would open the lead's route too."""
     return login_not_required(wraps(view)(partial(view)))
 
 

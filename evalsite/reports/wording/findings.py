@@ -64,7 +64,10 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
         outlook = f"{leader} and {rival} have not been compared directly: that pair would tell most."
     elif len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
         first, second = _leader_first(duel)
-        outlook = f"Head to head, {duel[first]} against {duel[second]} stands at {_score(duel)}. {_outlook(data, duel)}"
+        outlook = (
+            f"Head to head, {duel[first]} against {duel[second]} stands at {_score(duel)}. "
+            f"{_outlook(data, duel)}"
+        )
     else:
         outlook = ""
     return finding(
@@ -78,7 +81,10 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
 def _expected_wins(row: Data) -> str:
     if row["expected_wins"] is None:
         return ""
-    return f"Against an average opponent it wins {percent(row['expected_wins'])} of the verdicts that are not ties."
+    return (
+        f"Against an average opponent it wins {percent(row['expected_wins'])} of the verdicts that are not "
+        "ties."
+    )
 
 
 def _pairs(data: Data) -> list[Finding]:
@@ -94,7 +100,8 @@ def _pairs(data: Data) -> list[Finding]:
     return [
         finding(
             "pairs",
-            f"{settled or 'None'} of the {len(judged)} judged pairs {'is' if settled < 2 else 'are'} settled head to head.",
+            f"{settled or 'None'} of the {len(judged)} judged pairs {'is' if settled < 2 else 'are'} "
+            "settled head to head.",
             "The others are too close to call; the significance table says what each would take."
             if settled < len(judged)
             else "",
@@ -167,6 +174,7 @@ def _agreement(data: Data) -> Finding:
         "agreement",
         headline,
         f"Two of them give an item the same verdict {percent(agreement['observed'])} of the time, where "
-        f"chance gives {percent(agreement['by_chance'])}: kappa is {with_interval(agreement['kappa'], interval)}.",
+        f"chance gives {percent(agreement['by_chance'])}: kappa is "
+        f"{with_interval(agreement['kappa'], interval)}.",
         bias,
     )

@@ -22,12 +22,13 @@ def _collection(data: Data) -> list[str]:
     )
     left_out = sum(row["left_out"] for row in data["evaluators"])
     return [
-        f"We compared {count(len(data['systems']), 'system')} on the test set {campaign['test_set']} ({about}) "
-        "by pairwise judgments with ties allowed, analysed with evalsite.",
+        f"We compared {count(len(data['systems']), 'system')} on the test set {campaign['test_set']} "
+        f"({about}) by pairwise judgments with ties allowed, analysed with evalsite.",
         "The judgments are simulated." if campaign["simulated"] else "",
-        f"A sample of {count(counts['sampled_segments'], 'segment')} was drawn {SAMPLING[design['sampling']]} "
-        f"(seed {design['seed']}). Each item (a segment and a pair of systems) was assigned to "
-        f"{count(design['overlap'], 'evaluator')}, with the systems unnamed and on random sides."
+        f"A sample of {count(counts['sampled_segments'], 'segment')} was drawn "
+        f"{SAMPLING[design['sampling']]} (seed {design['seed']}). Each item (a segment and a pair of "
+        f"systems) was assigned to {count(design['overlap'], 'evaluator')}, with the systems unnamed and on "
+        "random sides."
         if design
         else "The judgments were collected elsewhere and imported.",
         "Pairs were chosen adaptively from the verdicts so far." if campaign["adaptive"] else "",
@@ -64,7 +65,8 @@ def _statistics(data: Data) -> list[str]:
         f"Each pair was tested with {test} on the items' net verdicts, at the {settings['alpha']:.0%} level "
         "with Holm's correction over the pairs.",
         f"Systems were ranked by Bradley-Terry strength, {ranking}.",
-        f"Bootstrap intervals use {settings['resamples']:,} resamples of the segments (seed {settings['resampling_seed']}).",
+        f"Bootstrap intervals use {settings['resamples']:,} resamples of the segments (seed "
+        f"{settings['resampling_seed']}).",
     ]
 
 
@@ -78,8 +80,8 @@ def _metrics(data: Data) -> list[str]:
         f"{m['label']}: {m['signature'].split(' [')[0] if m['parts'] else m['signature']}" for m in scored
     ]
     return [
-        f"A metric was taken to call a tie when two segment scores differed by at most {settings['margin'] * 100:g}% "
-        f"of the smaller; calibrated accuracy fits an absolute threshold by {settings['folds']}-fold "
-        "cross-validation over segments.",
+        "A metric was taken to call a tie when two segment scores differed by at most "
+        f"{settings['margin'] * 100:g}% of the smaller; calibrated accuracy fits an absolute threshold by "
+        f"{settings['folds']}-fold cross-validation over segments.",
         f"Metric signatures: {'; '.join(signatures)}.",
     ]

@@ -84,8 +84,10 @@ def _contradictions(data: Data) -> list[Finding]:
     return [
         finding(
             "contradiction",
-            f"In {len(found)} of the {settled} settled pairs, a metric prefers the system that people reject.",
-            f"That happens to {listing((f'{label(data, key)} in {n}' for key, n in times), most=len(times))}.",
+            f"In {len(found)} of the {settled} settled pairs, a metric prefers the system that people "
+            "reject.",
+            "That happens to "
+            f"{listing((f'{label(data, key)} in {n}' for key, n in times), most=len(times))}.",
             f"The clearest case: {headline}",
             evidence,
         )

@@ -28,13 +28,20 @@ def _about_collection(data: Data) -> Iterator[str]:
             yield "Weak systems are judged little, so expected wins and system-level correlations are rough."
     elif campaign["provisional"]:
         yield (
-            f"Judging is not finished ({count(campaign['planned_judgments'], 'judgment')} are planned), so the "
-            "figures are provisional. Stopping as soon as a result looks significant makes it less sure than it says."
+            f"Judging is not finished ({count(campaign['planned_judgments'], 'judgment')} are planned), so "
+            "the figures are provisional. Stopping as soon as a result looks significant makes it less "
+            "sure than it says."
         )
     if campaign["design"] and campaign["design"]["sampling"] == "documents":
-        yield "Whole documents were sampled. The statistics treat segments as independent, so they may be too sure."
+        yield (
+            "Whole documents were sampled. The statistics treat segments as independent, so they may be "
+            "too sure."
+        )
     if domain := data["settings"]["domain"]:
-        yield f"Everything is limited to the domain “{domain}”, which has {count(data['counts']['segments'], 'segment')}."
+        yield (
+            f"Everything is limited to the domain “{domain}”, which has "
+            f"{count(data['counts']['segments'], 'segment')}."
+        )
 
 
 def _about_counting(data: Data) -> Iterator[str]:
@@ -45,9 +52,15 @@ def _about_counting(data: Data) -> Iterator[str]:
             f"{count(counts['left_out'], 'judgment')} out of every figure."
         )
     if counts["identical"]:
-        yield f"Not shown to anyone, and not counted as ties: {count(counts['identical'], 'item')} with identical translations."
+        yield (
+            f"Not shown to anyone, and not counted as ties: {count(counts['identical'], 'item')} with "
+            "identical translations."
+        )
     if counts["late"]:
-        yield f"Kept but not counted: {count(counts['late'], 'late verdict')} on items that others had already completed."
+        yield (
+            f"Kept but not counted: {count(counts['late'], 'late verdict')} on items that others had "
+            "already completed."
+        )
     unjudged = [row["system"] for row in data["ranking"] if not row["judgments"]]
     if unjudged and counts["judgments"]:
         yield f"{listing(unjudged)} {agreeing(unjudged, 'has', 'have')} no judgments, and so no rank."
