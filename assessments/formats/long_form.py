@@ -64,7 +64,7 @@ def _widen(columns: list[Column], names: Column, keys: list[Key]) -> list[Column
         if not name:
             raise InputError(f"{names.at(row)}: the row names no system.")
         if rows.setdefault(name, {}).setdefault(key, row) != row:
-            raise InputError(f"{names.at(row)}: a second row of '{name}' for {describe(key)}.")
+            raise InputError(f"{names.at(row)}: a second row of '{name[:60]}' for {describe(key)}.")
     limits.check(len(rows), limits.COLUMNS, names.title, "systems")
     order = list(dict.fromkeys(keys))
     widened = []

@@ -64,13 +64,13 @@ def elements(file: File, names: Collection[str]) -> Iterator[Element]:
                 yield element
                 element.clear(keep_tail=True)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()[:200]
         raise InputError(f"{file.at(error.lineno)}: not well-formed XML ({cause}).") from None
 
 
 def _refuse_entities(file: File, element: Element) -> None:
     for entity in element.iter(etree.Entity):
-        raise InputError(f"{file.at(line_of(element))}: the entity {entity.text} is never loaded.")
+        raise InputError(f"{file.at(line_of(element))}: the entity {entity.text[:60]} is never loaded.")
 
 
 def inner_text(element: Element, codes: Collection[str] = ()) -> str:

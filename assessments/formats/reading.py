@@ -118,9 +118,12 @@ def _stated_languages(columns: list[Column]) -> Languages:
         codes = (c.language for role in roles for c in columns if c.role == role)
         return next((code for code in codes if is_code(code) and code != "any"), "")
 
-    source = next(column.file for column in columns if column.role == Role.SOURCE)
-    named = file_roles.languages_in_name(source) or Languages()
-    return Languages(stated(Role.SOURCE) or named.source, stated(*TRANSLATIONS) or named.target)
+    target = stated(*TRANSLATIONS)
+    pairs = ((column, file_roles.languages_in_name(column.file)) for column in columns)
+    # A system's name can look like a pair by chance, so it only counts where it agrees.
+    trusted = (pair for c, pair in pairs if pair and (c.role == Role.SOURCE or pair.target == target))
+    named = next(trusted, Languages())
+    return Languages(stated(Role.SOURCE) or named.source, target or named.target)
 
 
 def _settle_accents(corpus: Corpus, reading: Reading, normalize: bool | None, stored: Corpus | None) -> None:

@@ -41,7 +41,7 @@ class Column:
 
     @property
     def title(self) -> str:
-        return f"{self.file} ({self.label})" if self.label else self.file
+        return f"{self.file} ({self.label[:80]})" if self.label else self.file
 
     @property
     def aliases(self) -> list[str]:

@@ -51,7 +51,7 @@ def _word_tags(line: str, where: str) -> list[str]:
         return []
     tag = specific if universal == "_" else universal
     if tag == "_":
-        raise InputError(f"{where}: the word '{word}' has no tag.")
+        raise InputError(f"{where}: the word '{word[:60]}' has no tag.")
     return [tag]
 
 

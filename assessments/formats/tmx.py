@@ -46,7 +46,7 @@ def _properties(unit: markup.Element) -> dict[Role, str]:
 def _assign(columns: list[Column], languages: Languages) -> None:
     if not columns:
         return
-    listed = ", ".join(dict.fromkeys(column.language for column in columns))
+    listed = ", ".join(dict.fromkeys(column.language[:20] for column in columns))
     source = next(iter(_in_language(columns, languages.source or columns[0].language)), None)
     targets = [column for column in columns if column is not source]
     if languages.target:

@@ -38,7 +38,7 @@ def read_wmt_sgml(file: File) -> list[Column]:
             if end is None or (end is not tag and end[1].lower() != "/seg"):
                 raise InputError(f"{file.at(line)}: this <seg> is never closed.")
             key = (document.get("docid", ""), attributes.get("id") or str(len(column.texts) + 1))
-            column.add(key, _unescape(text[tag.end() : end.start()].strip(" \t\n")), line)
+            column.add(key, _unescape(text[tag.end() : end.start()].strip("\n")), line)
             if role == Role.SOURCE and "genre" in document:
                 found.column("genre", Role.DOMAIN).add(key, document["genre"], line)
     if column is not None:

@@ -4,7 +4,8 @@ import datetime
 import io
 import re
 import zipfile
-from collections.abc import Sequence
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -18,18 +19,16 @@ CELL_ROW = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]*([0-9]{1,12})""")
 
 def read_sheets(file: File) -> list[list[Row]]:
     """The rows of each visible sheet."""
-    import python_calamine as calamine  # only workbooks pay for loading it
-
     _check_extent(file)
     try:
-        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         sheets = [
-            book.get_sheet_by_name(sheet.name)
+            book.get_sheet_by_name(sheet.name, load_merged_cells=True)
             for sheet in book.sheets_metadata
-            if sheet.visible == calamine.SheetVisibleEnum.Visible
+            if sheet.visible == SheetVisibleEnum.Visible
         ]
-        return [_rows(sheet.to_python(), sheet.start) for sheet in sheets]
-    except (calamine.CalamineError, OverflowError, ValueError) as error:
+        return [_rows(sheet) for sheet in sheets]
+    except (CalamineError, OverflowError, ValueError) as error:
         raise InputError(f"{file.name}: the workbook cannot be read ({error}).") from None
 
 
@@ -50,9 +49,13 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[:4].upper()[::-1]))
 
 
-def _rows(grid: Sequence[Sequence[object]], start: tuple[int, int] | None) -> list[Row]:
-    first = start[0] + 1 if start else 1
-    return [(line, [_text(cell) for cell in row]) for line, row in enumerate(grid, first)]
+def _rows(sheet: CalamineSheet) -> list[Row]:
+    grid = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        # A cell merged over several rows, such as a document's name, is in each of them.
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    return list(enumerate(grid, 1))
 
 
 def _text(cell: object) -> str:

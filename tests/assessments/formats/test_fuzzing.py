@@ -1,0 +1,106 @@
+"""Damaged files give a result or an InputError. Set EVALSITE_FUZZ_RUNS for a longer run."""
+
+import json
+import os
+import random
+import re
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from io import BytesIO
+
+import pytest
+
+from assessments.errors import InputError
+from assessments.formats.files import File
+from assessments.formats.judged import Judged, Subject
+from assessments.formats.judgments import read_judgments, write_judgments
+from assessments.formats.preview import preview
+from assessments.formats.scores import read_scores
+
+from . import test_scores
+from .samples import FORMATS, LOOSE, as_zip, read, text
+from .test_judgments import PAIRWISE, SUBJECT
+from .test_markup import INLINE
+
+RUNS = int(os.environ.get("EVALSITE_FUZZ_RUNS", "150"))
+SPLINTERS = [
+    *(bytes([byte]) for byte in b"\0\r\n\t\"',;<>&[]{}+-=.# \xff\xc3"),
+    *(b"\\ud800", b"\\u0000", b"&#0;", b"&#xD800;", b"&x;", b"9" * 5000, b"1e999", b"null", b"[]", b"{}"),
+    *(b"id", b"system", b"source", b"doc", b"domain", b"en", b"\xc2\xb2", b"<seg>", b"</doc>", b"\xff\xfe"),
+]
+TEST_SETS = {
+    **FORMATS,
+    **{name: [text(name, [body])] for name, body in INLINE.items()},
+    "documents": [*LOOSE[:1], text("documents.tsv", ["news\td1"] * 5)],
+    "conllu": [*LOOSE, text("alpha.conllu", ["# text = a", "1\ta\t_\tX\t_\t_\t0\tx\t_\t_", ""] * 5)],
+}
+OURS = "".join(write_judgments([Judged(1, "a", "b", "x", 1, True, 2.5, "hm", ("a;", "b"))] * 3))
+JUDGMENTS = [text("ours.csv", [OURS]), text("wmt.csv", [PAIRWISE, *["eng,deu,1,x,a+b,1,c,2,9"] * 3])]
+
+
+def damage(file, chance):
+    if file.extension == ".xlsx" and chance.random() < 0.8:
+        with zipfile.ZipFile(BytesIO(file.data)) as book:
+            parts = [File(name, book.read(name)) for name in book.namelist()]
+        return replace(file, data=as_zip(damage_one(parts, chance)))
+    data = file.data
+    for _ in range(chance.randint(1, 3)):
+        start = chance.randrange(len(data) + 1)
+        end = start + chance.choice([0, 1, 1, 5, 40, len(data)])
+        if chance.random() < 0.5 and (word := re.compile(rb"\w+").search(data, start)):
+            start, end = word.span()
+        other = chance.randrange(len(data) + 1)
+        pieces = [
+            b"",
+            chance.choice(SPLINTERS),
+            chance.randbytes(min(end - start, 9)),
+            data[other : other + 30],
+        ]
+        data = data[:start] + chance.choices(pieces, [1, 4, 1, 1])[0] + data[end:]
+    return replace(file, data=data)
+
+
+def damage_one(files, chance):
+    place = chance.randrange(len(files))
+    return [*files[:place], damage(files[place], chance), *files[place + 1 :]]
+
+
+def assert_storable(value):
+    """Neither database takes a lone surrogate, and PostgreSQL takes no NUL."""
+    assert b"\\u0000" not in json.dumps(value, ensure_ascii=False, default=vars).encode().replace(
+        b"\\\\", b""
+    )
+
+
+@pytest.mark.parametrize("name", TEST_SETS)
+def test_damaged_test_sets(name):
+    chance = random.Random(name)
+    for _ in range(RUNS):
+        reading = read(*damage_one(TEST_SETS[name], chance), languages=chance.choice(["", "en-de"]))
+        assert_storable([preview(reading), reading.corpus])
+        if found := reading.corpus:
+            assert {len(each.lines) for each in found.translations} <= {len(found.source)}
+        else:
+            assert all(len(error) < 2000 for error in reading.errors)
+
+
+@pytest.mark.parametrize("file", JUDGMENTS, ids=lambda file: file.name)
+def test_damaged_judgments(file):
+    chance = random.Random(file.name)
+    for _ in range(RUNS):
+        with suppress(InputError):
+            for judged in read_judgments(damage(file, chance), chance.choice([SUBJECT, Subject()])).judgments:
+                assert judged.segment > 0
+                assert judged.system1 != judged.system2
+                assert_storable(judged[:-1])
+
+
+@pytest.mark.parametrize("file", test_scores.FILES, ids=lambda file: file.name)
+def test_damaged_scores(file):
+    chance = random.Random(file.name)
+    for _ in range(RUNS):
+        with suppress(InputError):
+            assert {len(each) for each in read_scores(damage(file, chance), ["A-3.5", "b"], 2).values()} == {
+                2
+            }
