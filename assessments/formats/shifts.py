@@ -30,13 +30,13 @@ class ShiftFinder:
         in_place = self._misfit(sizes, words, 0)
         runs = [(*_best_run(in_place, self._misfit(sizes, words, shift)), shift) for shift in SHIFTS]
         evidence, start, end, shift = max(runs, key=lambda run: run[0])
-        if evidence > self.enough:
+        if max(_correlation(sizes, np.roll(self.sizes, -each)) for each in (0, shift)) < 0.25:
+            yield f"{text.name} does not follow the source: it may be in another order."
+        elif evidence > self.enough:
             lines = "one line" if abs(shift) == 1 else f"{abs(shift)} lines"
             until = f" to about line {end}" if end < len(sizes) - 20 else ""
             cause = "a line may be missing" if shift > 0 else "there may be an extra line"
             yield f"{text.name} seems shifted by {lines} from about line {start}{until}: {cause} there."
-        elif _correlation(sizes, self.sizes) < 0.25:
-            yield f"{text.name} does not follow the source: it may be in another order."
 
     def _misfit(self, sizes: Floats, words: list[set[str]], shift: int) -> tuple[Floats, Floats]:
         """For each line against the source `shift` lines on: the gap in length, and the words shared."""

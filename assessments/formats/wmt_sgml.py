@@ -38,7 +38,7 @@ def read_wmt_sgml(file: File) -> list[Column]:
             if end is None or (end is not tag and end[1].lower() != "/seg"):
                 raise InputError(f"{file.at(line)}: this <seg> is never closed.")
             key = (document.get("docid", ""), attributes.get("id") or str(len(column.texts) + 1))
-            column.add(key, _unescape(text[tag.end() : end.start()].strip("\n")), line)
+            column.add(key, _content(text[tag.end() : end.start()]), line)
             if role == Role.SOURCE and "genre" in document:
                 found.column("genre", Role.DOMAIN).add(key, document["genre"], line)
     if column is not None:
@@ -51,6 +51,11 @@ def _column_for(role: Role, document: dict[str, str], found: Collector) -> Colum
         return found.column("source", role, language=document.get("srclang", ""))
     name = document.get("refid") or document.get("sysid") or found.file.title
     return found.column(f"{role} {name}", role, name, document.get("trglang", ""))
+
+
+def _content(text: str) -> str:
+    """A run of spaces is one space, as in the plain files that WMT makes from its SGML."""
+    return _unescape(re.sub("  +", " ", text.strip("\n")))
 
 
 def _attributes(text: str) -> dict[str, str]:

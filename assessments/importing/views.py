@@ -76,7 +76,7 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     if action == "discard":
         deletion.discard_upload(upload)
         return redirect(upload.test_set or "home")
-    form = PreviewForm(upload, request.POST or None)
+    form = PreviewForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
         try:
