@@ -1,0 +1,190 @@
+"""Automatic scores, and the metrics that a lead adds. The worker computes them: ask until they are complete."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from django.core.files import File as Stream
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.files import File
+from assessments.models import TestSet
+from metrics import computing, custom
+from metrics.leaderboard import Cell, leaderboard
+from metrics.scores import current_plan, scores_of
+from metrics.scoring.registry import check_name
+from metrics.scoring.table import WORST_FIRST
+
+from ..bodies import Input, ids_of, names_field
+from ..paging import page_of
+from ..routing import call
+from . import test_sets
+
+
+def _number(**options: Any) -> serializers.FloatField:
+    return serializers.FloatField(allow_null=True, **options)
+
+
+def _interval(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.FloatField(), allow_null=True, **options)
+
+
+class Status(serializers.Serializer):
+    status = serializers.ChoiceField(WORST_FIRST)
+    reason = serializers.CharField(help_text="Why it is not done.")
+
+
+class Score(Status):
+    score = _number()
+    interval = _interval(help_text="95%, by resampling segments.")
+    difference = _number(help_text="This score minus the baseline's.")
+    difference_interval = _interval()
+    p = _number()
+    adjusted_p = _number(help_text="By Holm's method, over the systems.")
+    verdict = serializers.ChoiceField(["better", "worse"], allow_null=True, help_text="Where significant.")
+    segments = serializers.IntegerField(help_text="How many have a score.")
+    details = serializers.DictField(help_text="BLEU's precisions, brevity penalty and lengths.")
+
+
+class Scores(serializers.Serializer):
+    complete = serializers.BooleanField(help_text="None of these scores is still pending.")
+    baseline = serializers.CharField()
+    domains = names_field()
+    systems = serializers.DictField(child=serializers.DictField(child=Score()), help_text="By name, then metric.")
+    warnings = serializers.DictField(child=serializers.CharField(), help_text="By metric.")
+
+
+class ScoresQuery(Input):
+    baseline = serializers.CharField(default="", trim_whitespace=False, help_text="The first system by default.")
+    domain = serializers.CharField(default="", trim_whitespace=False)
+    system = names_field(default=list, help_text="Only these systems.")
+    metric = names_field(default=list, help_text="Only these metrics.")
+
+
+class SegmentScores(Status):
+    scores = serializers.ListField(child=_number(), help_text="One for each segment, in order.")
+
+
+class SegmentScoresQuery(Input):
+    system = serializers.CharField()
+    metric = serializers.CharField()
+
+
+class Metric(serializers.Serializer):
+    key = serializers.CharField()
+    description = serializers.CharField()
+    higher_is_better = serializers.BooleanField()
+    signature = serializers.CharField()
+    parts: Any = serializers.SerializerMethodField(help_text="Of a combination.")
+
+    def get_parts(self, metric: Any) -> list[str]:
+        return [part.key for part in metric.parts]
+
+
+class Combination(Input):
+    name = serializers.CharField(max_length=100)
+    parts = names_field(help_text="The keys of the metrics to average.")
+
+
+class Outside(Input):
+    name = serializers.CharField(max_length=100, help_text="Use it again to add or replace systems' scores.")
+    higher_is_better = serializers.BooleanField(default=True)
+
+
+class OutsideLists(Outside):
+    scores = serializers.DictField(
+        child=serializers.ListField(child=_number()), help_text="By system, a score or null for each segment."
+    )
+
+
+class OutsideFile(Outside):
+    file = serializers.FileField(help_text="COMET's JSON, a .seg.score file, or a table.")
+
+
+@call("GET", "test-sets/<int:pk>/scores/", query=ScoresQuery, returns=Scores)
+def get_scores(request: Request, pk: int, system: list[str], metric: list[str], **view: str) -> Any:
+    """Read each system's scores, with paired tests against a baseline."""
+    test_set = test_sets.visible(request, pk)
+    board = leaderboard(test_set, **view)
+    ids_of(system, test_set.systems, "system")
+    keys = _known(metric, board.metrics) or [*board.metrics]
+    names = system or [each.name for each in board.plan.systems]
+    systems = {name: {key: _score(board.cells[key][name]) for key in keys} for name in names}
+    # Until the baseline is scored too, there is no comparison with it.
+    awaited = [board.cells[key][name] for key in keys for name in [*names, board.baseline] if name]
+    return {
+        "complete": all(cell.state.status != "pending" for cell in awaited),
+        "baseline": board.baseline,
+        "domains": board.domains,
+        "systems": systems,
+        "warnings": {key: warning for key in keys if (warning := board.warning(key))},
+    }
+
+
+@call("GET", "test-sets/<int:pk>/scores/segments/", query=SegmentScoresQuery, returns=SegmentScores)
+def get_segment_scores(request: Request, pk: int, system: str, metric: str) -> Any:
+    """Read one system's score for every segment."""
+    plan = current_plan(test_sets.visible(request, pk))
+    ids_of([system], plan.test_set.systems, "system")
+    scores = scores_of(plan, [system], _known([metric], plan.metrics))
+    values = scores.segments(system, metric).tolist()
+    return {**asdict(scores.state(system, metric)), "scores": [None if math.isnan(x) else x for x in values]}
+
+
+@call("POST", "test-sets/<int:pk>/scores/retry/")
+def retry_scoring(request: Request, pk: int) -> None:
+    """Compute the failed scores again."""
+    computing.retry(test_sets.visible(request, pk))
+
+
+@call("GET", "test-sets/<int:pk>/metrics/", returns=page_of(Metric))
+def list_metrics(request: Request, pk: int) -> Any:
+    """List its metrics with their signatures."""
+    return {"next": None, "results": current_plan(test_sets.visible(request, pk)).metrics.values()}
+
+
+@call("POST", "test-sets/<int:pk>/combinations/", json=Combination, returns=Metric, status=201)
+def add_combination(request: Request, pk: int, name: str, parts: list[str]) -> Any:
+    """Add the plain mean of some metrics as a new one."""
+    test_set = test_sets.visible(request, pk)
+    return _metric(test_set, custom.save_combination(test_set, name, parts))
+
+
+@call("POST", "test-sets/<int:pk>/outside-scores/", json=OutsideLists, form=OutsideFile, returns=Metric, status=201)
+def import_scores(
+    request: Request, pk: int, name: str, higher_is_better: bool, file: Stream | None = None, scores: Any = None
+) -> Any:
+    """Import segment scores that were computed elsewhere, as a file or as JSON lists."""
+    test_set = test_sets.visible(request, pk)
+    if file:
+        limits.check_size(file.size, limits.UPLOAD_BYTES, str(file.name))
+        custom.import_scores(test_set, name, File(str(file.name), file.read()), higher_is_better)
+    else:
+        custom.save_scores(test_set, name, scores, higher_is_better)
+    return _metric(test_set, check_name(name))
+
+
+@call("DELETE", "test-sets/<int:pk>/metrics/<str:key>/")
+def delete_metric(request: Request, pk: int, key: str) -> None:
+    """Delete a combination or outside scores."""
+    custom.delete_metric(test_sets.managed(request, pk), key)
+
+
+def _metric(test_set: TestSet, key: str) -> Any:
+    return current_plan(test_set).metrics[key]
+
+
+def _known(keys: list[str], metrics: dict[str, Any]) -> list[str]:
+    if unknown := [key for key in keys if key not in metrics]:
+        # In an address, + stands for a space.
+        raise InputError(f"There is no metric '{unknown[0]}' (write + as %2B). There are: {', '.join(metrics)}.")
+    return keys
+
+
+def _score(cell: Cell) -> dict[str, Any]:
+    estimate = vars(cell.estimate) if cell.estimate else {}
+    verdict = estimate.get("verdict") or None
+    return {**vars(cell.state), **estimate, "verdict": verdict, "segments": cell.segments, "details": cell.details}

@@ -1,0 +1,98 @@
+"""Schemathesis, against this project's own test server."""
+
+import os
+
+import pytest
+import schemathesis
+from drf_spectacular.drainage import GENERATOR_STATS
+from drf_spectacular.validation import validate_schema
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+from assessments.models import Job, Upload
+from evalsite.api.schema import openapi
+from metrics.scores import finish_scoring
+from tests.assessments.judging.people import people_of, start_campaign
+from tests.factories import make_test_set
+
+from .conftest import text_file
+
+EXAMPLES = int(os.environ.get("EVALSITE_TEST_API_EXAMPLES", "6"))
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+# These would contact a publisher or read any path on this machine.
+NOT_FUZZED = {"look_up_tagger", "install_tagger_from_disk"}
+
+
+def test_the_schema_is_valid_and_was_written_without_guessing():
+    validate_schema(openapi())
+    assert not GENERATOR_STATS
+
+
+@pytest.fixture
+def real(admin_api, lead):
+    """Values that exist, by the first part of a call's address and by parameter."""
+    test_set = make_test_set(size=30)
+    options = {"adaptive": True, "show_context": True, "check_rate": 10, "completion_code": "C0DE"}
+    campaign = start_campaign(test_set, **options)
+    person = people_of(campaign)[0]
+    person.put(person.pairs()[0], skip="Garbled")
+    person.judge(limit=12, comment="Stiff")
+    probe = campaign.probes.create(kind="practice", segment=1, text1="a", text2="b")
+    finish_scoring(test_set)
+    form = {"system": text_file("new.txt", *"x" * 30), "preview": "true"}
+    admin_api("POST", f"test-sets/{test_set.pk}/systems/", form=form)
+    return {
+        "test-sets": test_set.pk,
+        "campaigns": campaign.pk,
+        "evaluators": people_of(campaign)[1].evaluator.pk,
+        "uploads": Upload.objects.get().pk,
+        "jobs": Job.objects.first().pk,
+        "accounts": lead.pk,
+        "judging": person.pairs()[0]["id"],
+        "token": person.evaluator.token,
+        "probe_id": probe.pk,
+        "test_set": test_set.pk,
+        "system": "alpha",
+        "metric": "bleu",
+    }
+
+
+def test_no_call_fails_or_departs_from_the_schema(live_server, admin_api, real):
+    schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/schema/")
+    operations = [result.ok() for result in schema.get_all_operations()]
+    answered = set()
+    for operation in sorted(operations, key=lambda each: ["get", "put"].count(each.method), reverse=True):
+        name = operation.definition.raw["operationId"]
+        for mode in schemathesis.GenerationMode if name not in NOT_FUZZED else []:
+            if min(fuzz(operation, mode, live_server.url, admin_api.token, real), default=400) < 300:
+                answered.add(name)
+    reads = {each.definition.raw["operationId"] for each in operations if each.method == "get"}
+    assert reads - answered <= NOT_FUZZED
+
+
+def fuzz(operation, mode, url, token, real):
+    """Returns the statuses. Random ids would only find 404, so most are replaced by real ones."""
+    group, statuses = operation.path.split("/")[3], set()
+    headers = {"Authorization": f"Bearer {real['token'] if group == 'judging' else token}"}
+    if mode.is_negative and not (operation.body or operation.query or operation.path_parameters):
+        return statuses
+
+    @given(operation.as_strategy(generation_mode=mode), st.integers(0, 4))
+    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    def send(case, roll):
+        for values in (case.path_parameters, case.query, case.body):
+            if roll < 4 and isinstance(values, dict):
+                values.update({key: real[key] for key in values if key in real})
+        if "id" in case.path_parameters and (roll < 4 or group == "me"):
+            case.path_parameters["id"] = real.get(group, 0)
+        statuses.add(case.call_and_validate(url, headers=headers, checks=CHECKS).status_code)
+
+    send()
+    return statuses
