@@ -54,9 +54,9 @@ class Archive:
             for self.line, data in enumerate(iter(partial(stream.readline, RECORD_BYTES + 1), b""), 1):
                 if self.line > limits.ROWS:
                     raise InputError(f"more than the limit of {limits.ROWS:,} lines.")
-                if not data.isspace():
+                if record := self._checked(data).strip():
                     found += 1
-                    yield kind.model_validate_json(self._checked(data))
+                    yield kind.model_validate_json(record)
         self.line = 0
         if count not in (None, found):
             raise InputError(f"it has {found:,} lines, but the test set has {count:,} segments.")

@@ -15,7 +15,6 @@ from assessments.models import TestSet
 from metrics import computing, custom
 from metrics.leaderboard import Cell, leaderboard
 from metrics.scores import current_plan, scores_of
-from metrics.scoring.registry import check_name
 from metrics.scoring.table import WORST_FIRST
 
 from ..bodies import Input, ids_of, names_field
@@ -53,15 +52,21 @@ class Scores(serializers.Serializer):
     complete = serializers.BooleanField(help_text="None of these scores is still pending.")
     baseline = serializers.CharField()
     domains = names_field()
-    systems = serializers.DictField(child=serializers.DictField(child=Score()), help_text="By name, then metric.")
+    systems = serializers.DictField(
+        child=serializers.DictField(child=Score()), help_text="By name, then metric."
+    )
     warnings = serializers.DictField(child=serializers.CharField(), help_text="By metric.")
 
 
 class ScoresQuery(Input):
-    baseline = serializers.CharField(default="", trim_whitespace=False, help_text="The first system by default.")
+    baseline = serializers.CharField(
+        default="", trim_whitespace=False, help_text="The first system by default."
+    )
     domain = serializers.CharField(default="", trim_whitespace=False)
     system = names_field(default=list, help_text="Only these systems.")
-    metric = names_field(default=list, help_text="Only these metrics.")
+    metric = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False), default=list, help_text="Only these metrics."
+    )
 
 
 class SegmentScores(Status):
@@ -70,7 +75,7 @@ class SegmentScores(Status):
 
 class SegmentScoresQuery(Input):
     system = serializers.CharField()
-    metric = serializers.CharField()
+    metric = serializers.CharField(trim_whitespace=False)
 
 
 class Metric(serializers.Serializer):
@@ -110,7 +115,7 @@ def get_scores(request: Request, pk: int, system: list[str], metric: list[str], 
     test_set = test_sets.visible(request, pk)
     board = leaderboard(test_set, **view)
     ids_of(system, test_set.systems, "system")
-    keys = _known(metric, board.metrics) or [*board.metrics]
+    keys = [_known(key, board.metrics) for key in metric] or [*board.metrics]
     names = system or [each.name for each in board.plan.systems]
     systems = {name: {key: _score(board.cells[key][name]) for key in keys} for name in names}
     # Until the baseline is scored too, there is no comparison with it.
@@ -129,7 +134,8 @@ def get_segment_scores(request: Request, pk: int, system: str, metric: str) -> A
     """Read one system's score for every segment."""
     plan = current_plan(test_sets.visible(request, pk))
     ids_of([system], plan.test_set.systems, "system")
-    scores = scores_of(plan, [system], _known([metric], plan.metrics))
+    metric = _known(metric, plan.metrics)
+    scores = scores_of(plan, [system], [metric])
     values = scores.segments(system, metric).tolist()
     return {**asdict(scores.state(system, metric)), "scores": [None if math.isnan(x) else x for x in values]}
 
@@ -153,9 +159,21 @@ def add_combination(request: Request, pk: int, name: str, parts: list[str]) -> A
     return _metric(test_set, custom.save_combination(test_set, name, parts))
 
 
-@call("POST", "test-sets/<int:pk>/outside-scores/", json=OutsideLists, form=OutsideFile, returns=Metric, status=201)
+@call(
+    "POST",
+    "test-sets/<int:pk>/outside-scores/",
+    json=OutsideLists,
+    form=OutsideFile,
+    returns=Metric,
+    status=201,
+)
 def import_scores(
-    request: Request, pk: int, name: str, higher_is_better: bool, file: Stream | None = None, scores: Any = None
+    request: Request,
+    pk: int,
+    name: str,
+    higher_is_better: bool,
+    file: Stream | None = None,
+    scores: Any = None,
 ) -> Any:
     """Import segment scores that were computed elsewhere, as a file or as JSON lists."""
     test_set = test_sets.visible(request, pk)
@@ -164,7 +182,7 @@ def import_scores(
         custom.import_scores(test_set, name, File(str(file.name), file.read()), higher_is_better)
     else:
         custom.save_scores(test_set, name, scores, higher_is_better)
-    return _metric(test_set, check_name(name))
+    return _metric(test_set, name)
 
 
 @call("DELETE", "test-sets/<int:pk>/metrics/<str:key>/")
@@ -177,14 +195,21 @@ def _metric(test_set: TestSet, key: str) -> Any:
     return current_plan(test_set).metrics[key]
 
 
-def _known(keys: list[str], metrics: dict[str, Any]) -> list[str]:
-    if unknown := [key for key in keys if key not in metrics]:
-        # In an address, + stands for a space.
-        raise InputError(f"There is no metric '{unknown[0]}' (write + as %2B). There are: {', '.join(metrics)}.")
-    return keys
+def _known(key: str, metrics: dict[str, Any]) -> str:
+    # An address that was typed with chrf++ arrives with two spaces.
+    for spelling in (key, key.replace(" ", "+")):
+        if spelling in metrics:
+            return spelling
+    raise InputError(f"There is no metric '{key}'. There are: {', '.join(metrics)}.")
 
 
 def _score(cell: Cell) -> dict[str, Any]:
     estimate = vars(cell.estimate) if cell.estimate else {}
     verdict = estimate.get("verdict") or None
-    return {**vars(cell.state), **estimate, "verdict": verdict, "segments": cell.segments, "details": cell.details}
+    return {
+        **vars(cell.state),
+        **estimate,
+        "verdict": verdict,
+        "segments": cell.segments,
+        "details": cell.details,
+    }

@@ -59,7 +59,8 @@ def test_a_missing_score_is_null_with_its_reason(api, test_set):
     assert "no PoS tags" in scores["systems"]["base"]["bleu_pos"]["reason"]
     segments = api("GET", f"{path}segments/?system=base&metric=bleu")["scores"]
     assert segments[0] == pytest.approx(sacrebleu.sentence_bleu(BASELINE[0], REFERENCE[:1]).score)
-    assert "%2B" in api.refused(400, "GET", f"{path}?metric=chrf++")["message"]
+    assert list(api("GET", f"{path}?metric=chrf++")["systems"]["base"]) == ["chrf++"]
+    assert "chrf++" in api.refused(400, "GET", f"{path}?metric=blue")["message"]
 
 
 def test_outside_scores_and_combinations_join_the_others(api, test_set):
@@ -85,6 +86,8 @@ def test_only_admins_ask_for_taggers(api, admin_api, tmp_path):
     assert Job.objects.get(pk=job["id"]).arguments["model"].startswith("basque")
     api.refused(404, "GET", f"jobs/{job['id']}/")
     (tmp_path / "bad.udpipe").write_text("not a model")
-    error = admin_api.refused(400, "POST", "taggers/", {"language": "eu", "path": str(tmp_path / "bad.udpipe")})
+    error = admin_api.refused(
+        400, "POST", "taggers/", {"language": "eu", "path": str(tmp_path / "bad.udpipe")}
+    )
     assert "bad" in error["message"]
     assert admin_api.every("taggers/") == []
