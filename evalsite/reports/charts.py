@@ -41,10 +41,12 @@ def of_systems(report: Report) -> list[Chart]:
 
 
 def scatter_plots(report: Report) -> list[Chart]:
+    """BLEU's comes first, and then the others from the best down."""
+    data = report.data
+    metrics = {key: metric for key, metric in data["metrics"].items() if metric["systems"] >= 2}
+    keys = sorted(metrics, key=lambda key: (key != "bleu", -(metrics[key]["pairwise_accuracy"] or 0)))
     return [
-        Chart(f"scatter-{key}", f"{metric['label']} against the people", "scatter", report.data, key)
-        for key, metric in report.data["metrics"].items()
-        if metric["systems"] >= 2
+        Chart(f"scatter-{k}", f"{metrics[k]['label']} against the people", "scatter", data, k) for k in keys
     ]
 
 

@@ -84,7 +84,7 @@ def scatter(data: Data, key: str) -> Figure:
     axes.margins(0.16, 0.08)
     if not metric["higher_is_better"]:
         axes.invert_xaxis()
-    spearman = "" if metric["spearman"] is None else f"   Spearman {metric['spearman']:z.2f}"
+    spearman = "" if metric["spearman"] is None else f": Spearman {metric['spearman']:z.2f}"
     axes.set_title(f"{metric['label']}{spearman}", loc="left", fontsize=10)
     axes.set(xlabel=f"{metric['label']} (better to the right)", ylabel="Expected wins by the people")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

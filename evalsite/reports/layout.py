@@ -12,6 +12,7 @@ from .tables.table import Table
 # A longer table scrolls within the page, and is fetched only when opened if it is folded.
 TALL = 24
 MOST_ROWS_ON_PAGE = 600
+CHARTS_AT_ONCE = 2
 
 
 def lay_out(reports: Sequence[Report], embed: Callable[[Chart], str] | None = None) -> list[dict[str, Any]]:
@@ -23,7 +24,9 @@ def lay_out(reports: Sequence[Report], embed: Callable[[Chart], str] | None = No
         shown = [
             {"chart": chart, "source": embed and embed(chart)} for chart in part if not chart.download_only
         ]
-        return {"charts": shown, "downloads": [chart for chart in part if chart.download_only]}
+        at_once = len(shown) if embed else CHARTS_AT_ONCE
+        downloads = [chart for chart in part if chart.download_only]
+        return {"charts": shown[:at_once], "more_charts": shown[at_once:], "downloads": downloads}
 
     return [
         {"key": s.key, "title": s.title, "blocks": [block(part) for part in s.parts]}

@@ -43,14 +43,16 @@ def _cell(cell: Cell, column: Column, tag: str, repeated: bool) -> str:
     if column.widget:
         return f'<td class="{column.widget}">{WIDGETS[column.widget](*cell.value) if cell.value else ""}</td>'
     content = escape(cell.main(column.kind))
+    if column.kind is not Kind.TEXT:
+        content = content.replace("-", "−")
     if not content:
         return "<td></td>"
     if cell.strong and cell.value is not None:
         content = f"<strong>{content}</strong>"
     if cell.link and (cell.value or cell.shade):
         content = f'<a href="{escape(cell.link.url)}">{content}</a>'
-    if aside := cell.aside(column.kind):
-        content += f' <small class="{"interval" if cell.interval else "share"}">{escape(aside)}</small>'
+    if aside := cell.aside(column.kind).replace("-", "−"):
+        content += f' <small class="{"interval" if cell.interval else "share"}">{aside}</small>'
     if repeated:
         content = f'<span class="visually-hidden">{content}</span>'
     classes = " ".join(filter(None, [_alignment(column), cell.shade, "repeated" * repeated]))

@@ -50,8 +50,12 @@ class Filters(forms.Form):
     segment = forms.IntegerField(required=False, min_value=1, max_value=2**31, widget=forms.HiddenInput)
 
     def __init__(self, report: Report, query: Mapping[str, Any]) -> None:
-        super().__init__(query, label_suffix="")
-        data = report.data
+        data, given = report.data, dict(query.items())
+        if not given.get("metric") and (
+            given.get("show") in ("against", "matches") or given.get("preference")
+        ):
+            given["metric"] = next(iter(scored_metrics(data)), "")
+        super().__init__(given, label_suffix="")
         systems = {name: name for name in data["systems"]}
         people = {row["evaluator"]: row["evaluator"] for row in data["evaluators"] if not row["left_out"]}
         options = {
@@ -93,8 +97,6 @@ class Selection:
         self.systems: list[str] = report.data["systems"]
         self.show = chosen.get("show", "")
         self.metric = chosen.get("metric", "")
-        if not self.metric and (self.show in ("against", "matches") or "preference" in chosen):
-            self.metric = next(iter(scored_metrics(report.data)), "")
         self.keys = self.array("keys")
 
     def array(self, name: str) -> NDArray[Any]:

@@ -55,7 +55,7 @@ def verdicts(report: Report) -> Table:
         "it and all said the same. The bars show All; a name in bold is significantly better.",
         [
             *PAIR,
-            Column("System 1 | tied | System 2", widget="bars"),
+            Column("1 · tied · 2", widget="bars"),
             *(Column(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
             Column("Identical", Kind.COUNT),
         ],

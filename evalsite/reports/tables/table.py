@@ -61,7 +61,7 @@ class Cell(NamedTuple):
 
     def aside(self, kind: Kind) -> str:
         if self.share is not None:
-            return f"({self.share:.1%})"
+            return f"({self.share:.0%})"
         if self.interval:
             return f"[{', '.join(kind.write(end).removesuffix('%') for end in self.interval)}]"
         return ""

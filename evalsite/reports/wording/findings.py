@@ -44,6 +44,7 @@ def _first_place(data: Data) -> Finding:
             f"{data['winner']} is the best system.",
             "It is ahead of every other with 95% confidence.",
             _expected_wins(ranked[0]),
+            _unconfirmed(data),
         )
     return _open_race(data, ranked)
 
@@ -85,6 +86,18 @@ def _expected_wins(row: Data) -> str:
         f"Against an average opponent it wins {percent(row['expected_wins'])} of the verdicts that are not "
         "ties."
     )
+
+
+def _unconfirmed(data: Data) -> str:
+    """The ranking also uses results against third systems, so it can be surer than a direct comparison."""
+    rivals = [
+        pair[other]
+        for pair in data["pairs"]
+        for side, other in (("system1", "system2"), ("system2", "system1"))
+        if pair[side] == data["winner"] and pair["test"] and pair["test"]["winner"] != side
+    ]
+    caveat = f"That rests on all results together: head to head, it has not beaten {listing(rivals)} significantly."
+    return caveat if rivals else ""
 
 
 def _pairs(data: Data) -> list[Finding]:

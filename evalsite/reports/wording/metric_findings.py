@@ -29,7 +29,13 @@ def metric_findings(data: Data) -> list[Finding]:
     ):
         reason = next((row["reason"] for row in data["missing_scores"]), "")
         return [finding("metrics", "No metric can be compared with the people yet.", reason)]
-    found = [_system_level(data), *_contradictions(data), _sentence_level(data), search_finding(data)]
+    found = [
+        _system_level(data),
+        *_contradictions(data),
+        _sentence_level(data),
+        _calibrated(data),
+        search_finding(data),
+    ]
     return [one for one in found if one]
 
 
@@ -122,14 +128,35 @@ def _sentence_level(data: Data) -> Finding | None:
     return finding(
         "sentence_level",
         headline,
-        f"Of {count(sentences['total'], 'judgment')}, {name} matches {percent(shares[best], 1)}{bleu} "
-        f"and always giving the commonest answer {percent(sentences['baseline'], 1)}.",
+        f"At a tie margin of {_margin(data)}, {name} matches {percent(shares[best], 1)} of "
+        f"{count(sentences['total'], 'judgment')}{bleu} and always giving the commonest answer "
+        f"{percent(sentences['baseline'], 1)}.",
+        _not_told_apart(data, best, as_good),
+    )
+
+
+def _calibrated(data: Data) -> Finding | None:
+    """One margin suits some metrics' scales better than others', so it can hide the best metric."""
+    sentences = data["metric_comparison"]["sentences"]
+    if not sentences or sentences["coincidence"]["order"][0] in sentences["calibrated"]["as_good"]:
+        return None
+    best, *as_good = sentences["calibrated"]["as_good"]
+    shares, displaced = sentences["calibrated"]["values"], sentences["coincidence"]["order"][0]
+    return finding(
+        "calibrated",
+        f"When each metric gets the tie threshold that suits it, {label(data, best)} leads instead.",
+        f"It then matches {percent(shares[best], 1)} of the judgments, and {label(data, displaced)} "
+        f"{percent(shares[displaced], 1)}.",
         _not_told_apart(data, best, as_good),
     )
 
 
 def _not_told_apart(data: Data, best: str, as_good: list[str]) -> str:
     return f"{labels(data, as_good)} cannot be told apart from {label(data, best)}." if as_good else ""
+
+
+def _margin(data: Data) -> str:
+    return f"{data['settings']['margin'] * 100:g}%"
 
 
 def search_finding(data: Data) -> Finding | None:
@@ -151,4 +178,6 @@ def search_finding(data: Data) -> Finding | None:
     subject = sentence_case(found) if len(search["parts"]) > 1 else found
     weak = search["held_out"] <= search["commonest_answer"]
     caveat = "Even so, it does no better than always giving the commonest answer." if weak else ""
-    return finding("search", f"{subject} does better than BLEU on single sentences.", evidence, caveat)
+    return finding(
+        "search", f"{subject} does better than BLEU at a tie margin of {_margin(data)}.", evidence, caveat
+    )

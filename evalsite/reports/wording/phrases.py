@@ -50,7 +50,7 @@ def label(data: Data, key: str) -> str:
 
 
 def labels(data: Data, keys: Iterable[str]) -> str:
-    return listing(label(data, key) for key in keys)
+    return listing((label(data, key) for key in keys), most=10)
 
 
 def mean_of(data: Data, parts: Sequence[str]) -> str:
