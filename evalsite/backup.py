@@ -29,8 +29,14 @@ from assessments.errors import InputError
 FORMAT = "evalsite backup 1"
 MANIFEST = "manifest.json"
 BATCH_ROWS = 1000
-# These describe running processes and logins, and mean nothing on another site.
-TRANSIENT = {"sessions.session", "evalsite.heartbeat", "assessments.ratecount"}
+# Running processes and logins mean nothing on another site, and reports are computed again.
+TRANSIENT = {
+    "reports.storedreport",
+    "reports.storedarray",
+    "sessions.session",
+    "evalsite.heartbeat",
+    "assessments.ratecount",
+}
 
 Model = type[models.Model]
 

@@ -8,6 +8,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
+from evalsite.api.models import Token
+
 
 def site_has_admin() -> bool:
     return User.objects.filter(is_staff=True, is_active=True).exists()
@@ -22,9 +24,10 @@ def opens_first_admin(token: str) -> bool:
 
 
 def reset_password(user: User) -> str:
-    """Cancel the password, and with it every session and earlier link. Returns the new link."""
+    """Cancel the password, and with it every session, API token and earlier link. Returns the new link."""
     user.set_unusable_password()
     user.save(update_fields=["password"])
+    Token.objects.filter(user=user).delete()
     return password_link(user)
 
 

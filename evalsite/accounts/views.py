@@ -49,6 +49,9 @@ class PasswordSet(auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("home")
     post_reset_login = True
 
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        return super().render_to_response(context, status=200 if self.validlink else 404, **options)
+
 
 @login_not_required
 @never_cache

@@ -6,6 +6,7 @@ from django.test import Client
 
 from assessments.errors import InputError
 from evalsite.accounts.links import first_admin_link
+from evalsite.api.models import Token
 from tests.factories import accessibility_violations
 from tests.servers import PASSWORD
 
@@ -52,13 +53,16 @@ def test_an_added_lead_chooses_a_password_by_a_link_that_works_once(admin_client
     assert log_in("new", PASSWORD) == 302
 
 
-def test_a_reset_ends_the_old_password_and_its_sessions(admin_client):
+def test_a_reset_ends_the_old_password_with_its_sessions_and_tokens(admin_client):
     session = set_password(call_command("create_account", "new"))
     account = get_user(session)
+    bearer = {"Authorization": f"Bearer {Token(user=account).issue()}"}
+    assert Client().get("/api/v1/me/", headers=bearer).status_code == 200
     link = admin_client.post(f"/accounts/{account.pk}/", {"action": "reset_password"}).context[
         "password_link"
     ]
     assert get_user(session).is_anonymous
+    assert Client().get("/api/v1/me/", headers=bearer).status_code == 401
     assert log_in("new", PASSWORD) == 200
     assert get_user(set_password(link, "quite another one")) == account
 

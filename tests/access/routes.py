@@ -1,0 +1,97 @@
+"""Who may use each route. A new route goes under the widest audience that may use any of its methods."""
+
+STRANGER, EVALUATOR, OTHER_LEAD, COLLEAGUE, OWNER, ADMIN = ROLES = (
+    "stranger",
+    "evaluator",
+    "other lead",
+    "colleague",  # A lead who was given the test set and the campaign.
+    "owner",
+    "admin",
+)
+ANYONE = set(ROLES)
+LINK_HOLDERS = {EVALUATOR}  # In the test, only the evaluator has the secrets in addresses.
+LEADS = {OTHER_LEAD, COLLEAGUE, OWNER, ADMIN}
+GIVEN = {COLLEAGUE, OWNER, ADMIN}
+MANAGERS = {OWNER, ADMIN}
+
+AUDIENCES = [
+    (ANYONE, "healthz login/ logout/ api/docs/ api/v1/schema/"),
+    (set(), "setup/<token>/ ^api/v1/"),
+    (
+        LINK_HOLDERS,
+        """
+        judge/<token>/ join/<token>/ password/<uidb64>/<token>/
+        api/v1/judging/ api/v1/judging/<key>/ api/v1/judging/<key>/context/
+        shared/<token>/ shared/<token>/status/ shared/<token>/sentences/
+        shared/<token>/tables/<key>/ shared/<token>/charts/<key>/ shared/<token>/files/<key>.<extension>
+        """,
+    ),
+    (
+        LEADS,
+        """
+        / password/ import-judgments/ api/
+        api/v1/me/ api/v1/me/tokens/ api/v1/test-sets/ api/v1/campaigns/ api/v1/campaigns/import/ api/v1/jobs/
+        """,
+    ),
+    (
+        GIVEN,
+        """
+        test-sets/<pk>/ test-sets/<pk>/retry/ test-sets/<pk>/segments/ test-sets/<pk>/metrics/
+        test-sets/<pk>/versions/ test-sets/<pk>/versions/chart/ test-sets/<pk>/study.zip
+        test-sets/<pk>/campaigns/new/ test-sets/<pk>/import-judgments/
+
+        campaigns/<pk>/ campaigns/<pk>/act/ campaigns/<pk>/settings/ campaigns/<pk>/quality/
+        campaigns/<pk>/links.csv campaigns/<pk>/active-time.csv campaigns/<pk>/judgments.csv
+        probes/<pk>/remove/ evaluators/<pk>/ evaluators/<pk>/leave-out/
+
+        campaigns/<pk>/report/ campaigns/<pk>/report/status/ campaigns/<pk>/report/sentences/
+        campaigns/<pk>/report/tables/<key>/ campaigns/<pk>/report/charts/<key>/
+        campaigns/<pk>/report/files/<key>.<extension> campaigns/<pk>/report/save-metric/
+        reports/ reports/status/ reports/tables/<key>/ reports/charts/<key>/ reports/files/<key>.<extension>
+
+        api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/
+        api/v1/test-sets/<pk>/segments/ api/v1/test-sets/<pk>/study/
+
+        api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
+        api/v1/campaigns/<pk>/probes/ api/v1/campaigns/<pk>/probes/<probe_id>/
+        api/v1/campaigns/<pk>/evaluators/ api/v1/campaigns/<pk>/skips/
+        api/v1/campaigns/<pk>/judgments/ api/v1/campaigns/<pk>/judgments/export/
+        api/v1/evaluators/<pk>/ api/v1/evaluators/<pk>/link/ api/v1/evaluators/<pk>/erase-name/
+        api/v1/jobs/<pk>/ api/v1/jobs/<pk>/retry/
+        """,
+    ),
+    (
+        MANAGERS,
+        """
+        test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
+        campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
+        api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/
+        """,
+    ),
+    (
+        {OWNER},
+        """
+        uploads/<pk>/ api/tokens/<pk>/revoke/
+        api/v1/uploads/<pk>/ api/v1/uploads/<pk>/import/ api/v1/me/tokens/<pk>/
+        """,
+    ),
+    (
+        {ADMIN},
+        """
+        accounts/ accounts/<pk>/ test-sets/new/ studies/import/ studies/import/<pk>/
+        taggers/ taggers/install/ taggers/<pk>/remove/ taggers/installations/<pk>/
+        api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/ api/v1/studies/
+        """,
+    ),
+]
+ROUTES = {route: audience for audience, routes in AUDIENCES for route in routes.split()}
+
+# Methods that fewer may use than the rest of their route.
+NARROWER = {
+    ("POST", "api/v1/test-sets/"): {ADMIN},
+    ("POST", "api/v1/campaigns/"): GIVEN,
+    ("POST", "api/v1/campaigns/import/"): GIVEN,
+    ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
+    ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,
+    ("DELETE", "api/v1/campaigns/<pk>/"): MANAGERS,
+}

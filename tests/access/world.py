@@ -1,0 +1,117 @@
+"""One of everything that an address can name, and a client for each role."""
+
+import re
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from assessments import campaigns, evaluators
+from assessments.models import Campaign, Job, Probe, Upload
+from evalsite.accounts.links import password_link
+from evalsite.api.models import Token
+from metrics.custom import save_combination
+from metrics.models import Tagger
+from metrics.scores import finish_scoring
+from tests.access.routes import ADMIN, COLLEAGUE, EVALUATOR, LEADS, OWNER
+from tests.factories import make_test_set
+
+PRIVATE = "confidential"  # In the name of all that belongs to the owner.
+
+
+class World:
+    def __init__(self):
+        self.users = {role: User.objects.create_user(role[:5], is_staff=role == ADMIN) for role in LEADS}
+        tokens = {role: Token(user=user, name=role) for role, user in self.users.items()}
+        self.bearers = {role: token.issue() for role, token in tokens.items()}
+        owner, admin = self.users[OWNER], self.users[ADMIN]
+        test_set = make_test_set(PRIVATE, systems=[f"{PRIVATE} {n}" for n in range(3)], owner=owner)
+        test_set.systems.update(series=PRIVATE)
+        campaign = Campaign.objects.create(
+            name=PRIVATE,
+            test_set=test_set,
+            owner=owner,
+            open_token="o" * 32,
+            max_participants=5,
+            show_context=True,
+        )
+        campaigns.widen(campaign, test_set.systems, None)
+        for shared in (test_set, campaign):
+            shared.shared_with.add(self.users[COLLEAGUE])
+        [evaluator] = evaluators.add(campaign, [PRIVATE])
+        self.bearers[EVALUATOR] = evaluator.token
+        judge = self.client(EVALUATOR)
+        pair = judge.get("/api/v1/judging/").json()["pairs"][0]["id"]
+        judge.put(f"/api/v1/judging/{pair}/", {"choice": "left"}, "application/json")
+        finish_scoring(test_set)
+        share_link = campaign.share_links.create()
+        forgetful = User.objects.create_user("forgetful")
+        _, _, uidb64, password_token, _ = urlsplit(password_link(forgetful)).path.split("/")
+
+        # What follows each word in an address.
+        self.values = {
+            "test-sets": test_set.pk,
+            "campaigns": campaign.pk,
+            "evaluators": evaluator.pk,
+            "probes": Probe.objects.create(campaign=campaign, kind="check", segment=1).pk,
+            "share-links": share_link.pk,
+            "uploads": Upload.objects.create(
+                kind="systems", owner=owner, test_set=test_set, error="Empty."
+            ).pk,
+            "import": Upload.objects.create(kind="study", owner=admin).pk,
+            "jobs": Job.objects.create(test_set=test_set, function=PRIVATE, state="failed").pk,
+            "installations": Job.objects.create(function="metrics.taggers.install", state="failed").pk,
+            "taggers": Tagger.objects.create(name="eu", kind="udpipe", language="eu", size=1, ready=True).pk,
+            "metrics": save_combination(test_set, "mine", ["bleu", "ter"]),
+            "accounts": forgetful.pk,
+            "tokens": tokens[OWNER].pk,
+            "judging": pair,
+            "tables": "verdicts",
+            "charts": "verdicts-chart",
+            "files": "report.json",
+        }
+        self.secrets = {
+            "judge": evaluator.token,
+            "join": campaign.open_token,
+            "shared": share_link.token,
+            "password": f"{uidb64}/{password_token}",
+        }
+
+    def client(self, role):
+        client = Client(
+            headers={"Authorization": f"Bearer {self.bearers[role]}"} if role in self.bearers else {}
+        )
+        if role in self.users:
+            client.force_login(self.users[role])
+        return client
+
+    def address(self, route, role):
+        known = self.values | (self.secrets if role == EVALUATOR else {})
+        guess = {"password": "MQ/guess"}
+
+        def fill(found):
+            return f"{found[1]}/{known.get(found[1], guess.get(found[1], 'guess'))}"
+
+        path = re.sub(r"([\w-]+)/<\w+>(?:[./]<\w+>)?", fill, route).lstrip("/^")
+        queries = {
+            "reports/.*": f"campaign={self.values['campaigns']}",
+            ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
+            ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
+        }
+        return f"/{path}?" + "".join(query for key, query in queries.items() if re.fullmatch(key, route))
+
+    def body(self, route):
+        """The API checks a body's shape first, so only a well-formed one reaches its check of access."""
+        judgments = SimpleUploadedFile("judgments.csv", b"segment,system1,system2,evaluator,verdict\n")
+        bodies = {
+            "campaigns/": {"name": "new", "test_set": self.values["test-sets"]},
+            "campaigns/import/": {"name": "new", "test_set": self.values["test-sets"], "file": judgments},
+            "judgments/": {"file": judgments},
+            "probes/": {"kind": "check", "segment": 1, "expected": "system1"},
+            "evaluators/": {"evaluators": 1},
+            "sharing/": {"shared_with": []},
+            "systems/": {"name": "new", "lines": ["one"]},
+            "metrics/delete/": {"key": "mine"},
+        }
+        return next((body for end, body in bodies.items() if route.endswith(end)), {})
