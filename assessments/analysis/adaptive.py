@@ -114,7 +114,7 @@ def choose_pairs(
     Double Thompson sampling: one plausible set of strengths names a champion, and another names
     its strongest challenger among those that it is not yet known to beat.
     """
-    contenders = ~tally.beats.any(axis=0)
+    contenders = tally.beats.sum(axis=0) == 0
     contenders[tally.leader] = True
     useful = available & (contenders | contenders[:, None])
     undecided = useful & ~tally.beats & ~tally.beats.T

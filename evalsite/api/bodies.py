@@ -82,7 +82,7 @@ def files_field(**options: Any) -> serializers.ListField:
 
 def checked(form: AnyForm) -> AnyForm:
     if not form.is_valid():
-        raise ValidationError({name: list(messages) for name, messages in form.errors.items()})
+        raise ValidationError({name: list(map(str, messages)) for name, messages in form.errors.items()})
     return form
 
 

@@ -38,18 +38,24 @@ def call(
     returns: type[BaseSerializer] | None = None,
     status: int | Sequence[int] = 200,
     downloads: Sequence[str] = (),
+    may_wait: bool = False,
     admin: bool = False,
 ) -> Callable[[Function], Function]:
     """The function gets the request, then the route's, the query's and the body's values by name.
 
     It returns what `returns` serializes, or a response of its own. With neither that nor the media
-    types that it `downloads`, the answer is 204.
+    types that it `downloads`, the answer is 204. One that `may_wait` returns None to answer 202.
     """
     bodies = {media: body for media, body in ((JSON, json), (FORM, form)) if body}
     statuses = [status] if isinstance(status, int) else status
-    responses: dict[Any, Any] = {(200, media): OpenApiTypes.BINARY for media in downloads}
+    responses: dict[Any, Any] = {
+        (200, media.partition(";")[0]): OpenApiTypes.OBJECT if media == JSON else OpenApiTypes.BINARY
+        for media in downloads
+    }
     if returns:
         responses |= {(code, JSON): returns for code in statuses}
+    if may_wait:
+        responses[202] = OpenApiResponse(description="It is being computed. Ask again in a moment.")
 
     def register(function: Function) -> Function:
         summary, _, details = (function.__doc__ or "").partition("\n\n")
@@ -68,6 +74,8 @@ def call(
                 raise PermissionDenied("Only an admin can do this.")
             given = _valid(query, request.query_params) | _body(request, bodies)
             result = function(request, **arguments, **given)
+            if may_wait and result is None:
+                return Response(status=202, headers={"Retry-After": "2"})
             if isinstance(result, HttpResponseBase):
                 return result
             return Response(returns(result).data, statuses[0]) if returns else Response(status=204)

@@ -69,7 +69,7 @@ class Archive:
             raise InputError("this file is missing.") from None
         self._progress(self._done / max(self._size, 1))
         self._done += entry.file_size
-        return io.BufferedReader(self._zip.open(entry))  # type: ignore[type-var]
+        return io.BufferedReader(self._zip.open(entry))  # type: ignore[arg-type]
 
     def _checked(self, data: bytes) -> bytes:
         if len(data) > RECORD_BYTES:

@@ -38,7 +38,7 @@ class VerdictField(serializers.ChoiceField):
     def __init__(self, **options: Any) -> None:
         super().__init__([*VERDICTS.values()], **options)
 
-    def to_representation(self, value: int) -> str:
+    def to_representation(self, value: Any) -> str:
         return VERDICTS[value]
 
 

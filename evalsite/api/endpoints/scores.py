@@ -1,4 +1,4 @@
-"""Automatic scores, and the metrics that a lead adds. The worker computes them: ask until they are complete."""
+"""Automatic scores, and the metrics that a lead adds. Ask until the worker has completed them."""
 
 import math
 from dataclasses import asdict

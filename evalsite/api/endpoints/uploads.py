@@ -1,4 +1,4 @@
-"""Sending files. A small upload is imported at once (201); a large one answers 202, so ask until it is done."""
+"""Sending files. A small upload is imported at once (201). After 202, ask until it is done."""
 
 import json
 from collections.abc import Mapping, Sequence

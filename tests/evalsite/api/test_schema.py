@@ -58,6 +58,8 @@ def real(admin_api, lead):
         "judging": person.pairs()[0]["id"],
         "token": person.evaluator.token,
         "probe_id": probe.pk,
+        "link_id": campaign.share_links.create().pk,
+        "campaign": [campaign.pk],
         "test_set": test_set.pk,
         "system": "alpha",
         "metric": "bleu",

@@ -10,6 +10,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from assessments import campaigns, evaluators, jobs, models, quality
 from assessments.errors import InputError
 from assessments.formats.files import File
+from django.core.management import call_command
+from evalsite.reports.exports import export
+from evalsite.reports.store import current_report
 from evalsite.studies import layout, uploads
 from evalsite.studies.importing import import_study
 from metrics.computing import schedule
@@ -23,6 +26,20 @@ from .conftest import archive_of, members_of, zipped
 
 def row_counts():
     return {model: model._base_manager.count() for model in apps.get_app_config("assessments").get_models()}
+
+
+def test_another_site_gives_the_identical_report(study, idle_site, tmp_path):
+    call_command("export_study", "news", path := tmp_path / "news.zip")
+    assert "'study', 'old'" in idle_site.run("import_study", path)
+    finish_scoring(study)
+    for campaign in study.campaigns.order_by("-pk"):
+        here = json.loads(export([current_report(campaign)], "json"))
+        assert json.loads(idle_site.run("report", campaign.name, "--format", "json")) == here
+    assert here["scores"]["full"]["mid"]["bleu_pos"] > 0
+    assert here["scores"]["full"]["mid"]["mix"] > 0
+    assert "toy@ffffffff" in here["metrics"]["bleu_pos"]["signature"]
+    assert here["remarks"]["skips"]
+    assert any(person["left_out"] for person in here["evaluators"])
 
 
 def test_an_imported_study_exports_as_it_came(study):
