@@ -34,7 +34,8 @@ def test_another_site_gives_the_identical_report(study, idle_site, tmp_path):
     finish_scoring(study)
     for campaign in study.campaigns.order_by("-pk"):
         here = json.loads(export([current_report(campaign)], "json"))
-        assert json.loads(idle_site.run("report", campaign.name, "--format", "json")) == here
+        there = json.loads(idle_site.run("report", campaign.name, "--format", "json"))
+        assert json.dumps(there, indent=0).splitlines() == json.dumps(here, indent=0).splitlines()
     assert here["scores"]["full"]["mid"]["bleu_pos"] > 0
     assert here["scores"]["full"]["mid"]["mix"] > 0
     assert "toy@ffffffff" in here["metrics"]["bleu_pos"]["signature"]
