@@ -32,7 +32,7 @@ SIZE = 30
 
 
 @pytest.fixture
-def study(db, lead):
+def study(db, lead, monkeypatch):
     """A test set with all that can travel, and two campaigns: one that was run here and one imported."""
     rng = random.Random(0)
 
@@ -46,6 +46,7 @@ def study(db, lead):
     tagger = Tagger.objects.create(
         name="toy", kind="udpipe", language="de", size=1, digest="f" * 64, ready=True
     )
+    monkeypatch.setattr("metrics.computing.tag_translations", lambda *args: None)  # Its work is stored below.
     for line in Line.objects.all():
         tags = " ".join(f"T{len(word)}" for word in line.text.split())
         TaggedLine.objects.create(tagger=tagger, translation=line.translation, number=line.number, tags=tags)

@@ -6,11 +6,11 @@ import re
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 
 from assessments import campaigns, evaluators, jobs, models, quality
 from assessments.errors import InputError
 from assessments.formats.files import File
-from django.core.management import call_command
 from evalsite.reports.exports import export
 from evalsite.reports.store import current_report
 from evalsite.studies import layout, uploads
@@ -214,7 +214,7 @@ def test_a_study_moves_in_the_browser(page, live_server, study, admin_user, tmp_
     log_in(page, live_server, admin_user)
     page.goto(live_server.url + study.get_absolute_url())
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export the study").click()
+        page.get_by_role("link", name="Export").click()
     download.value.save_as(path := tmp_path / download.value.suggested_filename)
     page.goto(f"{live_server.url}/studies/import/")
     for name, outcome in [("", "Nothing was imported. There is already"), ("copy", "Imported 'copy' with")]:
