@@ -12,7 +12,9 @@ def align(columns: list[Column], count: int | None = None) -> list[Column]:
     """The columns in the order of the first, which is the source, and all of one length."""
     order = columns[0].keys or _order_without_source(columns)
     arranged = [arrange(column, order) if column.keys and order else column for column in columns]
-    texts = equalize([(column.file, column.texts) for column in arranged], count)
+    files = [(column.file, column.texts) for column in arranged]
+    # A stored source is no file, and has the right length.
+    texts = equalize(files) if count is None else [files[0][1], *equalize(files[1:], count)]
     return [replace(column, texts=lines) for column, lines in zip(arranged, texts, strict=True)]
 
 

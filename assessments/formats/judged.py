@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.languages import Languages
 from assessments.formats.names import clean_name, match_system, unknown_system
 from assessments.formats.numbers import segment_number
@@ -58,6 +59,7 @@ class Subject:
 
     def segment(self, cell: str) -> int:
         number = segment_number(cell)
+        limits.check(number, limits.SEGMENTS, f"segment {number}", "segments")
         if self.segments is not None and number > self.segments:
             raise InputError(f"segment {number}, but the test set has {self.segments:,} segments.")
         return number

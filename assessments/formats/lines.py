@@ -62,7 +62,7 @@ def equalize(files: Sequence[tuple[str, list[str]]], count: int | None = None) -
         rarity = Counter(filled)  # the odd ones out come first
         ordered = sorted(files, key=lambda file: rarity[filled_length(file[1])])
         counts = "; ".join(dict.fromkeys(_describe(name, lines) for name, lines in ordered))
-        expected = "" if count is None else f"the test set has {count:,} segments; "
+        expected = "" if count is None else f"the test set has {count} segments; "
         raise InputError(f"The files differ in length: {expected}{counts}.")
     if not wanted:
         raise InputError(f"There is no text in {', '.join(name for name, _ in files)}.")

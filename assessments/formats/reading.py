@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from assessments.errors import InputError
-from assessments.formats import accents, file_roles, tables
+from assessments.formats import accents, file_roles, limits, tables
 from assessments.formats.archives import unpack
 from assessments.formats.assembly import assemble
 from assessments.formats.choices import Choices, correct_file, settle, tell_names_apart
@@ -56,6 +56,7 @@ def read_test_set(
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
         files = file_roles.keep_one_pair(unpack(files), reading.languages)
+        limits.check(len(files), limits.COLUMNS, "The files together", "texts")
         files = [correct_file(file, choices) for file in files]
         for done, file in enumerate(files, 1):
             _read_file(file, files, reading)
@@ -107,7 +108,9 @@ def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus |
         text = "".join(line for each in corpus.translations for line in each.lines[:20])
         if len(OWN_TOKENIZER.findall(text)) > len(text) / 5:
             raise InputError("Give the languages: these translations cannot be scored without.")
-        reading.warnings.append("The files name no target language, so no tagger can be picked.")
+        reading.warnings.append(
+            "The files do not say their languages. Give them, so that the right tagger is used."
+        )
     return corpus
 
 

@@ -38,7 +38,7 @@ def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str
         # These cover a whole shared task, of which a test set may hold a part.
         entries = list(_seg_score(file))
         entries = [entry for entry in entries if match(entry.system)] or entries
-    elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*".*"\s*:\s*\[', file.text()):
+    elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*"[^"]*"\s*:\s*\[', file.text()):
         entries = list(_comet(file, systems))
     else:
         entries = list(_table(file))

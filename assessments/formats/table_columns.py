@@ -24,6 +24,11 @@ HEADERS = {
     Role.SYSTEM: r"(mt|system|model|machine)?(mt|hyp|hypothesis|translation|translated|output"
     r"|prediction|pred|candidate|target|tgt|trg)(text|segment|sentence)?",
 }
+# With a language before or after: `German reference`, `Source (en)`, `ref_de`.
+WORDED = {
+    role: rf"(?i)(.+[\s_(])?({words})\)?(\s*[(\[].*|[\s_-][a-z]{{2}})?"
+    for role, words in ((Role.SOURCE, "source|src"), (Role.REFERENCE, "reference|ref"))
+}
 TARGET = re.compile(r"(target|tgt|trg|translation)(text|segment|sentence)?")
 SEGMENT = {"segment", "seg", "sentence", "text"}  # over ids in some tables, over texts in others
 GROUPS = {"systems", "hypotheses", "hyps", "outputs", "translations", "targets", "predictions"}
@@ -33,15 +38,11 @@ SAMPLE = 200
 
 def role_of(header: str) -> Role | None:
     """None for a header that can only be a system's name."""
-    for spelling in (header, re.sub(r"\s*[(\[].*|[\s_-][A-Za-z]{2}$", "", header[:200])):
-        name = simplify(spelling)
-        for role, pattern in HEADERS.items():
-            if re.fullmatch(pattern, name) and (spelling == header or role in _WITH_LANGUAGE):
-                return role
-    return None
-
-
-_WITH_LANGUAGE = (Role.SOURCE, Role.REFERENCE)  # as in `Source (en)` and `ref_de`
+    name = simplify(header)
+    role = next((role for role, pattern in HEADERS.items() if re.fullmatch(pattern, name)), None)
+    return role or next(
+        (role for role, pattern in WORDED.items() if re.fullmatch(pattern, header[:200])), None
+    )
 
 
 def is_known(header: str) -> bool:
@@ -68,30 +69,39 @@ def read_table_columns(file: File, languages: Languages) -> list[Column]:
         if header or any(texts):
             repeated = not header or header in table.header[:index]
             label = f"{header} (column {index + 1})".strip() if repeated else header
-            role, name = _guess(header, texts[:SAMPLE])
+            role, name = _guess(header, texts[:SAMPLE], nested=file.extension in tables.JSON)
             columns.append(Column(file.name, label, role, name or label, texts, lines=table.lines))
     _use_languages(columns, languages)
     _settle_translations(columns, file)
     return columns
 
 
-def _guess(header: str, texts: list[str]) -> tuple[Role, str]:
-    outer, _, inner = header.partition(".")
-    tags = TAGS.fullmatch(header[:200])
-    if tags:
+def _guess(header: str, texts: list[str], nested: bool) -> tuple[Role, str]:
+    """A column's role, and the name of its system or reference."""
+    if tags := TAGS.fullmatch(header[:200]):
         return Role.TAGS, tags[1]
-    if inner and role_of(outer) == Role.REFERENCE:
-        return Role.REFERENCE, f"ref{inner}" if inner.isdigit() else inner.removesuffix(".ref")
-    if inner and (simplify(outer) in GROUPS or role_of(outer) in (Role.SYSTEM, Role.SYSTEM_NAME)):
-        return Role.SYSTEM, f"system{inner}" if inner.isdigit() else inner
+    if nested and (found := _guess_nested(header)):
+        return found
     if simplify(header) in SEGMENT:
         return (Role.SOURCE if _is_prose(texts) else Role.ID), header
-    role = role_of(header) or (role_of(inner) if simplify(outer) in ("meta", "metadata") else None)
+    role = role_of(header)
     if role == Role.SYSTEM_NAME and _is_prose(texts) and len(set(texts)) > len(texts) / 2:
         return Role.SYSTEM, header
-    if role is None and (simplify(outer) in ("meta", "metadata") or _is_metadata(texts)):
-        return Role.IGNORE, header
-    return role or Role.SYSTEM, header
+    return role or (Role.IGNORE if _is_metadata(texts) else Role.SYSTEM), header
+
+
+def _guess_nested(header: str) -> tuple[Role, str] | None:
+    """For `references.1` and `systems.mine`, which come from lists and objects in JSON."""
+    outer, _, inner = header.partition(".")
+    if not inner:
+        return None
+    if role_of(outer) == Role.REFERENCE:
+        return Role.REFERENCE, f"ref{inner}" if inner.isdigit() else inner.removesuffix(".ref")
+    if simplify(outer) in GROUPS or role_of(outer) in (Role.SYSTEM, Role.SYSTEM_NAME):
+        return Role.SYSTEM, f"system{inner}" if inner.isdigit() else inner
+    if simplify(outer) in ("meta", "metadata") or role_of(outer) == Role.IGNORE:
+        return role_of(inner) or Role.IGNORE, inner
+    return None
 
 
 def _is_prose(texts: list[str]) -> bool:

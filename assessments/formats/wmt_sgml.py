@@ -54,8 +54,8 @@ def _column_for(role: Role, document: dict[str, str], found: Collector) -> Colum
 
 
 def _content(text: str) -> str:
-    """A run of spaces is one space, as in the plain files that WMT makes from its SGML."""
-    return _unescape(re.sub("  +", " ", text.strip("\n")))
+    """Leading spaces become one, as in WMT's plain files. The rest stays as written."""
+    return _unescape(re.sub("^  +", " ", text.strip("\n")))
 
 
 def _attributes(text: str) -> dict[str, str]:

@@ -63,13 +63,15 @@ class PreviewForm(forms.Form):
         super().__init__(
             data, initial={"name": upload.name, "languages": languages, "normalize": self.choices.normalize}
         )
-        self.fields["languages"].widget.attrs["placeholder"] = "en-de"
         if upload.kind == Upload.Kind.SYSTEMS:
             del self.fields["languages"]
             self.fields["name"].label = "Series (optional)"
             self.fields[
                 "name"
             ].help_text = "Give versions of one system the same series, to chart their scores."
+        else:  # needed to import, though not to update the preview
+            for field in ("name", "languages"):
+                self.fields[field].widget.attrs["required"] = True
         if not shown.get("mixed_accents"):
             del self.fields["normalize"]
 
@@ -106,9 +108,7 @@ class PreviewForm(forms.Form):
 
 class JudgmentsForm(forms.Form):
     file = forms.FileField(help_text="CSV, TSV or XLSX; it may be zipped or gzipped.")
-    campaign = forms.ModelChoiceField(
-        Campaign.objects.none(), label="Import into", required=False, empty_label="A new campaign"
-    )
+    campaign = forms.ModelChoiceField(Campaign.objects.none())
     name = forms.CharField(label="Name of the new campaign", max_length=200, required=False)
     languages = forms.CharField(
         max_length=71, required=False, help_text="Such as tr-en. Needed if the file has several pairs."
@@ -118,14 +118,20 @@ class JudgmentsForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, campaigns: QuerySet[Campaign] | None, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, campaigns: QuerySet[Campaign] | None, may_create: bool, *args: Any, **kwargs: Any
+    ) -> None:
         """`campaigns` is None for judgments that come without a test set."""
         super().__init__(*args, **kwargs)
+        self.fields["campaign"] = forms.ModelChoiceField(
+            campaigns,
+            label="Import into",
+            required=not may_create,
+            empty_label="A new campaign" if may_create else None,
+        )
         if campaigns is not None:
             del self.fields["languages"]
-        if campaigns:
-            self.fields["campaign"].queryset = campaigns  # type: ignore[attr-defined]
-        else:
+        if not campaigns:
             del self.fields["campaign"]
             self.fields["name"].required = True
 

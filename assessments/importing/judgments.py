@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 
 from assessments import seats
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.judged import JudgmentFile, Subject
 from assessments.formats.judgments import read_judgments
@@ -129,6 +130,7 @@ def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
     """Each system's id. A test set without texts grows to hold whatever was judged."""
     if not test_set.has_texts:
         names = {name for judged in found.judgments for name in (judged.system1, judged.system2)}
+        limits.check(len(names), limits.COLUMNS, "The file", "systems")
         last = max(judged.segment for judged in found.judgments)
         with transaction.atomic():
             for name in sorted(names):

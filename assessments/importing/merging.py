@@ -13,6 +13,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from assessments.bulk import insert_rows
+from assessments.formats import limits
 from assessments.formats.judged import Judged
 from assessments.models import Campaign, Evaluator, Item, Judgment, Line, TestSet
 
@@ -58,6 +59,8 @@ class Merge:
             if key not in stored or not _take_match(stored[key], sign * judged.verdict, judged):
                 attempts[key] = attempts.get(key, 0) + 1
                 found.append(New(item, attempts[key] - 1, sign, judged))
+        most = max(attempts.values(), default=0)
+        limits.check(most, limits.REPEATS, "The file", "judgments of one item by one evaluator")
         return found
 
     def _stored(self, names: set[str]) -> dict[tuple[ItemKey, str], list[Stored]]:

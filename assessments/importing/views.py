@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from assessments import access
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.models import Job, Upload
+from assessments.models import Job, TestSet, Upload
 
 from . import deletion, exporting, uploads
 from .forms import JudgmentsForm, PreviewForm, dropped_files
@@ -56,6 +56,8 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload.objects.exclude(kind=Upload.Kind.STUDY), pk=pk, owner=request.user)
     if upload.kind == Upload.Kind.SYSTEMS:
         get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
+    elif upload.kind == Upload.Kind.TEST_SET and not request.user.is_staff:
+        raise Http404
     if upload.job and upload.job.is_pending:
         page = "importing/progress.html" if request.headers.get("HX-Request") else "importing/waiting.html"
         return render(request, page, {"upload": upload})
@@ -93,12 +95,16 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
 
 @form_page
 def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    test_set = campaigns = None
+    test_set, campaigns, may_create = None, None, True
     if pk is not None:
-        test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
+        test_set = get_object_or_404(TestSet, pk=pk)
         campaigns = access.visible_campaigns(request.user).filter(test_set=test_set).order_by("name")
+        # A lead may have been given a campaign, and not its test set.
+        may_create = access.visible_test_sets(request.user).filter(pk=pk).exists()
+        if not (may_create or campaigns):
+            raise Http404
     initial = {"campaign": request.GET.get("campaign"), "name": request.GET.get("name")}
-    form = JudgmentsForm(campaigns, request.POST or None, request.FILES or None, initial=initial)
+    form = JudgmentsForm(campaigns, may_create, request.POST or None, request.FILES or None, initial=initial)
     if not form.is_valid():
         return render(request, "importing/judgments.html", {"form": form, "test_set": test_set})
     given = form.cleaned_data

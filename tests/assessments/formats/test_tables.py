@@ -99,6 +99,7 @@ def test_any_text_survives_csv_and_json_lines(rows, delimiter):
         ("Source text,Reference 1,GPT-4", ["Reference 1"], ["GPT-4"]),
         ("Source (en),ref_de,system", ["ref_de"], ["set"]),
         ("source,target,refine", ["target"], ["refine"]),
+        ("English (source),Human reference,model.v2", ["Human reference"], ["model.v2"]),
         ("en,de,model 2", ["de"], ["model 2"]),
         ("English,German,Tower", ["German"], ["Tower"]),
         ("text,system1,system2", [], ["system1", "system2"]),

@@ -121,6 +121,16 @@ def test_judgments_cannot_go_into_another_leads_campaign(lead_client, lead):
     assert lead_client.get(reverse("export_judgments", args=[theirs.pk])).status_code == 404
 
 
+def test_a_lead_who_was_given_only_a_campaign_imports_into_that_alone(lead_client, lead):
+    campaign = make_judged_campaign(make_test_set(), [])
+    url = reverse("import_judgments", args=[campaign.test_set_id])
+    assert lead_client.get(url).status_code == 404
+    campaign.shared_with.add(lead)
+    for target in ({"name": "mine"}, {"campaign": campaign.pk}):
+        lead_client.post(url, {**target, "file": sent(text("j.csv", JUDGMENTS))})
+    assert Judgment.objects.get().campaign == Campaign.objects.get() == campaign
+
+
 def test_deleting_says_how_many_judgments_and_asks_again_if_more_came(admin_client):
     test_set = make_test_set()
     make_judged_campaign(test_set, [(n, "alpha", "beta", "ane", 1) for n in (1, 2)])

@@ -1,0 +1,86 @@
+"""How long importing takes, as whole `evalsite` processes, and how that grows with size.
+
+python -m benchmarks.importing ../shared/data [--large]
+"""
+
+import argparse
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+MANAGE = Path(__file__).parent.parent / "manage.py"
+
+
+def measure(folder: Path, *arguments: object) -> str:
+    """Run a command, and return its wall time, CPU time and peak memory as table cells."""
+    command = [sys.executable, str(MANAGE), *map(str, arguments)]
+    environment = {**os.environ, "EVALSITE_DATA_DIR": str(folder / "data")}
+    with (folder / "output").open("w") as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit((folder / "output").read_text())
+    cpu = usage.ru_utime + usage.ru_stime
+    return f"{time.perf_counter() - start:.2f} | {cpu:.2f} | {usage.ru_maxrss // 1024}"
+
+
+def write_test_set(data: Path, folder: Path, segments: int, copies: int, tags: bool) -> list[Path]:
+    """WMT12's files, repeated to the given length, with each system `copies` times."""
+    folder.mkdir()
+    systems = sorted(data.glob("systems/*"))
+    files = {path.name: path for path in [data / "source.txt", data / "reference.txt", *systems]}
+    files |= {f"{copy}-{path.name}": path for copy in range(1, copies) for path in systems}
+    files |= {path.name: path for path in data.glob("tags/*") if tags}
+    for name, path in files.items():
+        lines = path.read_bytes().split(b"\n")[:-1]
+        with (folder / name).open("wb") as file:
+            file.writelines(lines[n % len(lines)] + b"\n" for n in range(segments))
+    return [folder / name for name in files]
+
+
+def write_rankings(data: Path, path: Path, times: int) -> Path:
+    """WMT12's rankings, once for each repetition of its texts."""
+    with (data / "rankings.csv").open(newline="") as file:
+        header, *rows = csv.reader(file)
+    with path.open("w", newline="") as file:
+        moved = ([*row[:2], int(row[2]) + 3003 * n, *row[3:]] for n in range(times) for row in rows)
+        csv.writer(file).writerows([header, *moved])
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds wmt12-en-de")
+    parser.add_argument("--large", action="store_true", help="also 100,000 segments by 30 systems")
+    options = parser.parse_args()
+    data = options.data / "wmt12-en-de"
+    print("| Work | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+
+        def row(title: str, *arguments: object) -> None:
+            print(f"| {title} | {measure(folder, *arguments)} |", flush=True)
+
+        measure(folder, "migrate")
+        for times in (1, 10):
+            files = write_test_set(data, folder / f"x{times}", 3003 * times, 1, tags=True)
+            title = f"{3003 * times:,} segments, a reference and 15 systems, with tags"
+            row(title, "import_test_set", f"x{times}", *files, "--languages", "en-de")
+        for times in (1, 10):
+            rankings = write_rankings(data, folder / "rankings.csv", times)
+            importing = ("import_judgments", f"c{times}", rankings, "--test-set", f"x{times}")
+            row(f"{17_401 * times:,} judgments from five-way rankings", *importing)
+        row("The same file again, adding nothing", *importing)
+        row("Exporting those judgments", "export_judgments", "c10")
+        if options.large:
+            files = write_test_set(data, folder / "large", 100_000, 2, tags=False)
+            row("100,000 segments by 30 systems", "import_test_set", "large", *files, "--languages", "en-de")
+
+
+if __name__ == "__main__":
+    main()
