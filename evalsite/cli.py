@@ -4,17 +4,18 @@ import os
 import sys
 
 from assessments.errors import InputError
+from evalsite import __version__
 
 USAGE = """\
 usage: evalsite COMMAND [options]
 
-Run the site      serve, worker
-Texts             import_test_set, score
-Campaigns         create_campaign, links, import_judgments, export_judgments, report
-Accounts          create_account, reset_password
-Safety            backup, restore, check
+The site     serve, worker, create_account, reset_password, backup, restore
+Test sets    import_test_set, add_system, export_study, import_study
+Campaigns    create_campaign, links, import_judgments, export_judgments, report
+Metrics      score, import_scores, add_combination
+Taggers      taggers, install_tagger, train_tagger
 
-`evalsite COMMAND --help` explains one, and `evalsite help --commands` lists them all."""
+`evalsite COMMAND --help` lists the options of one."""
 NEED_NO_DATABASE = {"help", "check", "makemigrations", "makemessages", "compilemessages", "migrate"}
 
 
@@ -25,9 +26,7 @@ def main() -> None:
             case [] | ["help" | "--help" | "-h"]:
                 print(USAGE)
             case ["version" | "--version"]:
-                from importlib.metadata import version
-
-                print("evalsite", version("evalsite"))
+                print("evalsite", __version__)
             case ["score", *arguments]:
                 from metrics.scoring.command import main as score
 
@@ -49,7 +48,7 @@ def run_django(command: str) -> None:
 
     from evalsite.database import migrate
 
-    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"  # Even where another project has set it.
     django.setup()
     try:
         if command not in NEED_NO_DATABASE and "--help" not in sys.argv:

@@ -51,6 +51,8 @@ AUDIENCES = [
 
         api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/
         api/v1/test-sets/<pk>/segments/ api/v1/test-sets/<pk>/study/
+        api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/ api/v1/test-sets/<pk>/scores/retry/
+        api/v1/test-sets/<pk>/metrics/ api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
         api/v1/campaigns/<pk>/probes/ api/v1/campaigns/<pk>/probes/<probe_id>/
@@ -65,7 +67,7 @@ AUDIENCES = [
         """
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
-        api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/
+        api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         """,
     ),
     (
@@ -81,6 +83,7 @@ AUDIENCES = [
         accounts/ accounts/<pk>/ test-sets/new/ studies/import/ studies/import/<pk>/
         taggers/ taggers/install/ taggers/<pk>/remove/ taggers/installations/<pk>/
         api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/ api/v1/studies/
+        api/v1/taggers/ api/v1/taggers/<pk>/ api/v1/taggers/catalogue/ api/v1/taggers/published/
         """,
     ),
 ]

@@ -25,7 +25,8 @@ def all_routes(patterns, prefix=""):
 
 
 def test_every_route_has_a_stated_audience():
-    assert set(all_routes(get_resolver().url_patterns)) == set(ROUTES)
+    differing = set(all_routes(get_resolver().url_patterns)) ^ set(ROUTES)
+    assert not differing, f"Add to tests/access/routes.py, or remove from it: {sorted(differing)}"
 
 
 def attempt(world, client, role, method, route):

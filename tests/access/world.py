@@ -112,6 +112,8 @@ class World:
             "evaluators/": {"evaluators": 1},
             "sharing/": {"shared_with": []},
             "systems/": {"name": "new", "lines": ["one"]},
+            "combinations/": {"name": "new", "parts": ["bleu", "ter"]},
+            "outside-scores/": {"name": "new", "scores": {"one": [1]}},
             "metrics/delete/": {"key": "mine"},
         }
         return next((body for end, body in bodies.items() if route.endswith(end)), {})

@@ -1,0 +1,51 @@
+import json
+import shutil
+
+import pytest
+from django.core.management import call_command
+
+from tests.release.store_folder import CAMPAIGN, STORED, fresh_report
+from tests.servers import Site
+
+each_release = pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.stem)
+
+
+def leaves(value, path=()):
+    if not isinstance(value, dict | list):
+        return {path: value}
+    children = value.items() if isinstance(value, dict) else enumerate(value)
+    return {key: leaf for name, child in children for key, leaf in leaves(child, (*path, name)).items()}
+
+
+def assert_same_report(site):
+    """A later version may add keys, but not change or drop any."""
+    expected = leaves(json.loads((site.folder / "report.json").read_text()))
+    found = leaves(fresh_report(site))
+    assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-9)
+
+
+@each_release
+def test_a_stored_data_folder_opens_with_the_same_report_and_links(stored, tmp_path):
+    shutil.unpack_archive(stored, tmp_path)
+    with Site(tmp_path) as site:
+        assert_same_report(site)
+        site.start("--no-worker")
+        assert site.request("GET", "/api/v1/judging/", token=site.tokens(CAMPAIGN)["You"])[1]["done"] == 1
+
+
+@each_release
+def test_a_stored_backup_restores_with_the_same_report(stored, idle_site):
+    shutil.unpack_archive(stored, idle_site.folder)
+    shutil.rmtree(idle_site.data)
+    idle_site.run("restore", "backup.zip")
+    assert_same_report(idle_site)
+
+
+def test_the_migrations_match_the_models(db):
+    assert call_command("makemigrations", "--check", "--dry-run") is None
+
+
+def test_a_database_of_a_newer_version_is_left_alone(idle_site):
+    code = "from django.db import connection, migrations; migrations.recorder.MigrationRecorder(connection)"
+    idle_site.run("shell", "-c", code + ".record_applied('assessments', '9999_future')")
+    assert "belongs to a newer evalsite" in idle_site.attempt("create_account", "lead").stderr
