@@ -21,6 +21,7 @@ SMALL_TEST_SET = 100
 
 @dataclass
 class Cell:
+    metric: MetricInfo
     state: State
     estimate: Estimate | None = None
     segments: int = 0  # how many have a score
@@ -98,16 +99,16 @@ def _column(
         state = plan.state(name, metric.key)
         parts = {key: summaries[name, key] for key in metric.leaves if (name, key) in summaries}
         if not state.done:
-            cells[name] = Cell(state)
+            cells[name] = Cell(metric, state)
         elif parts.keys() != set(metric.leaves):
-            cells[name] = Cell(plan.unfinished)
+            cells[name] = Cell(metric, plan.unfinished)
         elif not (count := min(part.segments for part in parts.values())):
-            cells[name] = Cell(State("impossible", "No segment of this domain has a score."))
+            cells[name] = Cell(metric, State("impossible", "No segment of this domain has a score."))
         else:
             samples[name] = metric.evaluate(
                 {key: from_bytes(part.samples) for key, part in parts.items()}.get
             )
-            cells[name] = Cell(state, None, count, {} if metric.parts else parts[metric.key].details)
+            cells[name] = Cell(metric, state, None, count, {} if metric.parts else parts[metric.key].details)
     for name, estimate in compare(samples, baseline, metric.higher_is_better).items():
         cells[name].estimate = estimate
     return cells

@@ -1,14 +1,13 @@
 """Which scores a test set should have, and how far along each one is."""
 
 import hashlib
-from dataclasses import replace
 from functools import cached_property
 
 from django.db.models import Exists, OuterRef
 
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
-from metrics.scoring.base import MeanMetric, Metric
+from metrics.scoring.base import ImportedMetric, Metric
 from metrics.scoring.registry import MetricInfo, describe, installed_metrics
 from metrics.scoring.table import State, worst_state
 from metrics.scoring.tokenizers import base_language
@@ -46,11 +45,14 @@ class Plan:
         """Scores compare only if all tags have one origin: uploads if complete, else the tagger."""
         language = base_language(self.test_set.target_language)
         tagger = Tagger.objects.filter(language=language).order_by("pk").last()
-        return None if all(text.has_tags for text in translations) else tagger
+        origins = {text.tagged_by if text.has_tags else None for text in translations}
+        return tagger if None in origins or len(origins) > 1 else None
 
     @property
     def tag_source(self) -> str:
-        return self.tagger.signature if self.tagger else "uploaded"
+        if self.tagger:
+            return self.tagger.signature
+        return (self.references[0].tagged_by if self.references else "") or "uploaded"
 
     def basis(self, key: str) -> str:
         if key not in self.installed:
@@ -59,20 +61,19 @@ class Plan:
         return _digest([text.pk for text in self.references], self.test_set.target_language, tags)
 
     def formula(self, key: str) -> Metric:
-        return self.installed.get(key) or MeanMetric()
+        return self.installed.get(key) or ImportedMetric(key)
 
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
         signatures = {score.metric: score.signature for score in self.scores.values() if score.signature}
         found = describe(self.installed, signatures)
         for custom in self.custom:
-            info = MetricInfo(custom.key, custom.key, custom.higher_is_better)
             if custom.parts:
-                parts_found = [found.get(part) or MetricInfo(part, part) for part in custom.parts]
-                found[custom.key] = MetricInfo.mean_of(custom.key, parts_found)
+                parts = [found.get(part) or MetricInfo(part, part) for part in custom.parts]
+                found[custom.key] = MetricInfo.mean_of(custom.key, parts)
             else:
-                description = "Imported segment scores. The corpus score is their mean."
-                found[custom.key] = replace(info, signature="imported|corpus:mean", description=description)
+                metric = ImportedMetric(custom.key, custom.higher_is_better)
+                found[custom.key] = MetricInfo.of(metric, "imported|corpus:mean")
         return found
 
     @cached_property
@@ -106,15 +107,21 @@ class Plan:
             return "The test set has no texts."
         if not self.references:
             return "The test set has no reference."
-        if self.installed[key].uses_tags and not self.tagger:
-            untagged = [text for text in [*self.references, system] if not text.has_tags]
-            if untagged:
-                whose = "The references have" if untagged[0].is_reference else "The system has"
-                return (
-                    f"{whose} no PoS tags. An admin can install a tagger on the Taggers page or with "
-                    f"“evalsite install_tagger {self.test_set.target_language}”, or you can upload tags."
-                )
-        return ""
+        return self._tag_obstacle(system) if self.installed[key].uses_tags and not self.tagger else ""
+
+    def _tag_obstacle(self, system: Translation) -> str:
+        if not all(text.has_tags for text in self.references):
+            problem = "The references have no PoS tags."
+        elif not system.has_tags:
+            problem = "The system has no PoS tags."
+        elif len({text.tagged_by for text in [*self.references, system]}) > 1:
+            problem = "The system's tags and the references' come from different taggers."
+        else:
+            return ""
+        return (
+            f"{problem} An admin can install a tagger on the Taggers page or with "
+            f"“evalsite install_tagger {self.test_set.target_language}”. Tags can be uploaded too."
+        )
 
     def missing(self, key: str) -> list[Translation]:
         """The systems that the worker still has to score with an installed metric."""

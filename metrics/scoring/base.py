@@ -21,6 +21,7 @@ class Metric(ABC):
     description = ""
     higher_is_better = True
     uses_tags = False
+    decimals = 2  # shown on pages
 
     @abstractmethod
     def prepare(self, references: References, language: str) -> Counter:
@@ -45,8 +46,8 @@ class Metric(ABC):
 class MeanMetric(Metric):
     """A metric that scores each segment, and whose corpus score is the mean of those scores."""
 
-    def score(self, hypothesis: str, references: Sequence[str]) -> float:
-        raise NotImplementedError(f"{type(self).__name__} must define score().")
+    @abstractmethod
+    def score(self, hypothesis: str, references: Sequence[str]) -> float: ...
 
     def prepare(self, references: References, language: str) -> Counter:
         def count(texts: Sequence[str], segments: Ints) -> Floats:
@@ -57,6 +58,20 @@ class MeanMetric(Metric):
 
     def corpus_score(self, totals: Floats) -> Floats:
         return ratio(totals[..., 0], totals[..., 1])
+
+
+class ImportedMetric(MeanMetric):
+    """Segment scores that another tool computed."""
+
+    description = "Imported segment scores. The corpus score is their mean."
+    decimals = 4  # most run from 0 to 1
+
+    def __init__(self, key: str, higher_is_better: bool = True) -> None:
+        self.key = self.label = key
+        self.higher_is_better = higher_is_better
+
+    def score(self, hypothesis: str, references: Sequence[str]) -> float:
+        raise TypeError(f"{self.key} is imported, not computed.")
 
 
 def signature(metric: Metric, references: References, language: str, tags: str = "") -> str:

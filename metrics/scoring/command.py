@@ -1,6 +1,7 @@
 """`evalsite score`: the site's numbers for files, with no database and no Django."""
 
 import argparse
+import gc
 import math
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,14 +19,13 @@ GATE_FAILED = 3
 
 def main(argv: Sequence[str]) -> int:
     options = _parser().parse_args(argv)
+    # Searching numba's many objects for garbage, now and at exit, would be a quarter of a short run.
+    gc.disable()
     try:
         return _run(options)
-    except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 1
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        sys.stderr.close()
-        return 1
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _parser() -> argparse.ArgumentParser:

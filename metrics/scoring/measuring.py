@@ -14,7 +14,7 @@ from metrics.scoring.arrays import Floats, Ints, Numbers, compact
 from metrics.scoring.base import Metric, signature
 from metrics.scoring.sequences import References
 
-BATCH = 1000
+BATCH = 500
 
 
 def usable_cores() -> int:

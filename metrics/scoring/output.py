@@ -76,7 +76,7 @@ def _cell(entry: Entry) -> str:
     if entry.get("interval"):
         text += " [{:.2f}, {:.2f}]".format(*entry["interval"])
     if entry.get("p") is not None:
-        text += f" p={entry['p']:.3f}{'*' if entry['verdict'] else ' '}"
+        text += f" p={entry['p']:.3f}".replace("=0.000", "<0.001") + ("*" if entry["verdict"] else " ")
     return text + (f" (oracle {entry['oracle']:.2f})" if "oracle" in entry else "")
 
 

@@ -36,17 +36,28 @@ class MetricInfo:
     signature: str = ""
     description: str = ""
     parts: tuple["MetricInfo", ...] = ()
+    decimals: int = 2
 
     @classmethod
     def of(cls, metric: Metric, signature: str) -> "MetricInfo":
-        return cls(metric.key, metric.label, metric.higher_is_better, signature, metric.description)
+        return cls(
+            metric.key,
+            metric.label,
+            metric.higher_is_better,
+            signature,
+            metric.description,
+            (),
+            metric.decimals,
+        )
 
     @classmethod
     def mean_of(cls, key: str, parts: Sequence["MetricInfo"]) -> "MetricInfo":
         terms = ", ".join(p.key if p.higher_is_better else f"100 - {p.key}" for p in parts)
         signatures = "; ".join(f"{p.key}: {p.signature}" for p in parts if p.signature)
         signature = f"mean({terms})" + (f" [{signatures}]" if signatures else "")
-        return cls(key, key, True, signature, f"The mean of {terms}.", tuple(parts))
+        return cls(
+            key, key, True, signature, f"The mean of {terms}.", tuple(parts), min(p.decimals for p in parts)
+        )
 
     @property
     def leaves(self) -> list[str]:

@@ -1,5 +1,6 @@
 """Intervals and paired tests for corpus scores, by resampling segments."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from metrics.scoring.table import Scores
 RESAMPLES = 1000
 SEED = 12345
 ALPHA = 0.05
+SMALLEST_P = 1e-6
 # With fewer segments the resamples are too alike, and any difference would look certain.
 FEWEST_SEGMENTS = 10
 WEIGHTS_AT_ONCE = 4_000_000
@@ -80,8 +82,14 @@ def p_value(samples: Floats, baseline: Floats) -> float | None:
     observed, draws = differences[0], differences[1:][~np.isnan(differences[1:])]
     if not len(draws):
         return None
-    as_extreme = np.abs(draws - draws.mean()) >= abs(observed) - 1e-9
-    return (int(as_extreme.sum()) + 1) / (len(draws) + 1)
+    as_extreme = int((np.abs(draws - draws.mean()) >= abs(observed) - 1e-9).sum())
+    counted = (as_extreme + 1) / (len(draws) + 1)
+    if as_extreme:
+        return counted
+    # Counting cannot go below 0.001, which no system could survive when corrected for over 50 of them.
+    # Beyond the last resample, the normal curve takes over.
+    tail = math.erfc(abs(observed) / max(draws.std(), 1e-12) / math.sqrt(2))
+    return min(counted, max(tail, SMALLEST_P))
 
 
 def compare(samples: Mapping[str, Floats], baseline: str, higher_is_better: bool) -> dict[str, Estimate]:

@@ -8,27 +8,26 @@ from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
     from metrics.leaderboard import Cell
+    from metrics.scoring.registry import MetricInfo
 
 register = template.Library()
 MARKS = {"better": "▲", "worse": "▼"}
 STATES = {"pending": ("", "pending"), "failed": ("error", "failed"), "impossible": ("", "none")}
 
 
-def _decimals(value: float) -> int:
-    """Outside metrics that run from 0 to 1 need more."""
-    return 4 if 0 < abs(value) < 1 else 2
+@register.filter
+def score(value: float, metric: "MetricInfo") -> str:
+    return f"{value:.{metric.decimals}f}"
 
 
 @register.filter
-def score(value: float) -> str:
-    return f"{value:.{_decimals(value)}f}"
+def signed(value: object, metric: "MetricInfo") -> str:
+    return f"{value:+.{metric.decimals}f}".replace("-", "−") if isinstance(value, float) else ""
 
 
 @register.filter
-def signed(value: object) -> str:
-    if not isinstance(value, float):
-        return ""
-    return f"{value:+.{4 if 0 < abs(value) < 0.01 else 2}f}".replace("-", "−")
+def p_value(p: object) -> str:
+    return ("< 0.001" if p < 0.001 else f"{p:.3f}") if isinstance(p, float) else ""
 
 
 @register.filter
@@ -51,10 +50,13 @@ def score_cell(cell: "Cell", most_segments: int = 0) -> SafeString:
     if not (estimate := cell.estimate):
         style, word = STATES[cell.state.status]
         return format_html('<span class="badge {}" title="{}">{}</span>', style, cell.state.reason, word)
-    decimals = _decimals(estimate.score) - 1
+    decimals = max(cell.metric.decimals - 1, 0)
     notes = [" – ".join(f"{end:.{decimals}f}" for end in estimate.interval)] if estimate.interval else []
     if cell.segments < most_segments:
         notes.append(f"on {cell.segments:,}")
     return format_html(
-        "{}{} <small>{}</small>", verdict_mark(estimate.verdict), score(estimate.score), ", ".join(notes)
+        "{}{} <small>{}</small>",
+        verdict_mark(estimate.verdict),
+        score(estimate.score, cell.metric),
+        ", ".join(notes),
     )

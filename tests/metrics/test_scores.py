@@ -2,8 +2,14 @@ import numpy as np
 import pytest
 from sacrebleu import BLEU
 
+from assessments import jobs
+from assessments.formats.records import Corpus, Text
+from assessments.importing.test_sets import add_systems
+from metrics.models import Score
 from metrics.scores import finish_scoring, load_scores, scores_version
+from metrics.scoring.table import State
 from tests.factories import make_test_set
+from tests.metrics.studies import upload_tags
 
 pytestmark = pytest.mark.django_db
 
@@ -49,3 +55,54 @@ def test_without_tags_the_pos_metrics_say_how_to_get_them(test_set):
     state = load_scores(test_set).state("A", "comb_bleu")
     assert state.status == "impossible"
     assert "evalsite install_tagger de" in state.reason
+
+
+def add(test_set, corpus):
+    add_systems(test_set, Corpus([""] * 3, **corpus))
+    jobs.run_pending()
+
+
+def test_a_later_system_is_scored_and_the_others_are_left_alone(test_set):
+    finish_scoring(test_set)
+    before = set(Score.objects.values_list("pk", flat=True))
+    add(test_set, {"systems": [Text("C", REFERENCE)]})
+    assert load_scores(test_set).corpus("C", "ter") == 0
+    assert before < set(Score.objects.values_list("pk", flat=True))
+
+
+def test_a_later_reference_renews_every_score(test_set):
+    finish_scoring(test_set)
+    add(test_set, {"references": [Text("second", SYSTEMS["A"])]})
+    scores = load_scores(test_set)
+    assert scores.corpus("A", "ter") == 0
+    assert scores.metrics["ter"].signature.startswith("nrefs:var|")
+
+
+def test_tags_of_different_origins_are_never_compared(test_set):
+    first, second = test_set.systems
+    upload_tags(*test_set.references, first, tagged_by="some-model@1234")
+    upload_tags(second)
+    finish_scoring(test_set)
+    scores = load_scores(test_set)
+    assert scores.state("A", "comb_all").done
+    assert scores.metrics["ter_pos"].signature.endswith("|tags:some-model@1234")
+    assert "different taggers" in scores.state("B", "comb_all").reason
+
+
+@pytest.mark.parametrize(
+    ("references", "status", "reason"),
+    [({}, "impossible", "no reference"), ({"ref": ["", " ", ""]}, "failed", "every reference is empty")],
+)
+def test_without_references_there_is_a_reason_and_no_score(references, status, reason):
+    test_set = make_test_set(systems=SYSTEMS, references=references)
+    finish_scoring(test_set)
+    scores = load_scores(test_set)
+    assert scores.state("A", "bleu").status == status
+    assert reason in scores.state("A", "bleu").reason
+    assert np.isnan(scores.corpus("A", "bleu"))
+
+
+def test_the_reason_of_a_failed_job_is_the_reason_of_its_scores(test_set):
+    load_scores(test_set)
+    test_set.jobs.update(state="failed", message="Out of memory.")
+    assert load_scores(test_set).state("A", "bleu") == State("failed", "Out of memory.")

@@ -11,7 +11,41 @@ from metrics.scoring import Scorer
 from tests.metrics.oracle import assert_equals_sacrebleu
 
 PIECES = [
-    *"a b c a b A 1 2 . , - ' 's ( \" &amp; &quot; &amp;lt; <skipped> ß Σ İ é 😀 中 文 字 。 ， の カ 한 국".split(),
+    *[
+        "a",
+        "b",
+        "c",
+        "a",
+        "b",
+        "A",
+        "1",
+        "2",
+        ".",
+        ",",
+        "-",
+        "'",
+        "'s",
+        "(",
+        '"',
+        "&amp;",
+        "&quot;",
+        "&amp;lt;",
+        "<skipped>",
+        "ß",
+        "Σ",
+        "İ",
+        "é",
+        "😀",
+        "中",
+        "文",
+        "字",
+        "。",
+        "，",
+        "の",
+        "カ",
+        "한",
+        "국",
+    ],
     *[" "] * 12,
     *["\n", "-\n", "\n-", "\t", "\r", "\u00a0", "\u2028", "\u3000", "\x1c"],
 ]
@@ -32,7 +66,14 @@ def corpora(draw, texts):
     ("key", "language"),
     [
         *(("bleu", language) for language in ("de", "zh", "ja", "ko")),
-        *[("chrf", "de"), ("chrf++", "de"), ("ter", "de"), ("ter", "zh"), ("bleu_pos", "de"), ("ter_pos", "de")],
+        *[
+            ("chrf", "de"),
+            ("chrf++", "de"),
+            ("ter", "de"),
+            ("ter", "zh"),
+            ("bleu_pos", "de"),
+            ("ter_pos", "de"),
+        ],
     ],
 )
 @settings(max_examples=60)
@@ -45,11 +86,23 @@ def test_scores_equal_sacrebleu(key, language, corpus):
 
 @pytest.mark.parametrize(
     ("length", "reference_length", "words"),
-    [(1, 130, 3), (2, 260, 4), (3, 170, 9), (140, 1, 2), (150, 4, 5), (30, 90, 30), (90, 28, 25), (40, 40, 2)],
+    [
+        (1, 130, 3),
+        (2, 260, 4),
+        (3, 170, 9),
+        (140, 1, 2),
+        (150, 4, 5),
+        (30, 90, 30),
+        (90, 28, 25),
+        (40, 40, 2),
+    ],
 )
 def test_ter_keeps_sacrebleus_beam_and_limits_on_very_unequal_lengths(length, reference_length, words):
     draw = random.Random(length).choices
-    texts = [[" ".join(draw("abcdefghijklmnopqrstuvwxyz0123"[:words], k=k)) for _ in range(3)] for k in (length, reference_length)]
+    texts = [
+        [" ".join(draw("abcdefghijklmnopqrstuvwxyz0123"[:words], k=k)) for _ in range(3)]
+        for k in (length, reference_length)
+    ]
     assert_equals_sacrebleu("ter", "de", [texts[0]], [texts[1]])
 
 
@@ -91,8 +144,12 @@ def test_wer_is_the_fewest_edits_over_the_mean_reference_length(hypothesis, refe
 def test_thai_is_scored_by_characters():
     hypothesis, reference = "วันนี้อากาศดีมาก ฉันไปตลาด", "วันนี้อากาศร้อนมาก ฉันจะไปตลาด"
     scores = Scorer([[reference]], "tha", ["bleu", "ter"]).score([hypothesis])
-    assert scores["bleu"].score == pytest.approx(BLEU(tokenize="char").corpus_score([hypothesis], [[reference]]).score)
-    assert scores["ter"].score == pytest.approx(TER().sentence_score(" ".join(hypothesis), [" ".join(reference)]).score)
+    assert scores["bleu"].score == pytest.approx(
+        BLEU(tokenize="char").corpus_score([hypothesis], [[reference]]).score
+    )
+    assert scores["ter"].score == pytest.approx(
+        TER().sentence_score(" ".join(hypothesis), [" ".join(reference)]).score
+    )
     assert all("tok:char" in score.signature for score in scores.values())
 
 

@@ -37,5 +37,7 @@ def test_a_whole_system_gets_the_expected_scores(shared_data, system):
     wanted = json.loads((folder / "expected.json").read_text())["scores"][system]
     tags = [read_lines(folder / "tags/reference.pos")]
     scorer = Scorer([read_lines(folder / "reference.txt")], "de", list(wanted), reference_tags=tags)
-    found = scorer.score(read_lines(folder / f"systems/{system}.txt"), read_lines(folder / f"tags/{system}.pos"))
+    found = scorer.score(
+        read_lines(folder / f"systems/{system}.txt"), read_lines(folder / f"tags/{system}.pos")
+    )
     assert {key: score.score for key, score in found.items()} == pytest.approx(wanted, abs=1e-6)

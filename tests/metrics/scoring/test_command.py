@@ -1,0 +1,111 @@
+import json
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from sacrebleu import BLEU
+
+from assessments.errors import InputError
+from metrics.scoring.command import main
+from tests.metrics.conftest import MANAGE
+from tests.metrics.studies import damaged, sentences, tags_of
+
+REFERENCE = sentences(20)
+TEXTS = {"ref": REFERENCE, "old": damaged(REFERENCE, 0.5), "new-1.5": damaged(REFERENCE, 0.1)}
+FILES = "--languages en-de --reference ref.txt --system old.txt new-1.5.txt"
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, lines in TEXTS.items():
+        (tmp_path / f"{name}.txt").write_text("\n".join(lines) + "\n", "utf-8")
+        (tmp_path / f"{name}.pos").write_text("\n".join(map(tags_of, lines)) + "\n", "utf-8")
+
+
+@pytest.fixture
+def score(capsys):
+    def run(arguments):
+        assert main([*arguments.split(), "--format", "json"]) == 0
+        return json.loads(capsys.readouterr().out)["systems"]
+
+    return run
+
+
+def test_json_has_scores_signatures_and_segments(score):
+    found = score(f"{FILES} --segments --tags old.pos new-1.5.pos ref.pos")["new-1.5"]
+    metric = BLEU()
+    assert found["bleu"]["score"] == pytest.approx(metric.corpus_score(TEXTS["new-1.5"], [REFERENCE]).score)
+    assert found["bleu"]["signature"] == str(metric.get_signature())
+    assert len(found["comb_all"]["segments"]) == 20
+
+
+def test_text_shows_what_json_holds(score, capsys):
+    bleu = score(f"{FILES} --baseline old")["new-1.5"]["bleu"]
+    main(f"{FILES} --baseline old --metrics bleu".split())
+    text = capsys.readouterr().out
+    assert "{:.2f} [{:.2f}, {:.2f}] p<0.001*".format(bleu["score"], *bleu["interval"]) in text
+    assert f"brevity penalty {bleu['brevity_penalty']:.3f}" in text
+    assert bleu["signature"] in text
+
+
+def test_a_windows_file_scores_like_a_clean_one(score, tmp_path):
+    clean = score(FILES)
+    (tmp_path / "old.txt").write_bytes(("\r\n".join(TEXTS["old"]) + "\r\n\r\n").encode("utf-16"))
+    assert score(FILES) == clean
+
+
+def test_decomposed_accents_are_refused_until_normalized(score, tmp_path):
+    clean = score(FILES)
+    (tmp_path / "old.txt").write_text(unicodedata.normalize("NFD", "\n".join(TEXTS["old"])), "utf-8")
+    with pytest.raises(InputError, match="decomposed"):
+        score(FILES)
+    assert score(f"{FILES} --normalize") == clean
+
+
+def test_an_nbest_list_gives_first_and_best_scores(score, tmp_path):
+    lines = [
+        f"{at} ||| {text} ||| lm=-3 ||| -1" for at in range(20) for text in (TEXTS["old"][at], REFERENCE[at])
+    ]
+    (tmp_path / "run.nbest").write_text("\n".join(lines), "utf-8")
+    found = score("--languages en-de --reference ref.txt --system run.nbest --nbest")["run"]["ter"]
+    assert (found["score"], found["oracle"]) == (score(FILES)["old"]["ter"]["score"], 0)
+    assert [scores[1] for scores in found["candidates"]] == [0] * 20
+
+
+@pytest.mark.parametrize(("gate", "status"), [("bleu=1", 0), ("bleu=60", 3), ("ter=90", 0), ("ter=20", 3)])
+def test_a_gate_follows_the_metrics_direction(gate, status):
+    assert main(f"{FILES} --metrics chrf --require {gate}".split()) == status
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--system old=new-1.5.txt", "Two systems are called old"),
+        ("--tags ref.pos old.pos", "no tags for new-1.5.txt"),
+        ("--baseline best", "one of the systems"),
+        ("--require bleu=high", "needs a number"),
+        ("--nbest", "old.txt, line 1: expected"),
+        ("--tagger old.txt", "not a UDPipe model"),
+    ],
+)
+def test_mistakes_are_named(score, arguments, message):
+    with pytest.raises(InputError, match=message):
+        score(f"{FILES} {arguments}")
+
+
+def test_unequal_files_end_with_a_message_and_no_traceback(evalsite, tmp_path):
+    (tmp_path / "old.txt").write_text("one line\n")
+    done = evalsite("score", *FILES.split())
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "ref.txt has 20 lines" in done.stderr
+    assert "old.txt has 1 line" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_it_runs_without_django():
+    command = [sys.executable, "-X", "importtime", MANAGE, "score", *FILES.split(), "--metrics", "chrf"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "numba" in imports
+    assert "django" not in imports
