@@ -9,7 +9,12 @@ MARKUP = "<div> <script>window.injected = true</script> </form>"
 SOURCE = ["The train leaves at nine.", f"Keep {MARKUP} as it is.", "We are late.", "It rains today."]
 TEXTS = {
     "reference": ["Der Zug fährt um neun ab.", f"Lass {MARKUP} so.", "Wir sind zu spät.", "Heute regnet es."],
-    "Kestrel": ["Der Zug fährt um neun.", f"Lass {MARKUP} stehen.", "Wir sind spät dran.", "Es regnet heute."],
+    "Kestrel": [
+        "Der Zug fährt um neun.",
+        f"Lass {MARKUP} stehen.",
+        "Wir sind spät dran.",
+        "Es regnet heute.",
+    ],
     "Osprey": ["Der Zug verlässt neun.", f"Halte {MARKUP} wie es.", "Wir sind späte.", "Es Regen heute."],
 }
 # What each of two evaluators thinks of each segment.
@@ -52,7 +57,9 @@ def test_the_report_counts_the_keys_that_two_blind_evaluators_pressed(site, page
     page.get_by_label("Name").fill("Kestrel against Osprey")
     page.get_by_role("button", name="Create the campaign").click()
     expect(page.get_by_role("button", name="Copy link")).to_have_count(2)
-    links = [button.get_attribute("data-copy") for button in page.get_by_role("button", name="Copy link").all()]
+    links = [
+        button.get_attribute("data-copy") for button in page.get_by_role("button", name="Copy link").all()
+    ]
 
     received = [judge(new_page(), link, opinions) for link, opinions in zip(links, OPINIONS, strict=True)]
 
@@ -63,5 +70,9 @@ def test_the_report_counts_the_keys_that_two_blind_evaluators_pressed(site, page
     [pair] = report["pairs"]
     pressed = Counter(opinion for opinions in OPINIONS for opinion in opinions)
     assert (pair["system1"], pair["system2"]) == ("Kestrel", "Osprey")
-    assert pair["all"] == {"system1": pressed["Kestrel"], "tied": pressed["tied"], "system2": pressed["Osprey"]}
+    assert pair["all"] == {
+        "system1": pressed["Kestrel"],
+        "tied": pressed["tied"],
+        "system2": pressed["Osprey"],
+    }
     assert pair["agreement"] == {"system1": 2, "tied": 1, "system2": 0}
