@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
 
-from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -14,7 +13,6 @@ from assessments import seats
 from assessments.models import Campaign, Item, Showing
 from assessments.models.judgments import CHOICES, verdict_of
 
-from . import sql
 from .desk import Desk, Refusal
 from .pairs import Pair
 
@@ -63,7 +61,7 @@ def record(desk: Desk, pair: Pair, answer: Answer) -> None:
             return
     if answer.seconds is None and pair.state != State.ANSWERED:
         answer.seconds = _seconds_since_last_seen(desk)
-    sql.execute(
+    desk.execute(
         "UPDATE assessments_showing SET state = %s, choice = %s, skip_reason = %s WHERE id = %s",
         "skipped" if answer.skip else "answered",
         answer.choice,
@@ -79,14 +77,16 @@ def record(desk: Desk, pair: Pair, answer: Answer) -> None:
 
 
 def mark_present(desk: Desk) -> None:
-    sql.execute("UPDATE assessments_evaluator SET last_seen = %s WHERE id = %s", _now(), desk.evaluator_id)
+    desk.execute(
+        "UPDATE assessments_evaluator SET last_seen = %s WHERE id = %s", _now(desk), desk.evaluator_id
+    )
 
 
 def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
     """Returns whether this is a new first judgment with a seat."""
     is_first = pair.attempt == 0 and pair.state != State.ANSWERED
     seated = is_first and (pair.state == State.HELD or _take_vacancy(desk, pair))
-    sql.execute(
+    desk.execute(
         """INSERT INTO assessments_judgment (campaign_id, item_id, evaluator_id, verdict, attempt, spare,
                                              swapped, seconds, comment, reasons, created)
            VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
@@ -103,7 +103,7 @@ def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
         answer.seconds,
         answer.comment.strip(),
         json.dumps(_offered(desk, answer.reasons)),
-        _now(),
+        _now(desk),
     )
     return seated
 
@@ -133,12 +133,12 @@ def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:
     real = int(not pair.is_practice)
     seconds = (answer.seconds or 0) if is_new else 0
     desk.answered += real * is_new
-    sql.execute(
+    desk.execute(
         """UPDATE assessments_evaluator SET last_seen = %s, answered = %s, judged = judged + %s,
                lefts = lefts + %s, rights = rights + %s, hasty = hasty + %s,
                active_seconds = active_seconds + %s
            WHERE id = %s""",
-        _now(),
+        _now(desk),
         desk.answered,
         int(counts),
         real * ((answer.choice == "left") - (pair.choice == "left")),
@@ -163,13 +163,13 @@ def _offered(desk: Desk, reasons: list[str]) -> list[str]:
 
 
 def _seconds_since_last_seen(desk: Desk) -> float:
-    [(last_seen,)] = sql.rows("SELECT last_seen FROM assessments_evaluator WHERE id = %s", desk.evaluator_id)
+    now = timezone.now()
     # SQLite hands back times in UTC without saying so.
-    return max(0, (timezone.now() - last_seen.replace(tzinfo=last_seen.tzinfo or UTC)).total_seconds())
+    return max(0, (now - (desk.last_seen or now).replace(tzinfo=UTC)).total_seconds())
 
 
-def _now() -> Any:
-    return connection.ops.adapt_datetimefield_value(timezone.now())
+def _now(desk: Desk) -> Any:
+    return desk.cursor.db.ops.adapt_datetimefield_value(timezone.now())
 
 
 def _is_text(value: object) -> bool:

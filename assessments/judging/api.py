@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 
@@ -47,9 +47,11 @@ def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
 
 @call("GET")
 def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
-    with transaction.atomic():
-        at = desk.take(token, changes_report=False)
-        answers.mark_present(at)
+    with connection.cursor() as cursor:
+        with transaction.atomic():
+            at = desk.take(cursor, token, changes_report=False)
+            answers.mark_present(at)
+            pool.top_up(at)
         return _progress(at)
 
 
@@ -57,20 +59,23 @@ def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
 def answer_pair(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
     # Read before the transaction, so that a slow sender holds nobody up.
     body = request.read(MAX_BODY_BYTES)
-    with transaction.atomic():
-        at = desk.take(token, changes_report=True)
-        answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
+    with connection.cursor() as cursor:
+        with transaction.atomic():
+            at = desk.take(cursor, token, changes_report=True)
+            answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
+            pool.top_up(at)
         return _progress(at)
 
 
 @call("GET")
 def pair_context(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
-    at = desk.find(token)
-    return surrounding(at, pairs.by_key(at, key))
+    with connection.cursor() as cursor:
+        at = desk.find(cursor, token)
+        return surrounding(at, pairs.by_key(at, key))
 
 
 def _progress(at: Desk) -> dict[str, Any]:
-    held = pool.top_up(at)
+    held = pairs.held(at) if at.gets_pairs else []
     ahead = sum(not pair.is_practice for pair in held)
     more_to_come = ahead >= pool.PAIRS_AHEAD or at.state == Campaign.State.PAUSED
     progress: dict[str, Any] = {

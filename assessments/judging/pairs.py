@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 from assessments.models import Campaign, Probe
 from assessments.models.judgments import CHOICES, verdict_of
 
-from . import sql
 from .desk import Desk, Refusal
 
 # The reference is the first one that is not empty there.
@@ -75,5 +74,5 @@ def by_key(desk: Desk, key: int) -> Pair:
 
 def _select(desk: Desk, condition: str, *values: Any) -> list[Pair]:
     with_reference = desk.prompt != Campaign.Prompt.SOURCE
-    found = sql.rows(SELECT_PAIRS + condition, with_reference, desk.test_set_id, desk.evaluator_id, *values)
+    found = desk.rows(SELECT_PAIRS + condition, with_reference, desk.test_set_id, desk.evaluator_id, *values)
     return [Pair(*row) for row in found]

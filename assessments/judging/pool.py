@@ -5,9 +5,8 @@ import secrets
 from assessments import adaptive, seats
 from assessments.models import Campaign
 
-from . import extras, pairs, sql
+from . import extras
 from .desk import Desk
-from .pairs import Pair
 
 # Enough to judge through a slow or dropped connection, and few enough not to starve a small campaign.
 PAIRS_AHEAD = 5
@@ -24,10 +23,10 @@ NEXT_ITEMS = """
     ORDER BY i.vacancies, i.position LIMIT %s"""
 
 
-def top_up(desk: Desk) -> list[Pair]:
-    """Reserve pairs until the evaluator holds a few, and return all that they hold."""
-    if desk.state != Campaign.State.OPEN or desk.left_out:
-        return []
+def top_up(desk: Desk) -> None:
+    """Reserve pairs until the evaluator holds a few."""
+    if not desk.gets_pairs:
+        return
     if desk.answered == 0:
         for probe_id in extras.unseen_practice(desk):
             _show(desk, extras.Subject(probe_id=probe_id))
@@ -38,13 +37,12 @@ def top_up(desk: Desk) -> list[Pair]:
             if extra := extras.due(desk, turn):
                 _show(desk, extra)
             else:
-                sql.execute("UPDATE assessments_item SET vacancies = vacancies - 1 WHERE id = %s", item_id)
+                desk.execute("UPDATE assessments_item SET vacancies = vacancies - 1 WHERE id = %s", item_id)
                 _show(desk, extras.Subject(item_id=item_id))
-    return pairs.held(desk)
 
 
 def _count_held(desk: Desk) -> int:
-    [(count,)] = sql.rows(
+    [(count,)] = desk.rows(
         """SELECT COUNT(*) FROM assessments_showing s LEFT JOIN assessments_probe p ON p.id = s.probe_id
            WHERE s.evaluator_id = %s AND s.state = 'held' AND COALESCE(p.kind, '') <> 'practice'""",
         desk.evaluator_id,
@@ -54,7 +52,7 @@ def _count_held(desk: Desk) -> int:
 
 def _next_items(desk: Desk, count: int) -> list[int]:
     def vacant() -> list[int]:
-        found = sql.rows(NEXT_ITEMS, desk.campaign_id, desk.evaluator_id, desk.evaluator_id, count)
+        found = desk.rows(NEXT_ITEMS, desk.campaign_id, desk.evaluator_id, desk.evaluator_id, count)
         return [item_id for (item_id,) in found]
 
     if len(found := vacant()) == count:
@@ -65,12 +63,12 @@ def _next_items(desk: Desk, count: int) -> list[int]:
         desk.state = Campaign.objects.values_list("state", flat=True).get(pk=campaign.pk)
     else:
         seats.release_abandoned(desk.campaign_id)
-    return vacant() if desk.state == Campaign.State.OPEN else []
+    return vacant() if desk.gets_pairs else []
 
 
 def _show(desk: Desk, what: extras.Subject) -> None:
     # A released pair keeps its key and sides, since a browser may still have it on screen.
-    sql.execute(
+    desk.execute(
         """INSERT INTO assessments_showing
                (evaluator_id, key, item_id, attempt, probe_id, swapped, state, choice, skip_reason)
            VALUES (%s, %s, %s, %s, %s, %s, 'held', '', '')

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
 from assessments.forms.people import ShareForm
-from assessments.models import Campaign, TestSet
+from assessments.models import Campaign, Evaluator, TestSet
 
 from .base import posted, saved
 
@@ -15,9 +15,12 @@ from .base import posted, saved
 def home(request: HttpRequest) -> HttpResponse:
     systems = Count("translations", filter=Q(translations__is_reference=False, translations__ready=True))
     judged = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
+    campaigns = access.visible_campaigns(request.user)
+    examples = campaigns.filter(simulated=True, state=Campaign.State.OPEN)
     context = {
+        "newcomer": Evaluator.objects.filter(campaign__in=examples).exclude(token=None).first(),
         "test_sets": access.visible_test_sets(request.user).annotate(system_count=systems).order_by("-pk"),
-        "campaigns": access.visible_campaigns(request.user).annotate(judged=judged).order_by("-pk"),
+        "campaigns": campaigns.annotate(judged=judged).order_by("-pk"),
     }
     return render(request, "home.html", context)
 
