@@ -13,7 +13,6 @@ from .bodies import Input
 from .urls import CALLS, GROUPS
 
 
-
 class PersonalTokenScheme(OpenApiAuthenticationExtension):
     target_class = PersonalToken
     name = "personalToken"
@@ -28,6 +27,7 @@ class ClosedInput(OpenApiSerializerExtension):
 
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
         fields = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
+        fields.pop("description", None)  # Input's own docstring, which is for programmers of this site.
         return {**fields, "additionalProperties": False}
 
 

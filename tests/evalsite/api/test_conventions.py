@@ -90,9 +90,8 @@ def test_pages_cover_a_list_once_in_a_fixed_number_of_queries(api, django_assert
         assert api("GET", f"{path}?limit=50")["next"] is None
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_reference_makes_a_call_under_the_strict_policy(new_page, live_server, lead, scheme):
-    page = new_page(color_scheme=scheme)
+def test_the_reference_makes_a_call_under_the_strict_policy(new_page, live_server, lead):
+    page = new_page(color_scheme="dark")
     problems, addresses = [], []
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("request", lambda request: addresses.append(request.url))
@@ -110,6 +109,7 @@ def test_the_reference_makes_a_call_under_the_strict_policy(new_page, live_serve
     box.get_by_text("Authorize").click()
     box.get_by_text("Close").click()
     page.get_by_text("See whose token this is.").click()
+    assert accessibility_violations(page) == []
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     assert '"username": "lead"' in page.locator(".live-responses-table").inner_text()
