@@ -1,6 +1,6 @@
 """Stored statistics, the metrics that leads add, and taggers."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.db import models
 from django.utils import timezone
@@ -58,7 +58,7 @@ class Tagger(models.Model):
     created = models.DateTimeField(default=timezone.now)
     ready = models.BooleanField(default=False)
 
-    objects: ClassVar[ReadyManager["Tagger"]] = ReadyManager()
+    objects: ClassVar[ReadyManager[Self]] = ReadyManager()
     including_unready: ClassVar[models.Manager["Tagger"]] = models.Manager()
 
     @property

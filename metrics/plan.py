@@ -57,8 +57,11 @@ class Plan:
     def basis(self, key: str) -> str:
         if key not in self.installed:
             return OUTSIDE
-        tags = self.tag_source if self.installed[key].uses_tags else ""
-        return _digest([text.pk for text in self.references], self.test_set.target_language, tags)
+        metric = self.installed[key]
+        tags = self.tag_source if metric.uses_tags else ""
+        return _digest(
+            [text.pk for text in self.references], self.test_set.target_language, tags, metric.package
+        )
 
     def formula(self, key: str) -> Metric:
         return self.installed.get(key) or ImportedMetric(key)

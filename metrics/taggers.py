@@ -14,7 +14,7 @@ from assessments.formats.limits import MB
 from assessments.models import Job, TestSet
 from assessments.signals import translations_added
 from metrics.models import TaggedLine, Tagger, TaggerPart
-from metrics.scoring.tokenizers import base_language
+from metrics.scoring.tokenizers import base_language, check_model_language
 from metrics.tagging import catalogue
 from metrics.tagging.files import ModelFile
 from metrics.tagging.pool import TaggerPool
@@ -41,7 +41,7 @@ def install(model: ModelFile, language: str) -> Tagger:
     """Make it the language's tagger, once it has shown that it can tag."""
     check_language(language)
     language = base_language(language)
-    model.check_language(language)
+    check_model_language(model.name, model.language, language)
     if same := Tagger.objects.filter(language=language, digest=model.digest).first():
         return same
     _try_out(model)

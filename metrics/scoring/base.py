@@ -22,6 +22,7 @@ class Metric(ABC):
     higher_is_better = True
     uses_tags = False
     decimals = 2  # shown on pages
+    package = ""  # a plug-in's name and version
 
     @abstractmethod
     def prepare(self, references: References, language: str) -> Counter:
@@ -80,6 +81,7 @@ def signature(metric: Metric, references: References, language: str, tags: str =
     fields = [
         f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}",
         metric.settings(language),
+        f"plugin:{metric.package}" if metric.package else "",
         f"tags:{tags}" if metric.uses_tags else "",
     ]
     return "|".join(filter(None, fields))

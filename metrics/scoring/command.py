@@ -60,7 +60,7 @@ def _run(options: argparse.Namespace) -> int:
     inputs = read_inputs(options)
     if options.baseline is not None and options.baseline not in inputs.systems:
         raise InputError(f"The baseline must be one of the systems: {', '.join(inputs.systems)}.")
-    with _tagger(options.tagger, language, max(options.threads, 0)) as tagger:
+    with _tagger(options.tagger, max(options.threads, 0)) as tagger:
         scorer = Scorer(
             inputs.references,
             language,
@@ -90,7 +90,7 @@ def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> out
 
 
 @contextmanager
-def _tagger(location: str | None, language: str, processes: int) -> Iterator[Tagger | None]:
+def _tagger(location: str | None, processes: int) -> Iterator[Tagger | None]:
     if location is None:
         yield None
         return
@@ -98,9 +98,8 @@ def _tagger(location: str | None, language: str, processes: int) -> Iterator[Tag
     from metrics.tagging.pool import TaggerPool
 
     model = read_model(location)
-    model.check_language(language)
     with model.unpacked() as path, TaggerPool(path, processes) as pool:
-        yield Tagger(model.signature, pool)
+        yield Tagger(model.signature, pool, model.language)
 
 
 def _check_gates(results: output.Results, gates: dict[str, float]) -> int:

@@ -87,6 +87,7 @@ def installed_metrics() -> dict[str, Metric]:
             continue
         metric.key = entry.name
         metric.label = getattr(metric, "label", entry.name)
+        metric.package = f"{entry.dist.name}-{entry.dist.version}" if entry.dist else ""
         metrics[entry.name] = metric
     return metrics
 

@@ -18,6 +18,7 @@ from metrics.scoring.registry import (
     installed_metrics,
 )
 from metrics.scoring.table import Scores
+from metrics.scoring.tokenizers import check_model_language
 
 Lines = Sequence[str]
 References = Sequence[Sequence[str | None]]
@@ -27,6 +28,7 @@ References = Sequence[Sequence[str | None]]
 class Tagger:
     signature: str
     tag: Callable[[Lines], list[str]]
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Scorer:
             raise InputError("References are a list of lists: one list of segments for each reference.")
         if tagger and reference_tags:
             raise InputError("Give tags or a tagger, not both: all tags must come from one tagger.")
+        if tagger:
+            check_model_language(tagger.signature, tagger.language, language)
         self.size, self.tagger, self.threads = len(references[0]), tagger, threads
         for lines in [*references, *(reference_tags or [])]:
             self._check_length(lines, "A reference")

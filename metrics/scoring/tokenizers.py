@@ -65,6 +65,12 @@ def _parse(code: str) -> tuple[str, str | None]:
     return parsed.language or "und", parsed.script
 
 
+def check_model_language(model: str, own: str, wanted: str) -> None:
+    """`own` is empty for a model that does not state its language."""
+    if own and base_language(own) != base_language(wanted):
+        raise InputError(f"{model} is a model for “{own}”, not for “{wanted}”.")
+
+
 def check_script(references: Sequence[Sequence[str]], language: str) -> None:
     """Refuse to split at spaces what has none, as with `jp` for `ja`, or the languages swapped."""
     sample = " ".join(texts[0] for texts in references[:: len(references) // 200 + 1] if texts)
@@ -90,7 +96,7 @@ def bleu_tokenizer(language: str) -> Tokenizer:
     def split(text: str) -> list[str]:
         return [text] if name == "13a" and text.isalnum() else str(rules(text)).split()
 
-    cuts = {"13a": _words_unless_broken, "zh": _ideographs, "char": str.split}
+    cuts: dict[str, Split] = {"13a": _words_unless_broken, "zh": _ideographs, "char": str.split}
     return Tokenizer(rules.signature(), split, cuts.get(name, _whole))
 
 

@@ -1,5 +1,6 @@
 """Text in, universal PoS tags out."""
 
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ Engine = Callable[[Sequence[str]], list[str]]
 # All that can decide a tag. None of these reads a pickle, as a transformer's weights would.
 SPACY_FACTORIES = {"tok2vec", "tagger", "morphologizer", "parser", "attribute_ruler"}
 SPACY_BATCH = 100
+# spaCy's tokenizer is quadratic in a run without spaces: a looping "!!!…" would take a quarter of an hour.
+LONG_RUN = re.compile(r"\S{500}")
 
 
 def load_engine(path: Path) -> Engine:
@@ -55,7 +58,9 @@ def _spacy(path: Path) -> Engine:
     def tag(texts: Sequence[str]) -> list[str]:
         # A memory zone frees the words that spaCy would otherwise remember for ever.
         with pipeline.memory_zone():
-            documents = pipeline.pipe(texts, batch_size=SPACY_BATCH)
+            documents = pipeline.pipe(
+                (LONG_RUN.sub(r"\g<0> ", text) for text in texts), batch_size=SPACY_BATCH
+            )
             return [" ".join(t.pos_ or t.tag_ for t in words if not t.is_space) for words in documents]
 
     return tag

@@ -20,7 +20,6 @@ from pathlib import Path, PurePosixPath
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from metrics.scoring.tokenizers import base_language
 from metrics.tagging import tagger_signature
 
 LARGEST = 1024 * limits.MB
@@ -56,10 +55,6 @@ class ModelFile:
         with tempfile.TemporaryDirectory() as folder:
             self.unpack(Path(folder, "model"))
             yield Path(folder, "model")
-
-    def check_language(self, language: str) -> None:
-        if self.language and base_language(self.language) != base_language(language):
-            raise InputError(f"{self.name} is a model for “{self.language}”, not for “{language}”.")
 
 
 def read_model(location: str | Path) -> ModelFile:

@@ -11,4 +11,4 @@ def load_tagger(location: str | Path) -> Tagger:
     """Tags in this process, so that a script needs no `__main__` guard."""
     model = read_model(location)
     with model.unpacked() as path:
-        return Tagger(model.signature, load_engine(path))
+        return Tagger(model.signature, load_engine(path), model.language)

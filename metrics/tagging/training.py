@@ -38,7 +38,7 @@ def _read_sentences(treebank: File) -> list[Any]:
 
     reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
     reader.setText("\n".join(split_lines(treebank)) + "\n\n")
-    sentences = []
+    sentences: list[Any] = []
     while reader.nextSentence(sentence := udpipe.Sentence(), error):
         if not all(word.upostag for word in sentence.words):
             raise InputError(f"{treebank.name}, sentence {len(sentences) + 1}: a word has no UPOS tag.")

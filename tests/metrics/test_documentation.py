@@ -41,6 +41,7 @@ def test_the_python_example():
 def test_a_plug_in_scores_without_a_database(plug_in):
     found = Scorer([["abcd", "ab"]], "de").score(["abc", "ab"])["length_gap"]
     assert (found.score, found.segments.tolist()) == (12.5, [25, 0])
+    assert found.signature == "nrefs:1|plugin:length-gap-1.0"
 
 
 @pytest.mark.django_db

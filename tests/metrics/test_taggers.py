@@ -113,6 +113,11 @@ def test_a_pipeline_is_the_same_data_from_a_wheel_or_a_folder(german_wheel, spac
         taggers.install(model, "fr")
 
 
+def test_spacy_tags_a_looping_output_and_an_empty_one(spacy_model):
+    looping, empty = load_tagger(spacy_model).tag(["!" * 5000, " \n"])
+    assert (len(looping.split()), empty) == (5000, "")
+
+
 def test_basque_goes_from_a_treebank_to_comb_bleu_with_udpipe(
     shared_data, tmp_path, capsys, evalsite, publisher, monkeypatch
 ):

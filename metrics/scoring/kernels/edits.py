@@ -73,7 +73,8 @@ def _edits_with_shifts(words: Ids, reference: Ids) -> int:
     back_reference = reference[::-1].copy()
     candidates = np.empty((MAX_CANDIDATES + MAX_SHIFT_LENGTH + 1, 3), np.int64)
     moved = words.copy()
-    first, last, shifts, tried = np.int64(0), n, 0, np.int64(0)
+    first, shifts, tried = int(np.int64(0)), 0, 0  # for a literal 0, numba would compile _fill twice
+    last = n
     while True:
         _fill(table, table, band, first, words[first:], reference)
         distance = int(table[band[n, BASE] + m])
