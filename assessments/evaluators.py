@@ -34,7 +34,12 @@ def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
 
 
 def link(evaluator: Evaluator) -> str | None:
-    return evaluator.token and settings.SITE_URL + reverse("judge", args=[evaluator.token])
+    return public_address("judge", evaluator.token)
+
+
+def public_address(view: str, token: str | None) -> str | None:
+    # This app's URLs alone, since loading the whole site's would slow a command down.
+    return token and settings.SITE_URL + reverse(view, "assessments.urls", [token])
 
 
 def links_csv(campaign: Campaign) -> str:

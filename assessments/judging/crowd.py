@@ -3,12 +3,11 @@
 import hashlib
 import secrets
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from assessments.evaluators import public_address
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import new_token
 
@@ -16,7 +15,7 @@ from .desk import Refusal
 
 
 def link(campaign: Campaign) -> str | None:
-    return campaign.open_token and settings.SITE_URL + reverse("join", args=[campaign.open_token])
+    return public_address("join", campaign.open_token)
 
 
 def set_link(campaign: Campaign, enabled: bool) -> None:
