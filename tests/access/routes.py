@@ -51,8 +51,9 @@ AUDIENCES = [
 
         api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/
         api/v1/test-sets/<pk>/segments/ api/v1/test-sets/<pk>/study/
-        api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/ api/v1/test-sets/<pk>/scores/retry/
-        api/v1/test-sets/<pk>/metrics/ api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
+        api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/
+        api/v1/test-sets/<pk>/scores/retry/ api/v1/test-sets/<pk>/metrics/
+        api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
         api/v1/campaigns/<pk>/probes/ api/v1/campaigns/<pk>/probes/<probe_id>/
