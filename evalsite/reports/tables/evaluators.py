@@ -28,7 +28,7 @@ def agreement(report: Report) -> Table:
             figures["observed"],
             figures["by_chance"],
             Cell(counts["agreed_items"], link=report.link(view="agreement")),
-            Cell(counts["disputed_items"], link=report.link(show="disputed")),
+            Cell(counts["disputed_items"], link=report.link(show="disputed", view="net")),
         )
     return table
 

@@ -96,8 +96,9 @@ def _unconfirmed(data: Data) -> str:
         for side, other in (("system1", "system2"), ("system2", "system1"))
         if pair[side] == data["winner"] and pair["test"] and pair["test"]["winner"] != side
     ]
-    caveat = f"That rests on all results together: head to head, it has not beaten {listing(rivals)} significantly."
-    return caveat if rivals else ""
+    if not rivals:
+        return ""
+    return f"That rests on all results together: head to head, it has not surely beaten {listing(rivals)}."
 
 
 def _pairs(data: Data) -> list[Finding]:

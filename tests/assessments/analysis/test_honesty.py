@@ -1,0 +1,24 @@
+"""Seeded simulations. The bounds allow for their own sampling error; benchmarks.honesty runs more."""
+
+import pytest
+
+from benchmarks import honesty
+
+STUDIES = 400
+
+
+@pytest.mark.parametrize("name", honesty.EQUAL_SYSTEMS)
+def test_among_equal_systems_a_winner_is_rare(name):
+    assert max(honesty.false_claims(honesty.EQUAL_SYSTEMS[name], STUDIES).values()) <= 0.07
+
+
+def test_equal_metrics_are_rarely_told_apart():
+    assert max(honesty.false_metric_claims(STUDIES).values()) <= 0.075
+
+
+def test_intervals_cover_the_truth_about_95_times_in_100():
+    covered = honesty.coverage(honesty.UNEQUAL_SYSTEMS, STUDIES)
+    assert {name: share for name, share in covered.items() if share < 0.92} == {}
+    # What is computed from ranks takes few values, so its intervals hold more than they promise.
+    continuous = ("Expected wins", "Kappa", "Alpha", "Coincidence", "Calibrated accuracy", "Pearson")
+    assert max(covered[name] for name in continuous) < 0.98
