@@ -1,10 +1,12 @@
 """Lines columns up: by document and id where they have them, and otherwise by position."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from assessments.errors import InputError
 from assessments.formats.lines import equalize
-from assessments.formats.records import Column, Key, Role
+from assessments.formats.records import TRANSLATIONS, Column, Key, Role, Text
+from assessments.formats.shifts import SHIFTS, ShiftFinder
 from assessments.formats.tables import shorten
 
 
@@ -13,9 +15,21 @@ def align(columns: list[Column], count: int | None = None) -> list[Column]:
     order = columns[0].keys or _order_without_source(columns)
     arranged = [arrange(column, order) if column.keys and order else column for column in columns]
     files = [(column.file, column.texts) for column in arranged]
-    # A stored source is no file, and has the right length.
-    texts = equalize(files) if count is None else [files[0][1], *equalize(files[1:], count)]
+    try:
+        # A stored source is no file, and has the right length.
+        texts = equalize(files) if count is None else [files[0][1], *equalize(files[1:], count)]
+    except InputError as error:
+        raise InputError(" ".join([str(error), *_where_they_part(arranged)])) from None
     return [replace(column, texts=lines) for column, lines in zip(arranged, texts, strict=True)]
+
+
+def _where_they_part(columns: list[Column]) -> Iterator[str]:
+    """For a file that is a line or two off, the count alone does not say where to look."""
+    source = columns[0].texts
+    for column in columns[1:]:
+        size = min(len(source), len(column.texts))
+        if size and column.role in TRANSLATIONS and 0 < abs(len(source) - len(column.texts)) <= max(SHIFTS):
+            yield from ShiftFinder(source[:size]).check(Text(column.file, column.texts[:size]))
 
 
 def _order_without_source(columns: list[Column]) -> list[Key] | None:

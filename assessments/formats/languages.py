@@ -66,9 +66,8 @@ def code_of(header: str) -> str:
 
 def pair_in(path: str) -> Languages | None:
     """The pair in a name such as `sources/en-de.txt`. Codes of three letters spell many words."""
-    pairs = [Languages(*pair) for pair in PAIR.findall(path)]
-    likely = [p for p in pairs if all(is_code(code) and len(code.split("_")[0]) == 2 for code in p)]
-    return likely[-1] if likely else None
+    pairs = re.findall(r"(?<![A-Za-z])([a-z]{2})-([a-z]{2})(?![A-Za-z])", path)
+    return next((Languages(*pair) for pair in reversed(pairs) if all(map(is_code, pair))), None)
 
 
 def two_letters(code: str) -> str:

@@ -28,7 +28,7 @@ def find_mistakes(corpus: Corpus, stored: Sequence[Text] = ()) -> list[str]:
     for text in corpus.translations:
         sampled = Text(text.name, text.lines[::step])
         found += shifts.check(text)
-        found += _copies(sampled, earlier)
+        found += _copies(sampled, earlier, "is" if step == 1 else "seems")
         found += _preprocessing(sampled, source)
         found += _empty_lines(text.name, text.lines, corpus.source)
         found += _placeholders(text)
@@ -37,13 +37,13 @@ def find_mistakes(corpus: Corpus, stored: Sequence[Text] = ()) -> list[str]:
     return found
 
 
-def _copies(text: Text, earlier: list[Text]) -> Iterator[str]:
+def _copies(text: Text, earlier: list[Text], verb: str) -> Iterator[str]:
     filled = sum(map(bool, text.lines))
     for other in earlier:
         same = sum(a == b for a, b in zip(text.lines, other.lines, strict=True) if a)
         if filled and same >= 0.95 * filled:
             almost = "" if text.lines == other.lines else "almost "
-            yield f"{text.name} is {almost}identical to {other.name}."
+            yield f"{text.name} {verb} {almost}identical to {other.name}."
             return
 
 

@@ -6,7 +6,7 @@ Imports use the same hiding place, so one sweep clears up after both when a proc
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import DatabaseError, transaction
@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from assessments import jobs
 from assessments.bulk import ROWS_PER_TRANSACTION
+from assessments.errors import InputError
 from assessments.models import (
     Campaign,
     Evaluator,
@@ -30,7 +31,7 @@ from assessments.models import (
     UploadChunk,
 )
 
-ABANDONED_AFTER = timedelta(hours=1)
+ABANDONED_AFTER = timedelta(hours=2)
 UPLOADS_KEPT_FOR = timedelta(days=1)
 PURGE_AT_ONCE_ROWS = 20_000
 
@@ -77,6 +78,12 @@ def hidden_test_set(**fields: Any) -> Iterator[TestSet]:
     finally:
         with suppress(DatabaseError):  # the sweep tries again
             purge_test_set(None, test_set.pk)
+
+
+def check_not_abandoned(started: datetime) -> None:
+    """An import that was suspended for long must not reveal what the sweep may have begun to purge."""
+    if timezone.now() - started > ABANDONED_AFTER / 2:
+        raise InputError("The import took over an hour and was given up. Start it again.")
 
 
 def _purge_soon(test_set: TestSet) -> None:

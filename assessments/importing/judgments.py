@@ -15,7 +15,7 @@ from assessments.formats.languages import UNKNOWN, Languages, parse_languages
 from assessments.formats.names import checked_name
 from assessments.models import Campaign, TestSet, Translation
 
-from .deletion import hidden_test_set, unused_name
+from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
 from .test_sets import free_name
 
@@ -97,6 +97,7 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
         merge.write()
         seats.recount(campaign)
         with transaction.atomic():
+            check_not_abandoned(holder.created)
             TestSet.including_unready.filter(pk=holder.pk).update(ready=test_set is holder)
             Campaign.objects.filter(pk=campaign.pk).update(name=name, test_set=test_set)
     campaign.refresh_from_db()

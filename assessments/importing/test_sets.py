@@ -16,7 +16,7 @@ from assessments.formats.records import Corpus, Text
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 
-from .deletion import hidden_test_set, purge_translations
+from .deletion import check_not_abandoned, hidden_test_set, purge_translations
 
 
 def free_name(name: str) -> str:
@@ -41,6 +41,7 @@ def import_test_set(
         rows = zip(repeat(test_set.pk), count(1), corpus.source, *labels)
         insert_rows(Segment, ["test_set", "number", "source", "document", "domain", "label"], rows)
         with _storing(test_set, corpus, "", progress):
+            check_not_abandoned(test_set.created)
             test_set.ready = True
             test_set.save(update_fields=["ready"])
     return test_set
@@ -79,6 +80,7 @@ def _storing(
                 progress(done, len(corpus.translations))
         with transaction.atomic():
             for translation in added:
+                check_not_abandoned(translation.created)
                 translation.ready = True
                 translation.save(update_fields=["ready"])
             yield added

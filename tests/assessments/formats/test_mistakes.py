@@ -8,6 +8,8 @@ from assessments.formats.lines import read_lines
 from assessments.formats.mistakes import find_mistakes
 from assessments.formats.records import Corpus, Text
 
+from .samples import read, text
+
 chance = random.Random(1)
 LENGTHS = [chance.randint(3, 40) for _ in range(200)]
 SOURCE, REFERENCE, GOOD = (
@@ -63,6 +65,12 @@ def test_a_shift_is_found_with_its_start_and_cause():
     assert (shift_start(missing), shift_start(extra)) == pytest.approx((81, 81), abs=1)
     assert "missing" in missing[0]
     assert "extra" in extra[0]
+
+
+def test_a_file_that_is_a_line_short_is_refused_with_the_place():
+    errors = read(text("source.txt", SOURCE), text("x.txt", OTHER[:80] + OTHER[81:])).errors
+    assert "x.txt has 199 lines" in errors[0]
+    assert shift_start(errors) == pytest.approx(81, abs=1)
 
 
 def test_numbers_and_names_show_a_shift_among_lines_of_one_length():

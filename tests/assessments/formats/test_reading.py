@@ -115,6 +115,10 @@ def test_one_language_pair_is_taken_from_a_wmt_archive(paths):
     assert "several language pairs: cs-uk, en-de" in read(archive, languages="").errors[0]
 
 
+def test_languages_are_taken_from_the_name_of_an_archive():
+    assert read(File("news-en-de.zip", as_zip(LOOSE)), languages="").languages == ("en", "de")
+
+
 def test_language_extensions_tell_source_from_reference():
     found = corpus(text("test.en", SOURCE), text("test.de", REFERENCE), text("alpha.de", ALPHA))
     assert contents(found) == (SOURCE, [REFERENCE], {"alpha": ALPHA})

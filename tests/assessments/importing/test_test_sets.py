@@ -140,9 +140,16 @@ def test_an_interrupted_import_leaves_nothing():
     assert rows() == before
 
 
+def test_an_import_that_the_sweep_may_have_reached_is_given_up(monkeypatch):
+    monkeypatch.setattr(deletion, "ABANDONED_AFTER", timedelta(0))
+    with pytest.raises(InputError, match="given up"):
+        import_test_set("news", CORPUS)
+    assert rows() == [0, 0, 0, 0]
+
+
 def test_the_sweep_clears_what_a_killed_import_left_but_not_a_running_one():
     kept, killed, running = (make_test_set(name, size=2) for name in ("kept", "killed", "running"))
-    long_ago = timezone.now() - timedelta(hours=2)
+    long_ago = timezone.now() - timedelta(hours=3)
     TestSet.objects.filter(pk=killed.pk).update(ready=False, created=long_ago)
     TestSet.objects.filter(pk=running.pk).update(ready=False)
     kept.translations.filter(name="gamma").update(ready=False, created=long_ago)
