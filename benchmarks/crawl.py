@@ -16,6 +16,7 @@ from django.urls import resolve
 from assessments.models import Campaign
 from evalsite.api.models import Token
 from evalsite.api.urls import CALLS
+from metrics.browsing import ORDERS
 
 LINK = re.compile(r'(?:href|src|hx-get)="([/?][^"#]*)')
 # Downloads grow with the study, and installing a tagger asks its publisher.
@@ -30,7 +31,7 @@ def crawl() -> None:
     client.force_login(admin)
     connection.force_debug_cursor = True
     seen, results = set(), {}
-    waiting = deque(["/", *api_addresses()])
+    waiting = deque(["/", *api_addresses(), *form_addresses()])
     while waiting:
         address = waiting.popleft()
         if LEFT_OUT.search(address) or (kind := kind_of(address)) in seen:
@@ -43,7 +44,8 @@ def crawl() -> None:
             response = client.get(address)
             text = response.getvalue().decode(errors="replace")
             times.append((time.perf_counter() - start) * 1000)
-        if response.status_code == 200:
+        assert response.status_code < 500, address
+        if response.status_code < 400:
             results[kind] = [times[0], statistics.median(times[1:]), len(connection.queries)]
             waiting.extend(urljoin(address, html.unescape(link)) for link in LINK.findall(text))
     print(json.dumps(results))
@@ -55,6 +57,18 @@ def api_addresses() -> list[str]:
     routes = [str(call.pattern) for call in CALLS]
     filled = [route.replace("<int:pk>", str(ids.get(route.partition("/")[0], 1))) for route in routes]
     return [f"/api/v1/{route}" for route in filled if "<" not in route]
+
+
+def form_addresses() -> list[str]:
+    """The costliest of those that no link leads to."""
+    campaign = Campaign.objects.get()
+    first, second = campaign.test_set.systems[:2]
+    segments = f"/test-sets/{campaign.test_set_id}/segments/?first={first}&second={second}"
+    return [
+        f"{segments}&q=Regierung",
+        f"{segments}&order={list(ORDERS)[-1]}&page=1000",
+        f"/api/v1/campaigns/{campaign.pk}/judgments/?evaluator={campaign.evaluators.latest('pk').pk}",
+    ]
 
 
 def kind_of(address: str) -> str:

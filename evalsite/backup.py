@@ -37,6 +37,14 @@ TRANSIENT = {
     "evalsite.heartbeat",
     "assessments.ratecount",
 }
+# JSON and the databases agree on the values of these.
+PLAIN_FIELDS = (
+    models.IntegerField,
+    models.ForeignKey,
+    models.BooleanField,
+    models.CharField,
+    models.TextField,
+)
 
 Model = type[models.Model]
 
@@ -153,19 +161,17 @@ def _read_table(archive: zipfile.ZipFile, model: Model, columns: list[str]) -> N
     """Insert with plain SQL: bulk_create is slower, and would stamp rows with today's date."""
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
     fields = [by_name[column] for column in columns]
+    encoded = [(index, field) for index, field in enumerate(fields) if not isinstance(field, PLAIN_FIELDS)]
     quote = connection.ops.quote_name
     names = ", ".join(quote(str(field.column)) for field in fields)
     marks = ", ".join(["%s"] * len(fields))
     insert = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"
     with archive.open(f"{model._meta.label_lower}.jsonl") as file, connection.cursor() as cursor:
         while lines := list(islice(file, _batch_rows(model))):
-            rows = [
-                [
-                    field.get_db_prep_save(field.to_python(value), cursor.db)
-                    for field, value in zip(fields, json.loads(line), strict=True)
-                ]
-                for line in lines
-            ]
+            rows = [json.loads(line.decode()) for line in lines]
+            for row in rows:
+                for index, field in encoded:
+                    row[index] = field.get_db_prep_save(field.to_python(row[index]), cursor.db)
             cursor.executemany(insert, rows)
 
 

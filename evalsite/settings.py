@@ -1,51 +1,24 @@
 """All settings. Operators change them through EVALSITE_* environment variables only."""
 
 import os
-import re
-import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
-import platformdirs
 from django.http.request import split_domain_port
 
-from assessments.errors import InputError
+from evalsite import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
-DATA_DIR = Path(os.environ.get("EVALSITE_DATA_DIR") or platformdirs.user_data_dir("evalsite")).resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
-def stored_secret_key() -> str:
-    path = DATA_DIR / "secret_key"
-    if not path.exists():
-        # Linked into place whole, so that processes that start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.fsync(draft.fileno())
-            path.hardlink_to(draft.name)
-    return path.read_text()
-
-
-def site_url() -> str:
-    last_served = ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else ""
-    url = os.environ.get("EVALSITE_URL") or last_served or "http://127.0.0.1:8000"
-    if not re.fullmatch(r"https?://[^/?#\s]+/?", url):
-        raise InputError(f"EVALSITE_URL must be like https://eval.example.org, with no path; it is {url}.")
-    return url.rstrip("/")
-
+DATA_DIR = environment.data_folder()
 
 DEBUG = False
-SECRET_KEY = os.environ.get("EVALSITE_SECRET_KEY") or stored_secret_key()
+SECRET_KEY = environment.secret_key(DATA_DIR)
 ADDRESS_FILE = DATA_DIR / "address"
-SITE_URL = site_url()
+SITE_URL = environment.site_url(ADDRESS_FILE)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", split_domain_port(urlsplit(SITE_URL).netloc)[0]]
 ALLOWED_HOSTS += os.environ.get("EVALSITE_ALLOWED_HOSTS", "").replace(",", " ").split()
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -54,7 +27,7 @@ CSRF_FAILURE_VIEW = "evalsite.security.csrf_failure"
 SECURE_REFERRER_POLICY = "strict-origin"
 
 HTTPS = SITE_URL.startswith("https://")
-TRUSTED_PROXIES = int(os.environ.get("EVALSITE_PROXIES") or HTTPS)
+TRUSTED_PROXIES = int(environment.setting("EVALSITE_PROXIES", r"\d", "1") or HTTPS)
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -124,7 +97,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
 DATABASE: Any
-if database_url := os.environ.get("EVALSITE_DATABASE_URL"):
+if database_url := environment.database_url():
     DATABASE = dj_database_url.parse(database_url, conn_max_age=None, conn_health_checks=True)
     DATABASE["OPTIONS"] = {"connect_timeout": 5, **DATABASE.get("OPTIONS", {})}
 else:
@@ -141,7 +114,7 @@ else:
 DATABASES = {"default": DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = os.environ.get("EVALSITE_REDIS_URL")
+REDIS_URL = environment.setting("EVALSITE_REDIS_URL", r"rediss?://.+", "redis://host:6379/0")
 JOB_DOORBELL: str | None = "evalsite.celery.ring"
 
 REST_FRAMEWORK = {

@@ -28,10 +28,19 @@ def test_the_deployment_check_is_clean_over_https(idle_site):
     assert "no issues (0 silenced)" in idle_site.run("check", "--deploy", "--fail-level=WARNING")
 
 
-@pytest.mark.parametrize("url", ["eval.example.org", "https://example.org/evalsite"])
-def test_an_address_that_would_give_broken_links_is_refused(idle_site, url):
-    idle_site.environment["EVALSITE_URL"] = url
-    assert idle_site.attempt("check").stderr.startswith("Error: EVALSITE_URL must be like")
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("EVALSITE_URL", "eval.example.org"),
+        ("EVALSITE_URL", "https://example.org/evalsite"),
+        ("EVALSITE_DATABASE_URL", "sqlite:///without-our-locks.db"),
+        ("EVALSITE_DATABASE_URL", "postgresql://user:pass/word@localhost/database"),
+        ("EVALSITE_REDIS_URL", "localhost:6379"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_refused_by_name(idle_site, name, value):
+    idle_site.environment[name] = value
+    assert idle_site.attempt("check").stderr.startswith(f"Error: {name} must be like")
 
 
 def test_pages_allow_no_inline_or_foreign_code(client, db):
