@@ -4,6 +4,7 @@ Every statistic is a function of sums over segments, so a resample is a weighted
 array holds a statistic of the real data at index 0, followed by its value in each resample.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,12 @@ class Bootstrap:
     def sums(self, by_segment: NDArray[Any] | sparse.csr_array) -> Floats:
         """The draws of each column's sum, from a matrix with one row a segment."""
         return np.asarray(self.weights @ (self.bundling @ by_segment))
+
+    def sums_of_each(self, matrices: Iterable[NDArray[Any]]) -> list[Floats]:
+        """The same as `sums` of each matrix, but one wide product is several times faster than many."""
+        bundled = [self.bundling @ matrix for matrix in matrices]
+        ends = np.cumsum([matrix.shape[1] for matrix in bundled])
+        return np.hsplit(self.weights @ np.hstack(bundled), ends[:-1]) if bundled else []
 
     def interval(
         self, draws: Floats, lowest: float = 0, highest: float = 1, segments: int | None = None

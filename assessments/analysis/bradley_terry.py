@@ -16,7 +16,7 @@ def strengths(points: Floats) -> Floats:
     system, each system gets one imagined tie, spread over its opponents.
     """
     systems = points.shape[-1]
-    unbounded = ~reachable(points > 0).all(axis=(1, 2))
+    unbounded = ~np.asarray(reachable(points > 0).all(axis=(1, 2)))
     points = points + unbounded[:, None, None] * (1 - np.eye(systems)) / (2 * (systems - 1))
     observed = _newton(points[:1], np.zeros((1, systems)))
     return _newton(points, np.repeat(observed, len(points), axis=0))

@@ -80,7 +80,7 @@ def compare_couples(items: Items, ids: Sequence[int]) -> tuple[list[Couple], int
         return [], 0
     kept = np.lexsort((shared.col, shared.row, -shared.data))[:MOST_COUPLES]
     first, second, total = shared.row[kept], shared.col[kept], shared.data[kept]
-    alike = sum(matrix.T @ matrix for matrix in gave).tocsr()[first, second]
+    alike = np.sum([(matrix.T @ matrix).tocsr()[first, second] for matrix in gave], axis=0)
     tied = (gave[TIED].T @ judged).tocsr()
     kappas = kappa(alike / total, by_chance(ratio(tied[first, second] + tied[second, first], 2 * total)))
     couples: list[Couple] = [
@@ -103,8 +103,9 @@ def _self_consistency(items: Items, repeats: Judgments, evaluators: int) -> tupl
         item = item_keys(judgments.segment, judgments.system1, judgments.system2, items.systems)
         return np.asarray(item * evaluators + judgments.evaluator)
 
-    first, again = keys(items.judgments), keys(repeats)
-    same = np.isin(again * 3 + repeats.verdict, first * 3 + items.judgments.verdict)
+    nearby = items.judgments.where(np.isin(items.judgments.segment, repeats.segment))
+    first, again = keys(nearby), keys(repeats)
+    same = np.isin(again * 3 + repeats.verdict, first * 3 + nearby.verdict)
     return (
         np.bincount(repeats.evaluator[same], minlength=evaluators),
         np.bincount(repeats.evaluator[np.isin(again, first)], minlength=evaluators),

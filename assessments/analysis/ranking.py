@@ -1,7 +1,6 @@
 """The systems in order: expected wins, strengths, rank ranges and clusters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypedDict
 
@@ -21,7 +20,7 @@ from assessments.analysis.bootstrap import (
     widening,
 )
 from assessments.analysis.significance import PairTest
-from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
+from assessments.analysis.verdicts import Floats, Ints, Items, tally
 
 
 class Standing(TypedDict):
@@ -76,15 +75,6 @@ class Tournament:
         return np.asarray(seen.sum(axis=1))
 
 
-@dataclass(frozen=True)
-class Placing:
-    """What is known of the order. `above[i, j]` says that i is surely above j, by i's own test."""
-
-    strength: Floats
-    above: Mask
-    below: Mask
-
-
 def rank(
     tournament: Tournament, tests: Sequence[PairTest], names: Sequence[str], anytime: bool = False
 ) -> list[Standing]:
@@ -93,33 +83,36 @@ def rank(
     group_of = np.full(len(names), len(groups))
     for position, group in enumerate(groups):
         group_of[group] = position
-    placing = _sequential_placing(tournament.items) if anytime else _placing(tournament, tests)
-    expected = tournament.expected_wins
-    beats_all = placing.above.sum(axis=1) == len(names) - 1
-    order = np.lexsort((-np.nan_to_num(expected[0]), -placing.strength.round(9), ~beats_all, group_of))
-    ranked = order[: sum(map(len, groups))]
+    judged = sum(map(len, groups))
     # A campaign that looks for the best system cannot pass over one that it has not judged yet.
-    field = len(names) if anytime else len(ranked)
-    best, worst = 1 + placing.below.sum(axis=1), field - placing.above.sum(axis=1)
-    clusters = dict(zip(ranked, _clusters(best[ranked], worst[ranked]), strict=True))
-    segments = tournament.segments_seen()
-    return [
-        {
+    field = len(names) if anytime else judged
+
+    strength, lead = _sequential_fit(tournament.items) if anytime else _fit(tournament)
+    for (first, second), test in zip(tournament.items.pairs, tests, strict=True):
+        if test["winner"]:  # A settled direct comparison outweighs what the model infers.
+            lead[first, second], lead[second, first] = (1, -1) if test["winner"] == "system1" else (-1, 1)
+    best, worst = 1 + (lead < 0).sum(axis=1), field - (lead > 0).sum(axis=1)
+    expected, segments = tournament.expected_wins, tournament.segments_seen()
+    order = np.lexsort((-np.nan_to_num(expected[0]), -strength.round(9), best == field, worst > 1, group_of))
+    # Where wins run in a circle, a range could otherwise miss the system's own place.
+    places = np.arange(1, len(order) + 1)
+    best, worst = np.minimum(best[order], places), np.maximum(worst[order], places)
+    clusters = _clusters(best[:judged], worst[:judged])
+
+    def standing(at: int, system: int) -> Standing:
+        interval = tournament.bootstrap.interval(expected[:, system], segments=segments[system])
+        return {
             "system": names[system],
             "expected_wins": number(expected[0, system]),
-            "expected_wins_interval": (
-                None
-                if anytime
-                else tournament.bootstrap.interval(expected[:, system], segments=segments[system])
-            ),
-            "strength": float(placing.strength[system]) if system in clusters else None,
-            "rank_range": [int(best[system]), int(worst[system])] if system in clusters else None,
-            "cluster": clusters.get(system),
-            "group": int(group_of[system]) + 1 if system in clusters else None,
+            "expected_wins_interval": None if anytime else interval,
+            "strength": float(strength[system]) if at < judged else None,
+            "rank_range": [int(best[at]), int(worst[at])] if at < judged else None,
+            "cluster": clusters[at] if at < judged else None,
+            "group": int(group_of[system]) + 1 if at < judged else None,
             "judgments": int(tournament.games[system].sum()),
         }
-        for system in order
-    ]
+
+    return [standing(at, system) for at, system in enumerate(order)]
 
 
 def winner(ranking: Sequence[Standing]) -> str | None:
@@ -127,29 +120,25 @@ def winner(ranking: Sequence[Standing]) -> str | None:
     return next((row["system"] for row in ranking if row["rank_range"] == [1, 1]), None)
 
 
-def _placing(tournament: Tournament, tests: Sequence[PairTest]) -> Placing:
+def _fit(tournament: Tournament) -> tuple[Floats, Floats]:
+    """The strengths, and the leads that they make sure."""
     systems = tournament.items.systems
     strength, lead = np.zeros(systems), np.zeros((systems, systems))
-    for (first, second), test in zip(tournament.items.pairs, tests, strict=True):
-        lead[first, second] = {"system1": 1, None: 0, "system2": -1}[test["winner"]]
-    lead -= lead.T
     for group in tournament.groups():
         draws = tournament.strengths(group)
         strength[group] = draws[0]
-        if len(group) > 2:  # Two systems keep their exact test.
+        if len(group) > 2:  # Two systems have their exact test, and need no second one.
             lead[group[:, None], group] = _sure_leads(draws, tournament.segments_seen()[group])
-    return Placing(strength, lead > 0, lead < 0)
+    return strength, lead
 
 
-def _sequential_placing(items: Items) -> Placing:
-    """Resampling does not survive stopping at will, so this rests on the tests that steer the campaign."""
+def _sequential_fit(items: Items) -> tuple[Floats, Floats]:
+    """The strengths that steer the campaign. Resampling is not valid there, so they make no lead sure."""
     wins, ties = np.zeros((2, items.systems, items.systems), dtype=np.int64)
     first, second = items.pairs.T
     wins[first, second], ties[first, second], wins[second, first] = tally(items.pair, items.net, len(first)).T
-    if not len(items):
-        return Placing(np.zeros(items.systems), wins > 0, wins > 0)
-    counted = Tally(wins, ties + ties.T)
-    return Placing(counted.strengths, counted.beats, counted.beats.T)
+    strength = Tally(wins, ties + ties.T).strengths if len(items) else np.zeros(items.systems)
+    return strength, np.zeros(wins.shape)
 
 
 def _sure_leads(strength: Floats, segments: Ints) -> Floats:

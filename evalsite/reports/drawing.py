@@ -14,8 +14,9 @@ from .tables.coincidence import scored_metrics
 from .tables.systems import VIEWS
 from .wording.phrases import Data
 
-LONGEST_NAME = 34
 MOST_BARS = 200
+# Among more dots, error bars would be taken for the lines that lead to their names.
+MOST_WITH_ERROR_BARS = 8
 # Where a label may stand, in points from its dot: beside it first, then further and further off.
 LABEL_SPOTS = [(side, rise) for rise in (0, 7, -7, 14, -14, 22, -22, 30, -30, 40, -40) for side in (6, -6)]
 LABEL_SIZE = 7.5
@@ -78,7 +79,7 @@ def scatter(data: Data, key: str) -> Figure:
     figure = Figure(figsize=(5.4, 3.9))
     axes = figure.add_axes((0.125, 0.125, 0.86, 0.79))
     for at, row in zip(x, rows, strict=True):
-        if row["expected_wins_interval"]:
+        if row["expected_wins_interval"] and len(rows) <= MOST_WITH_ERROR_BARS:
             axes.plot([at, at], row["expected_wins_interval"], color=TIE, linewidth=0.8)
     axes.plot(x, y, "o", color=FIRST, markersize=5)
     axes.margins(0.16, 0.08)
@@ -88,7 +89,7 @@ def scatter(data: Data, key: str) -> Figure:
     axes.set_title(f"{metric['label']}{spearman}", loc="left", fontsize=10)
     axes.set(xlabel=f"{metric['label']} (better to the right)", ylabel="Expected wins by the people")
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _label_points(axes, x, y, [_short(row["system"]) for row in rows])
+    _label_points(axes, x, y, [_short(row["system"], 24) for row in rows])
     return figure
 
 
@@ -108,6 +109,8 @@ def curve(data: Data) -> Figure:
             axes.plot(
                 margins, shares, line, color=colour, marker=marker, markersize=3.5, label=metric["label"]
             )
+            ends = np.array([point["interval"] or [np.nan] * 2 for point in metric["curve"][view]])
+            axes.fill_between(margins, *ends.T, color=colour, alpha=0.07, linewidth=0)
         widest = max((metric["coincidence"][view] for metric in metrics.values()), key=lambda c: c["total"])
         axes.axhline(widest["baseline"], color=MUTED, linewidth=1, linestyle="--", label="Commonest answer")
         axes.axvline(data["settings"]["margin"], color=TIE, linewidth=1)
@@ -126,7 +129,7 @@ def _label_points(axes: Axes, x: list[float], y: list[float], names: list[str]) 
     axes.autoscale_view()
     to_points = 72 / axes.figure.dpi
     dots = axes.transData.transform(np.column_stack([x, y])) * to_points
-    frame = axes.bbox.extents * to_points
+    frame = np.array(axes.bbox.extents) * to_points
     taken = np.hstack([dots - 4, dots + 4])
     for index in np.argsort([-len(name) for name in names], kind="stable"):
         width, spots = len(names[index]) * LABEL_SIZE * 0.58, np.array(LABEL_SPOTS)
@@ -162,7 +165,7 @@ def _overlap(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.asarray(sides.clip(0).prod(axis=2).sum(axis=1))
 
 
-def _short(name: str) -> str:
+def _short(name: str, longest: int = 34) -> str:
     name = "".join(character if character.isprintable() else " " for character in name)
-    half = LONGEST_NAME // 2
-    return name if len(name) <= LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}"
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[:half]}…{name[1 - half :]}"

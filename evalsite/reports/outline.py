@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from . import charts
 from .charts import Chart
 from .report import Report
-from .tables import coincidence, evaluators, scores, systems
+from .tables import coincidence, cross_tables, evaluators, scores, systems
 from .tables.table import Cell, Column, Table
 
 Part = Callable[[Report], Table] | Callable[[Report], list[Chart]]
@@ -27,8 +27,8 @@ OUTLINE: dict[str, tuple[str, list[Part]]] = {
             charts.scatter_plots,
             coincidence.overall,
             coincidence.by_pair,
-            coincidence.cross_tables,
-            coincidence.cross_tables_by_pair,
+            cross_tables.overall,
+            cross_tables.by_pair,
             coincidence.calibrated,
             charts.margin_curve,
             coincidence.margin_curve,

@@ -46,10 +46,12 @@ class Evaluation:
         @cache  # Combinations share their parts.
         def resampled(key: str) -> Floats:
             draws = np.full(self.tournament.expected_wins.shape, np.nan)
-            for index, system in enumerate(self.systems):
-                if found := self.scores.statistics.get((system, key)):
-                    totals = self.bootstrap.sums(found.rows[self.judged]) + others.sums(found.rows[unjudged])
-                    draws[:, index] = found.score(totals)
+            stored = [self.scores.statistics.get((system, key)) for system in self.systems]
+            found = {index: statistics for index, statistics in enumerate(stored) if statistics}
+            judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
+            rest = others.sums_of_each(one.rows[unjudged] for one in found.values())
+            for index, *totals in zip(found, judged, rest, strict=True):
+                draws[:, index] = found[index].score(np.add(*totals))
             return draws
 
         def level(key: str) -> SystemLevel:

@@ -34,7 +34,7 @@ def by_metric(
     usable = np.array([scores.state(system, key).done for system in systems])
     # [part][i, j] sums system i's statistics over the segments that it supplies to its hybrid with j.
     supplied: dict[str, dict[int, Floats]] = {part: {} for part in metric.leaves}
-    for index in np.flatnonzero(usable):
+    for index in np.flatnonzero(usable).tolist():
         # Equal scores take half of each, so that the order of the systems does not matter.
         taken = np.nan_to_num(np.sign(segments[index] - segments) + 1, copy=False) / 2
         for part in supplied:

@@ -1,6 +1,6 @@
 """Reads a campaign into arrays."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -36,7 +36,7 @@ class Study:
         segment, first, second = rows[:, 0].astype(int), *self._system_index(rows[:, 1:3]).T
         return item_keys(segment, np.minimum(first, second), np.maximum(first, second), len(self.systems))
 
-    def in_domain(self, rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    def in_domain(self, rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """Of rows that start with a segment's number."""
         return [row for row in rows if self.subset[row[0] - 1]]
 

@@ -1,7 +1,7 @@
 """A report, or one of its tables or charts, as a file."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from assessments.errors import InputError
@@ -36,7 +36,12 @@ def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes
 def _export_whole(reports: Sequence[Report], file_format: str) -> str | bytes:
     if file_format == "json":
         return json.dumps(as_data(reports), ensure_ascii=False) + "\n"
-    writers = {"text": text.document, "html": html.document, "latex": latex.document, "xlsx": sheets.workbook}
+    writers: dict[str, Callable[[Sequence[Report]], str | bytes]] = {
+        "text": text.document,
+        "html": html.document,
+        "latex": latex.document,
+        "xlsx": sheets.workbook,
+    }
     if file_format not in writers:
         raise InputError(f"The whole report comes as json, {', '.join(writers)}. {_choices(reports)}")
     return writers[file_format](reports)

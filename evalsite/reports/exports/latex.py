@@ -9,8 +9,11 @@ from ..outline import sections
 from ..report import Report
 from ..tables.table import Cell, Kind, Table
 
-# What fits a page in \footnotesize, and the most rows that the whole report prints of one table.
-ROWS_PER_PAGE, CHARACTERS_PER_LINE, MOST_ROWS = 50, 112, 500
+ROWS_PER_PAGE = 50
+# The characters that fit a line in \footnotesize, and in \scriptsize.
+ROOMY, TIGHT = 105, 136
+# The whole report leaves out a table that is longer.
+MOST_ROWS = 500
 LONGEST_UNBROKEN = 40
 SYMBOLS = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -74,13 +77,14 @@ def table(source: Table) -> str:
     """One float, or several where the table is too long or too wide for a page."""
     pieces = list(_pieces(source))
     caption = escape(
-        f"{source.title.rstrip('?')}{'?' if source.title.endswith('?') else '.'} {source.explanation}"
+        f"{source.title.rstrip('?')}{'?' if source.title.endswith('?') else '.'} {source.legend()}"
     )
     lines = [r"% Needs \usepackage{booktabs}."]
     for at, piece in enumerate(pieces):
+        size = "footnotesize" if sum(_room(piece)) <= ROOMY else "scriptsize"
         lines += [
             r"\begin{table}[htbp]",
-            r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+            rf"\centering\{size}\setlength{{\tabcolsep}}{{3pt}}",
             rf"\caption{{{escape(source.title) + ' (continued)' if at else caption}}}\smallskip",
             *_tabular(piece),
             r"\end{table}",
@@ -103,7 +107,7 @@ def _escape_character(character: str) -> str:
         return " "
     if character.isascii():
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
         return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
     # XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it prints the code point.
@@ -111,11 +115,13 @@ def _escape_character(character: str) -> str:
 
 
 def _pieces(source: Table) -> Iterator[Table]:
-    widths = [min(width, LONGEST_UNBROKEN) + 2 for width in _widths(source)]
-    labels = list(range(source.labels))
+    widths, labels = _room(source), list(range(source.labels))
     bands = [labels.copy()]
     for at in range(source.labels, len(widths)):
-        if len(bands[-1]) > len(labels) and sum(widths[c] for c in [*bands[-1], at]) > CHARACTERS_PER_LINE:
+        group = [c for c in range(at, len(widths)) if source.columns[c].group == source.columns[at].group]
+        # The three columns of a view stay together.
+        needed = group if source.columns[at].group and len(group) <= 3 else [at]
+        if len(bands[-1]) > len(labels) and sum(widths[c] for c in bands[-1] + needed) > TIGHT:
             bands.append(labels.copy())
         bands[-1].append(at)
     lines_per_row = -(-max(_widths(source)) // LONGEST_UNBROKEN)
@@ -123,6 +129,10 @@ def _pieces(source: Table) -> Iterator[Table]:
     for band in map(source.select, bands):
         for start in range(0, len(band.rows), step):
             yield replace(band, rows=band.rows[start : start + step])
+
+
+def _room(source: Table) -> list[int]:
+    return [min(width, LONGEST_UNBROKEN) + 2 for width in _widths(source)]
 
 
 def _widths(source: Table) -> list[int]:

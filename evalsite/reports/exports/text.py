@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..outline import sections
 from ..report import Report
-from ..tables.table import Kind, Table
+from ..tables.table import Cell, Kind, Table
 
 WIDTH = 100
 MOST_ROWS = 500
@@ -32,7 +32,8 @@ def document(reports: Sequence[Report]) -> str:
 def table(source: Table) -> str:
     kinds = [column.kind for column in source.columns]
     lines = [[_plain(column.title) for column in source.columns]]
-    lines += [[_plain(cell.text(kind)) for cell, kind in zip(row, kinds, strict=True)] for row in source.rows]
+    star = "*" if source.emphasis else ""
+    lines += [[_cell(cell, kind, star) for cell, kind in zip(row, kinds, strict=True)] for row in source.rows]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     spans, start = [], 0
     for title, length in source.groups():
@@ -44,9 +45,14 @@ def table(source: Table) -> str:
         "  ".join(_pad(text, width, kind) for text, width, kind in zip(line, widths, kinds, strict=True))
         for line in lines
     ]
-    explanation = _wrap(source.explanation)
+    explanation = _wrap(source.legend("A star"))
     rows = [*(["  ".join(spans)] if spans else []), *body]
     return "\n".join([_heading(source.title, "-"), explanation, "", *(row.rstrip() for row in rows)]) + "\n"
+
+
+def _cell(cell: Cell, kind: Kind, star: str) -> str:
+    text, star = _plain(cell.text(kind)), star if cell.strong else ""
+    return f"{text} {star}".rstrip() if kind is Kind.TEXT else star + text
 
 
 def _heading(title: str, line: str) -> str:

@@ -157,11 +157,14 @@ class Selection:
             names = [self.chosen[key] for key in ("evaluator", "other") if key in self.chosen]
             theirs = [people == self.report.evaluator_ids.get(name) for name in names]
             cast = [tally(items[own], verdicts[own], len(self.keys))[at] for own in theirs]
-            votes = cast[0] * (votes.any(axis=1) & cast[-1].any(axis=1))[:, None]
+            votes = cast[0] * (_has_any(votes) & _has_any(cast[-1]))
             judged = cast[0] + cast[1] if len(cast) == 2 else judged
         if self.show in ("alike", "disputed"):
-            alike = in_view(judged, "agreement").any(axis=1)
-            votes = votes * (alike if self.show == "alike" else np.count_nonzero(judged, axis=1) > 1)[:, None]
+            alike, disputed = (
+                _has_any(in_view(judged, "agreement")),
+                np.count_nonzero(judged, axis=1, keepdims=True) > 1,
+            )
+            votes = votes * (alike if self.show == "alike" else disputed)
         return np.asarray(votes)
 
     def _against_metric(self, votes: Ints, at: Ints) -> Ints:
@@ -184,3 +187,7 @@ class Selection:
             if name in self.chosen:
                 turned |= stored_as_other == self.systems.index(self.chosen[name])
         return np.where(turned, 2 - VERDICTS.index(side), VERDICTS.index(side))
+
+
+def _has_any(votes: Ints) -> Mask:
+    return np.asarray(votes.any(axis=1, keepdims=True))

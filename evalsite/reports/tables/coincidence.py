@@ -1,11 +1,9 @@
 """The metrics against the people's verdicts on single sentences."""
 
-from collections.abc import Iterator
-
 from ..report import Report
 from ..wording.phrases import Data, count, label, mean_of
 from .scores import in_order, standing
-from .systems import PAIR, VERDICTS, VIEWS, pair_query
+from .systems import PAIR, VIEWS, pair_query
 from .table import Cell, Column, Kind, Table, share
 
 
@@ -125,69 +123,6 @@ def by_pair(report: Report) -> Table:
             total = Cell(sum(pair[view].values()), link=report.link(**query))
             table.add(pair["system1"], pair["system2"], title, total, widest["baseline"], *cells)
     return table
-
-
-def cross_tables(report: Report) -> Table:
-    table = _cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
-    for key, metric in scored_metrics(report.data).items():
-        for row in _cross_rows(report, metric["coincidence"], {"metric": key}):
-            table.add(metric["label"], *row)
-    return table
-
-
-def cross_tables_by_pair(report: Report) -> Table:
-    table = _cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
-    metrics = scored_metrics(report.data)
-    for pair in report.data["pairs"]:
-        for key in metrics if pair["coincidence"] else []:
-            for row in _cross_rows(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}):
-                table.add(pair["system1"], pair["system2"], metrics[key]["label"], *row)
-    return table
-
-
-def one_cross_table(report: Report, key: str, pair: Data | None) -> Table:
-    """For a sentences page."""
-    title = f"{label(report.data, key)} against the people"
-    table = _cross_table("cross-table", title, [])
-    figures = pair["coincidence"][key] if pair else report.data["metrics"][key]["coincidence"]
-    for row in _cross_rows(report, figures, {**(pair_query(pair) if pair else {}), "metric": key}):
-        table.add(*row)
-    return table
-
-
-def _cross_table(key: str, title: str, labels: list[Column]) -> Table:
-    counts = [
-        Column(v, Kind.COUNT, f"Metric prefers ({view})")
-        for view in VIEWS.values()
-        for v in VERDICTS.values()
-    ]
-    explanation = "The people's verdict against the metric's. The bold diagonal is where they coincide."
-    columns = [*labels, Column("People prefer"), *counts]
-    return Table(
-        key,
-        title,
-        explanation,
-        columns,
-        labels=len(labels) + 1,
-        folded=True,
-        runs=(0, len(labels) - 1, len(labels)) if labels else (0,),
-    )
-
-
-def _cross_rows(report: Report, figures: Data, query: Data) -> Iterator[list[Cell]]:
-    for row, (verdict, title) in enumerate(VERDICTS.items()):
-        yield [
-            Cell(title),
-            *(
-                Cell(
-                    n,
-                    link=report.link(**query, view=view, verdict=verdict, preference=said),
-                    strong=said == verdict,
-                )
-                for view in VIEWS
-                for said, n in zip(VERDICTS, figures[view]["table"][row], strict=True)
-            ),
-        ]
 
 
 def margin_curve(report: Report) -> Table:

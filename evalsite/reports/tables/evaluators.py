@@ -39,7 +39,7 @@ def habits(report: Report) -> Table:
         "Each evaluator",
         "With others: how often their verdict is the same as another's on the same item. With self: how "
         "often they repeated their own verdict on an item seen again. Left: how often they chose the left "
-        "side when they chose one, in bold where chance does not explain it.",
+        "side when they chose one.",
         [
             Column("Evaluator"),
             Column("Judgments", Kind.COUNT),
@@ -51,6 +51,7 @@ def habits(report: Report) -> Table:
             Column("Median seconds", Kind.SECONDS),
             Column("In the results", widget="leave_out"),
         ],
+        emphasis="a lean to one side that chance does not explain",
     )
     for row in report.data["evaluators"]:
         name, left_out = row["evaluator"], row["left_out"]

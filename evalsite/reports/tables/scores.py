@@ -43,8 +43,10 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
     columns = [
         Column(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", Kind.NUMBER) for m in metrics.values()
     ]
-    explanation += " Systems stand in the people's order; the best score of each metric is bold."
-    table = Table(f"scores-{which}", title, explanation, [Column("System"), *columns])
+    explanation += " Systems stand in the people's order."
+    table = Table(
+        f"scores-{which}", title, explanation, [Column("System"), *columns], emphasis="each metric's best"
+    )
     if metrics and (which == "full" or data["counts"]["judgments"]):
         for row in data["ranking"]:
             table.add(row["system"], *(cell(row["system"], key) for key in metrics))

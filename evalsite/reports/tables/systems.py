@@ -52,13 +52,14 @@ def verdicts(report: Report) -> Table:
         "verdicts",
         "Verdicts for each pair",
         "All counts every judgment. Agreement counts each item once, and only if two or more people judged "
-        "it and all said the same. The bars show All; a name in bold is significantly better.",
+        "it and all said the same.",
         [
             *PAIR,
-            Column("1 · tied · 2", widget="bars"),
+            Column("All: 1 · tied · 2", widget="bars"),
             *(Column(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
             Column("Identical", Kind.COUNT),
         ],
+        emphasis="a system that is significantly better",
         labels=2,
     )
     for pair in report.data["pairs"]:
@@ -138,8 +139,7 @@ def head_to_head(report: Report) -> Table:
     table = Table(
         "head-to-head",
         "Head to head",
-        "The share of non-tied judgments that the row's system won against the column's. Bold marks a "
-        "settled pair.",
+        "The share of non-tied judgments that the row's system won against the column's.",
         [
             Column("System"),
             *(
@@ -147,6 +147,7 @@ def head_to_head(report: Report) -> Table:
                 for place, name in enumerate(names, 1)
             ),
         ],
+        emphasis="a settled pair",
     )
     for place, name in enumerate(names if len(names) > 2 else [], 1):
         row = [cells.get((name, other), Cell(None, absent="" if other == name else "–")) for other in names]

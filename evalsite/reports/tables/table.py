@@ -1,6 +1,6 @@
 """A table as plain values, which the page, the text and every export each write in their own way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import groupby
@@ -61,7 +61,7 @@ class Cell(NamedTuple):
 
     def aside(self, kind: Kind) -> str:
         if self.share is not None:
-            return f"({self.share:.0%})"
+            return f"({self.share + 1e-9:.0%})"  # Halves round up, as a reader expects.
         if self.interval:
             return f"[{', '.join(kind.write(end).removesuffix('%') for end in self.interval)}]"
         return ""
@@ -71,20 +71,45 @@ class Cell(NamedTuple):
 
 
 @dataclass
+class LazyRows(Sequence[list[Cell]]):
+    """For a table of thousands of rows, which most pages mention but do not show."""
+
+    length: int
+    make: Callable[[int], list[Cell]]
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, at: Any) -> Any:
+        wanted = range(self.length)[at]
+        return [self.make(index) for index in wanted] if isinstance(at, slice) else self.make(wanted)
+
+
+@dataclass
 class Table:
     key: str
     title: str
     explanation: str
     columns: list[Column]
-    rows: list[list[Cell]] = field(default_factory=list)
+    rows: Sequence[list[Cell]] = field(default_factory=list)
     # How many columns at the start say what a row is about.
     labels: int = 1
     # Detail, which the page keeps closed until it is asked for.
     folded: bool = False
     # Numbers of leading columns that head a run of rows, such as 2 for a pair. The page shows them once.
     runs: tuple[int, ...] = (0,)
+    # What a strong cell stands for, if that needs saying.
+    emphasis: str = ""
+
+    def legend(self, mark: str = "Bold") -> str:
+        return (
+            f"{self.explanation.rstrip()} {mark} marks {self.emphasis}."
+            if self.emphasis
+            else self.explanation
+        )
 
     def add(self, *cells: Any) -> None:
+        assert isinstance(self.rows, list)
         self.rows.append([cell if isinstance(cell, Cell) else Cell(cell) for cell in cells])
 
     def without_widgets(self) -> "Table":

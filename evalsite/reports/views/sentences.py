@@ -9,7 +9,7 @@ from django.shortcuts import render
 from ..markup import table_markup
 from ..sentences.cards import make_cards
 from ..sentences.selection import SHOW, Filters, Selection
-from ..tables.coincidence import one_cross_table
+from ..tables.cross_tables import one_cross_table
 from .pages import still_computing
 from .scope import Scope, scoped
 

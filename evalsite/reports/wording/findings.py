@@ -59,7 +59,7 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
     )
     if not rival:
         outlook = (
-            "Its direct comparisons with them are settled, but the other results leave first place open."
+            "The direct comparisons among them are settled, but no system is surely above all the others."
         )
     elif not (duel and duel["test"]):
         outlook = f"{leader} and {rival} have not been compared directly: that pair would tell most."

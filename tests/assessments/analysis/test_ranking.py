@@ -38,6 +38,18 @@ def test_an_unbeaten_system_is_finite_and_wins():
     assert column(ranking, "cluster") == [1, 2, 2]
 
 
+def test_a_system_that_beats_each_rival_directly_wins_even_if_another_is_stronger_overall():
+    ranking = ranking_of(duels({(0, 1): (125, 0, 75), (0, 2): (125, 0, 75), (1, 2): (200, 0, 0)}))
+    assert ranking[1]["strength"] > ranking[0]["strength"]
+    assert column(ranking, "rank_range") == [[1, 1], [2, 2], [3, 3]]
+    assert winner(ranking) == "A"
+
+
+def test_wins_in_a_circle_have_no_winner():
+    ranking = ranking_of(duels({(0, 1): (200, 0, 0), (1, 2): (130, 0, 70), (0, 2): (70, 0, 130)}))
+    assert (winner(ranking), column(ranking, "cluster")) == (None, [1, 1, 1])
+
+
 def test_three_unanimous_segments_name_no_winner():
     ranking = ranking_of(duels({(0, 1): (3, 0, 0), (0, 2): (3, 0, 0), (1, 2): (3, 0, 0)}))
     assert column(ranking, "rank_range") == [[1, 3]] * 3

@@ -87,5 +87,5 @@ def test_two_campaigns_in_one_report_give_the_papers_table(shared_data):
             found[pair["system2"], pair["system1"]] = tuple(counts[::-1] for counts in views)
         assert [found["SMT", "SMatxinT"], found["SMT", "Matxin"], found["SMatxinT", "Matxin"]] == rows
     words = " ".join(run("report", *PAPER).split())
-    assert "elhuyar SMT SMatxinT 5 (9%) 31 (58%) 17 (32%) 25 (12%) 109 (55%) 66 (33%)" in words
+    assert "elhuyar SMT SMatxinT * 5 (9%) 31 (58%) 17 (32%) 25 (13%) 109 (55%) 66 (33%)" in words
     assert "Matxin is the best system." in words
