@@ -29,7 +29,7 @@ def read_sheets(file: File) -> list[list[Row]]:
         ]
         return [_rows(sheet) for sheet in sheets]
     except (CalamineError, OverflowError, ValueError) as error:
-        raise InputError(f"{file.name}: the workbook cannot be read ({error}).") from None
+        raise InputError(f"{file.name}: the workbook cannot be read ({str(error)[:200]}).") from None
 
 
 def _check_extent(file: File) -> None:
