@@ -10,7 +10,7 @@ from metrics.models import TaggedLine, Tagger
 from metrics.taggers import local_path
 from metrics.tagging.pool import TaggerPool
 
-LINES_PER_BLOCK = 5000
+LINES_PER_BLOCK = 2000
 
 
 def _tagged_lines(tagger: Tagger | None) -> QuerySet[Line] | QuerySet[TaggedLine]:

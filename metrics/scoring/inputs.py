@@ -61,12 +61,15 @@ def _read_all_tags(tag_files: list[File], files: list[File], texts: list[list[st
     titles = {file.name: file.title for file in files}
     owned: dict[str, File] = {}
     for tag_file in tag_files:
-        owner = list(titles)[find_owner(tag_file, list(titles.items()))]
+        try:
+            owner = list(titles)[find_owner(tag_file, list(titles.items()))]
+        except InputError:
+            continue  # Harmless, as with `--tags tags/*` and a few systems: no text may go without.
         if owned.setdefault(owner, tag_file).name != tag_file.name:
             raise InputError(f"Both {owned[owner].name} and {tag_file.name} hold tags for {owner}.")
     if untagged := [name for name in titles if name not in owned]:
         raise InputError(
-            f"There are no tags for {', '.join(untagged)}. Give tags for every file or for none."
+            f"There are no tags for {', '.join(untagged)}. Give each text a tags file with its stem."
         )
     return [
         equalize([(owned[file.name].name, read_tags(owned[file.name]))], len(lines))[0]

@@ -1,8 +1,8 @@
 """Edit counts for TER and WER.
 
 TER has no exact fast algorithm, so equal numbers need sacrebleu's own search: its beam, its limits
-and its order among equally good shifts. What differs is the cost of trying a shift. The edit table
-is kept from both ends, so only the rows of the words that moved are computed again.
+and its order among equally good shifts. What differs is the cost of trying a shift. A cheap bound rules
+most out, and as the edit table is kept from both ends, the rest cost only the rows of the words that moved.
 """
 
 import math
@@ -17,6 +17,7 @@ MAX_SHIFT_LENGTH = 10
 MAX_SHIFT_DISTANCE = 50
 MAX_CANDIDATES = 1000
 FAR = 1 << 29
+BITS, BUCKETS = 64, 256
 
 # A band has a row for each hypothesis prefix. Row i covers the columns LOW <= j < HIGH, and
 # cell (i, j) of a table is table[band[i, BASE] + j].
@@ -73,6 +74,9 @@ def _edits_with_shifts(words: Ids, reference: Ids) -> int:
     back_reference = reference[::-1].copy()
     candidates = np.empty((MAX_CANDIDATES + MAX_SHIFT_LENGTH + 1, 3), np.int64)
     moved = words.copy()
+    positions = np.zeros(BUCKETS, np.int64)
+    for j in range(min(m, BITS)):
+        positions[reference[j] & (BUCKETS - 1)] |= 1 << j
     first, shifts, tried = int(np.int64(0)), 0, 0  # for a literal 0, numba would compile _fill twice
     last = n
     while True:
@@ -87,7 +91,8 @@ def _edits_with_shifts(words: Ids, reference: Ids) -> int:
         for index in range(tried, tried + count):
             start, length, target = candidates[index, 0], candidates[index, 1], candidates[index, 2]
             first, last = _move(words, start, length, target, moved)
-            if first < last:
+            hope = distance - _lower_bound(words, moved, first, last, positions, m)
+            if first < last and (hope, length, -start, -target) > best:
                 _fill(trial, table, band, first, moved[first:last], reference)
                 here, rest = band[last, BASE], back_band[n - last, BASE] + m
                 shortest = FAR
@@ -104,6 +109,25 @@ def _edits_with_shifts(words: Ids, reference: Ids) -> int:
             words[i] = moved[i]
         shifts += 1
         tried += count
+
+
+@kernel
+def _lower_bound(words: Ids, moved: Ids, first: int, last: int, positions: Ints, m: int) -> int:
+    """Myers's bit-parallel edit distance of the shifted words, for a reference that fits in the bits.
+
+    It has no beam, and takes words in one bucket for equal, so it never exceeds the real distance.
+    """
+    if m > BITS:
+        return 0
+    distance, rises, falls = m, -1, 0
+    for i in range(len(words)):
+        equal = positions[(moved[i] if first <= i < last else words[i]) & (BUCKETS - 1)] | falls
+        level = (((equal & rises) + rises) ^ rises) | equal
+        up, down = falls | ~(level | rises), rises & level
+        distance += (up >> (m - 1) & 1) - (down >> (m - 1) & 1)
+        up = up << 1 | 1
+        rises, falls = down << 1 | ~(level | up), up & level
+    return distance
 
 
 @kernel

@@ -41,6 +41,11 @@ def test_json_has_scores_signatures_and_segments(score):
     assert len(found["comb_all"]["segments"]) == 20
 
 
+def test_tags_of_systems_that_are_not_scored_are_passed_over(score):
+    tags = "--tags old.pos new-1.5.pos ref.pos"
+    assert score(f"{FILES.removesuffix('new-1.5.txt')} {tags}") == {"old": score(f"{FILES} {tags}")["old"]}
+
+
 def test_text_shows_what_json_holds(score, capsys):
     bleu = score(f"{FILES} --baseline old")["new-1.5"]["bleu"]
     main(f"{FILES} --baseline old --metrics bleu".split())

@@ -95,6 +95,8 @@ def test_scores_equal_sacrebleu(key, language, corpus):
         (30, 90, 30),
         (90, 28, 25),
         (40, 40, 2),
+        (60, 64, 20),
+        (64, 65, 20),
     ],
 )
 def test_ter_keeps_sacrebleus_beam_and_limits_on_very_unequal_lengths(length, reference_length, words):
