@@ -16,6 +16,8 @@ from .errors import Refusal
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
 MAX_ID = 2**63 - 1
+# More names would outgrow the longest address that servers take.
+NAMES_IN_QUERY = 50
 JSON_TYPES: dict[type, tuple[str, tuple[type, ...]]] = {
     serializers.BooleanField: ("true or false", (bool,)),
     serializers.IntegerField: ("a whole number", (int,)),
@@ -72,8 +74,8 @@ def id_field(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=MAX_ID, **options)
 
 
-def names_field(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(max_length=200), max_length=10_000, **options)
+def names_field(most: int = 10_000, **options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(max_length=200), max_length=most, **options)
 
 
 def files_field(**options: Any) -> serializers.ListField:

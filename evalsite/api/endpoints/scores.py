@@ -17,7 +17,7 @@ from metrics.leaderboard import Cell, leaderboard
 from metrics.scores import current_plan, scores_of
 from metrics.scoring.table import WORST_FIRST
 
-from ..bodies import Input, ids_of, names_field
+from ..bodies import NAMES_IN_QUERY, Input, ids_of, names_field
 from ..paging import page_of
 from ..routing import call
 from . import test_sets
@@ -63,7 +63,7 @@ class ScoresQuery(Input):
         default="", trim_whitespace=False, help_text="The first system by default."
     )
     domain = serializers.CharField(default="", trim_whitespace=False)
-    system = names_field(default=list, help_text="Only these systems.")
+    system = names_field(NAMES_IN_QUERY, default=list, help_text="Only these systems.")
     metric = serializers.ListField(
         child=serializers.CharField(trim_whitespace=False), default=list, help_text="Only these metrics."
     )

@@ -12,7 +12,7 @@ from assessments.forms.people import ShareForm
 from assessments.importing import deletion
 from evalsite.studies.views import download
 
-from ..bodies import Confirmation, Input, checked, confirm_loss, ids_of, names_field
+from ..bodies import NAMES_IN_QUERY, Confirmation, Input, checked, confirm_loss, ids_of, names_field
 from ..paging import NameQuery, PageQuery, page, page_of
 from ..routing import call
 
@@ -44,7 +44,7 @@ class Segment(serializers.ModelSerializer):
 
 
 class SegmentQuery(PageQuery):
-    system = names_field(required=False, help_text="Only these systems' translations.")
+    system = names_field(NAMES_IN_QUERY, required=False, help_text="Only these systems' translations.")
 
 
 class Sharing(Input):
