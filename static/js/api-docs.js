@@ -24,3 +24,8 @@ SwaggerUIBundle({
     }),
   ],
 });
+
+// Swagger UI leaves its fold buttons without a name.
+new MutationObserver(() => {
+  for (const button of node.querySelectorAll(".model-box-control")) button.ariaLabel ??= "Details";
+}).observe(node, { childList: true, subtree: true });
