@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable
 from datetime import timedelta
 
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -38,7 +38,8 @@ def work() -> None:
     if not settings.REDIS_URL:
         # The embedded transport takes no such option, and would poll once a second.
         app.connection().get_transport_cls().polling_interval = 0.1
-    warnings.simplefilter("ignore", SecurityWarning)  # About root and pickles; our messages are JSON.
+    for irrelevant in (SecurityWarning, CPendingDeprecationWarning):  # We use neither pickles nor late acks.
+        warnings.simplefilter("ignore", irrelevant)
     setup_logging.connect(lambda **_: None, weak=False)  # Celery then keeps our logging.
     app.Worker(
         pool="threads",

@@ -60,6 +60,7 @@ AUDIENCES = [
         api/v1/campaigns/<pk>/evaluators/ api/v1/campaigns/<pk>/skips/
         api/v1/campaigns/<pk>/judgments/ api/v1/campaigns/<pk>/judgments/export/
         api/v1/evaluators/<pk>/ api/v1/evaluators/<pk>/link/ api/v1/evaluators/<pk>/erase-name/
+        api/v1/campaigns/<pk>/report/ api/v1/campaigns/<pk>/report/sentences/ api/v1/reports/
         api/v1/jobs/<pk>/ api/v1/jobs/<pk>/retry/
         """,
     ),
@@ -69,6 +70,7 @@ AUDIENCES = [
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
+        api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
         """,
     ),
     (

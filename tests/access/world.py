@@ -56,6 +56,7 @@ class World:
             "evaluators": evaluator.pk,
             "probes": Probe.objects.create(campaign=campaign, kind="check", segment=1).pk,
             "share-links": share_link.pk,
+            "links": share_link.pk,
             "uploads": Upload.objects.create(
                 kind="systems", owner=owner, test_set=test_set, error="Empty."
             ).pk,
@@ -95,7 +96,7 @@ class World:
 
         path = re.sub(r"([\w-]+)/<\w+>(?:[./]<\w+>)?", fill, route).lstrip("/^")
         queries = {
-            "reports/.*": f"campaign={self.values['campaigns']}",
+            "(api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
             ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
             ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
         }
