@@ -1,7 +1,18 @@
 from django.urls import include, path, re_path
 
 from . import errors, pages, routing
-from .endpoints import accounts, campaigns, evaluators, jobs, judgments, reports, scores, taggers, test_sets, uploads
+from .endpoints import (
+    accounts,
+    campaigns,
+    evaluators,
+    jobs,
+    judgments,
+    reports,
+    scores,
+    taggers,
+    test_sets,
+    uploads,
+)
 
 GROUPS = [test_sets, uploads, scores, campaigns, evaluators, judgments, reports, taggers, jobs, accounts]
 CALLS = routing.urls()

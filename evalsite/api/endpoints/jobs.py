@@ -8,7 +8,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access, jobs, models
-from metrics import taggers
 
 from ..bodies import id_field
 from ..paging import PageQuery, page, page_of
@@ -59,10 +58,3 @@ def retry_job(request: Request, pk: int) -> Any:
     """Start a failed job again."""
     jobs.retry(get_object_or_404(_visible(request), pk=pk))
     return get_object_or_404(_visible(request), pk=pk)
-
-
-@call("DELETE", "jobs/<int:pk>/", admin=True)
-def dismiss_job(request: Request, pk: int) -> None:
-    """Dismiss a tagger installation that failed."""
-    installations = models.Job.objects.filter(function__startswith=f"{taggers.__name__}.")
-    get_object_or_404(installations, pk=pk, state=models.Job.State.FAILED).delete()

@@ -118,7 +118,13 @@ def get_report(request: Request, pk: int, **options: Any) -> Any:
     return report and Response(report.data)
 
 
-@call("GET", "campaigns/<int:pk>/report/sentences/", query=SentencesQuery, returns=page_of(Sentence), may_wait=True)
+@call(
+    "GET",
+    "campaigns/<int:pk>/report/sentences/",
+    query=SentencesQuery,
+    returns=page_of(Sentence),
+    may_wait=True,
+)
 def list_sentences(request: Request, pk: int, limit: int, after: int, **query: Any) -> Any:
     """List the items behind the report's counts."""
     if not (report := _latest(request, pk, query)):
@@ -133,8 +139,8 @@ def list_sentences(request: Request, pk: int, limit: int, after: int, **query: A
 def export_report(request: Request, campaign: list[int], format: str, part: str, **options: Any) -> Any:
     """Download the report on one or more campaigns, or one of its tables or charts.
 
-    The whole comes as json, text, html, latex or xlsx, a table as csv, text or latex, and a chart as svg or pdf.
-    An unknown `part` is answered with the list of parts.
+    The whole comes as json, text, html, latex or xlsx, a table as csv, text or latex, and a chart
+    as svg or pdf. An unknown `part` is answered with the list of parts.
     """
     found = [_latest(request, pk, options) for pk in dict.fromkeys(campaign)]
     if not all(found):

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import jobs
+from assessments.models import Job as JobRow
 from metrics import models, taggers
 from metrics.tagging import catalogue
 from metrics.tagging.files import read_model
@@ -80,3 +81,10 @@ def install_tagger_from_disk(request: Request, language: str, path: str) -> Any:
 def remove_tagger(request: Request, pk: int) -> None:
     """Remove a tagger, with the tags that it made."""
     taggers.remove(get_object_or_404(models.Tagger, pk=pk))
+
+
+@call("DELETE", "taggers/installations/<int:pk>/", admin=True)
+def dismiss_installation(request: Request, pk: int) -> None:
+    """Dismiss a failed installation, by its job's id."""
+    installations = JobRow.objects.filter(function__startswith=f"{taggers.__name__}.")
+    get_object_or_404(installations, pk=pk, state=JobRow.State.FAILED).delete()

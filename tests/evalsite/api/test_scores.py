@@ -85,9 +85,9 @@ def test_only_admins_ask_for_taggers(api, admin_api, tmp_path):
     job = admin_api("POST", "taggers/published/", {"language": "eus"}, status=202)
     assert Job.objects.get(pk=job["id"]).arguments["model"].startswith("basque")
     api.refused(404, "GET", f"jobs/{job['id']}/")
-    admin_api.refused(404, "DELETE", f"jobs/{job['id']}/")
+    admin_api.refused(404, "DELETE", f"taggers/installations/{job['id']}/")
     Job.objects.update(state="failed")
-    admin_api("DELETE", f"jobs/{job['id']}/")
+    admin_api("DELETE", f"taggers/installations/{job['id']}/")
     assert admin_api.every("jobs/") == []
     (tmp_path / "bad.udpipe").write_text("not a model")
     error = admin_api.refused(
