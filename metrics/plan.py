@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.db.models import Exists, OuterRef
 
+from assessments.formats.languages import UNKNOWN
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
 from metrics.scoring.base import ImportedMetric, Metric
@@ -121,6 +122,8 @@ class Plan:
             problem = "The system's tags and the references' come from different taggers."
         else:
             return ""
+        if self.test_set.target_language == UNKNOWN:
+            return f"{problem} To use a tagger, import the test set with its languages. Or upload tags."
         return (
             f"{problem} An admin can install a tagger on the Taggers page or with "
             f"“evalsite install_tagger {self.test_set.target_language}”. Tags can be uploaded too."
