@@ -20,7 +20,9 @@ from .report import Report
 # Raise this whenever the stored figures or arrays change in shape or meaning.
 LAYOUT = 1
 KEPT_PER_CAMPAIGN = 6
-# A web process computes a report itself up to this many judgments and lines of text, which take
+# Memory grows with the square of the systems, and reaches about 1.5 GB here.
+MOST_SYSTEMS = 120
+# A web process computes a report itself up to this much work (see `_work`), which takes
 # about a tenth of a second. An answer that cannot be filled in later is worth about a second.
 QUICK, PATIENT = 10_000, 100_000
 
@@ -40,7 +42,7 @@ def latest_report(campaign: Campaign, options: Options, limit: int = PATIENT) ->
         return Report(campaign, stored)
     if _work(campaign) <= limit:
         return current_report(campaign, options)
-    _check_domain(campaign, options)
+    _check(campaign, options)
     jobs.enqueue(refresh_report, campaign_id=campaign.pk, margin=options.margin, domain=options.domain)
     return Report(campaign, stored, out_of_date=True) if stored else None
 
@@ -79,11 +81,18 @@ def _stored(campaign: Campaign, options: Options) -> QuerySet[StoredReport]:
 
 
 def _work(campaign: Campaign) -> int:
+    """A judgment and a line of text each cost about 1, and a pair of systems about 100."""
     judgments = campaign.evaluators.aggregate(total=Sum("judged"))["total"] or 0
-    return judgments + campaign.test_set.segment_count * campaign.test_set.systems.count()
+    systems = campaign.test_set.systems.count()
+    return judgments + campaign.test_set.segment_count * systems + 50 * systems**2
 
 
-def _check_domain(campaign: Campaign, options: Options) -> None:
+def _check(campaign: Campaign, options: Options) -> None:
+    if (systems := campaign.systems.count()) > MOST_SYSTEMS:
+        raise InputError(
+            f"A report compares up to {MOST_SYSTEMS} systems, and this campaign has {systems:,}. "
+            "Its judgments can still be exported."
+        )
     if options.domain and not campaign.test_set.segments.filter(domain=options.domain).exists():
         raise InputError(f"The test set “{campaign.test_set}” has no domain “{options.domain}”.")
 
@@ -93,7 +102,7 @@ def _refresh(campaign: Campaign, options: Options) -> StoredReport:
     before = stamp(campaign)
     if stored := _stored(campaign, options).filter(stamp=before).first():
         return stored
-    _check_domain(campaign, options)
+    _check(campaign, options)
     from .building.figures import build  # SciPy and the metrics would slow every command's start.
 
     figures, arrays = build(Campaign.objects.select_related("test_set").get(pk=campaign.pk), options)

@@ -1,10 +1,13 @@
 """The metrics against the people's verdicts on single sentences."""
 
+from itertools import product
+from typing import Any
+
 from ..report import Report
 from ..wording.phrases import Data, count, label, mean_of
 from .scores import in_order, standing
 from .systems import PAIR, VIEWS, pair_query
-from .table import Cell, Column, Kind, Table, share
+from .table import Cell, Column, Kind, LazyRows, Table
 
 
 def scored_metrics(data: Data) -> Data:
@@ -85,11 +88,23 @@ def calibrated(report: Report) -> Table:
 
 
 def by_pair(report: Report) -> Table:
-    metrics, pairs = (
-        scored_metrics(report.data),
-        [pair for pair in report.data["pairs"] if pair["coincidence"]],
-    )
-    table = Table(
+    metrics = scored_metrics(report.data)
+    pairs = [pair for pair in report.data["pairs"] if pair["coincidence"] and metrics]
+
+    def row(pair: Data, view: str) -> list[Any]:
+        query = {**pair_query(pair), "view": view}
+        found = {key: pair["coincidence"][key][view] for key in metrics}
+        matches = [
+            Cell(f["hits"], f["hits"] / f["total"], link=report.link(**query, metric=key, show="matches"))
+            if f["total"]
+            else None
+            for key, f in found.items()
+        ]
+        widest = max(found.values(), key=lambda figures: figures["total"])
+        total = Cell(sum(pair[view].values()), link=report.link(**query))
+        return [pair["system1"], pair["system2"], VIEWS[view], total, widest["baseline"], *matches]
+
+    return Table(
         "coincidence-by-pair",
         "Coincidence for each pair",
         "How many of a pair's verdicts each metric matches. A count opens its 3 × 3 cross-table and its "
@@ -101,28 +116,11 @@ def by_pair(report: Report) -> Table:
             Column("Commonest answer", Kind.PERCENT),
             *(Column(metric["label"], Kind.COUNT) for metric in metrics.values()),
         ],
+        LazyRows(row, list(product(pairs, VIEWS))),
         labels=3,
         folded=len(pairs) > 6,
         runs=(0, 2),
     )
-    for pair in pairs if metrics else []:
-        for view, title in VIEWS.items():
-            query, found = (
-                {**pair_query(pair), "view": view},
-                {key: pair["coincidence"][key][view] for key in metrics},
-            )
-            cells = [
-                Cell(
-                    f["hits"] if f["total"] else None,
-                    share(f["hits"], f["total"]),
-                    link=report.link(**query, metric=key, show="matches"),
-                )
-                for key, f in found.items()
-            ]
-            widest = max(found.values(), key=lambda figures: figures["total"])
-            total = Cell(sum(pair[view].values()), link=report.link(**query))
-            table.add(pair["system1"], pair["system2"], title, total, widest["baseline"], *cells)
-    return table
 
 
 def margin_curve(report: Report) -> Table:

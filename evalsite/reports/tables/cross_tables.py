@@ -1,6 +1,8 @@
 """The people's verdict against a metric's, 3 x 3."""
 
 from dataclasses import replace
+from itertools import product
+from typing import Any
 
 from ..report import Report
 from ..wording.phrases import Data, label
@@ -20,14 +22,13 @@ def overall(report: Report) -> Table:
 def by_pair(report: Report) -> Table:
     table = _cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
     metrics = scored_metrics(report.data)
-    tables = [(pair, key) for pair in report.data["pairs"] if pair["coincidence"] for key in metrics]
+    pairs = [pair for pair in report.data["pairs"] if pair["coincidence"]]
 
-    def row(index: int) -> list[Cell]:
-        pair, key = tables[index // 3]
-        cells = _cross_row(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}, index % 3)
-        return [Cell(pair["system1"]), Cell(pair["system2"]), Cell(metrics[key]["label"]), *cells]
+    def row(pair: Data, key: str, verdict: int) -> list[Any]:
+        cells = _cross_row(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}, verdict)
+        return [pair["system1"], pair["system2"], metrics[key]["label"], *cells]
 
-    return replace(table, rows=LazyRows(3 * len(tables), row))
+    return replace(table, rows=LazyRows(row, list(product(pairs, metrics, range(3)))))
 
 
 def one_cross_table(report: Report, key: str, pair: Data | None) -> Table:

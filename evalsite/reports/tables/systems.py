@@ -1,8 +1,10 @@
 """What people think of the systems."""
 
+from typing import Any
+
 from ..report import Report
 from ..wording.phrases import Data
-from .table import Cell, Column, Kind, Table, share
+from .table import Cell, Column, Kind, LazyRows, Table, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
 VIEWS = {"agreement": "Agreement", "all": "All"}
@@ -81,7 +83,19 @@ def verdicts(report: Report) -> Table:
 
 def significance(report: Report) -> Table:
     test_name = "An anytime-valid" if report.data["settings"]["anytime_valid"] else "An exact"
-    table = Table(
+
+    def row(pair: Data, test: Data) -> list[Any]:
+        query = pair_query(pair)
+        items = [Cell(n, link=report.link(**query, view="net", verdict=v)) for v, n in test["items"].items()]
+        wins = (
+            Cell(test["win_share"], interval=test["win_share_interval"])
+            if test["win_share"] is not None
+            else None
+        )
+        better = Cell(pair[test["winner"]], strong=True) if test["winner"] else "too close to call"
+        return [*query.values(), *items, wins, test["p"], test["p_holm"], better, test["more_judgments"]]
+
+    return Table(
         "significance",
         "Significance",
         f"{test_name} sign test on the items, each counted once for the side that got more of its votes. A "
@@ -96,28 +110,10 @@ def significance(report: Report) -> Table:
             Column("Better"),
             Column("More judgments", Kind.COUNT),
         ],
+        LazyRows(row, [(pair, pair["test"]) for pair in report.data["pairs"] if pair["test"]]),
         labels=2,
         folded=len(report.data["pairs"]) > 10,
     )
-    for pair in report.data["pairs"]:
-        if test := pair["test"]:
-            query = pair_query(pair)
-            table.add(
-                *query.values(),
-                *(
-                    Cell(n, link=report.link(**query, view="net", verdict=v))
-                    for v, n in test["items"].items()
-                ),
-                Cell(
-                    test["win_share"],
-                    interval=test["win_share_interval"] if test["win_share"] is not None else None,
-                ),
-                test["p"],
-                test["p_holm"],
-                Cell(pair[test["winner"]], strong=True) if test["winner"] else "too close to call",
-                test["more_judgments"],
-            )
-    return table
 
 
 def head_to_head(report: Report) -> Table:

@@ -74,15 +74,16 @@ class Cell(NamedTuple):
 class LazyRows(Sequence[list[Cell]]):
     """For a table of thousands of rows, which most pages mention but do not show."""
 
-    length: int
-    make: Callable[[int], list[Cell]]
+    make: Callable[..., list[Any]]
+    arguments: list[tuple[Any, ...]]
 
     def __len__(self) -> int:
-        return self.length
+        return len(self.arguments)
 
     def __getitem__(self, at: Any) -> Any:
-        wanted = range(self.length)[at]
-        return [self.make(index) for index in wanted] if isinstance(at, slice) else self.make(wanted)
+        if isinstance(at, slice):
+            return LazyRows(self.make, self.arguments[at])
+        return _cells(self.make(*self.arguments[at]))
 
 
 @dataclass
@@ -110,7 +111,7 @@ class Table:
 
     def add(self, *cells: Any) -> None:
         assert isinstance(self.rows, list)
-        self.rows.append([cell if isinstance(cell, Cell) else Cell(cell) for cell in cells])
+        self.rows.append(_cells(cells))
 
     def without_widgets(self) -> "Table":
         kept = [at for at, column in enumerate(self.columns) if not column.widget]
@@ -134,3 +135,7 @@ class Table:
 
 def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
+
+
+def _cells(values: Sequence[Any]) -> list[Cell]:
+    return [value if isinstance(value, Cell) else Cell(value) for value in values]

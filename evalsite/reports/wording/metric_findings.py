@@ -54,6 +54,9 @@ def _system_level(data: Data) -> Finding | None:
     elif better:
         headline += f", and {label(data, better[0])} follows it better"
     metric = data["metrics"][subject]
+    low, high = metric["spearman_interval"] or (-1, 1)
+    if high - low > 1 and not better:
+        headline = f"It is too early to say how well {label(data, subject)} follows the human ranking"
     ahead = [key for key in comparison["order"][:3] if comparison["values"][key] > value + 1e-9]
     others = listing(f"{comparison['values'][key]:z.2f} for {label(data, key)}" for key in ahead)
     return finding(

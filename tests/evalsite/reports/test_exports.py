@@ -70,9 +70,9 @@ def test_csv_holds_unrounded_numbers_and_no_formula(awkward):
 
 def test_the_workbook_has_every_table_and_text_stays_text(awkward):
     content = export(awkward, "xlsx")
-    book = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     assert book.sheet_names == ["findings", *(table.key for table in all_tables(awkward))]
-    assert book.get_sheet_by_name("ranking").to_python()[1][0] == "=1+1"
+    assert book.get_sheet_by_name("ranking", load_merged_cells=False).to_python()[1][0] == "=1+1"
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         sheets = [etree.fromstring(archive.read(n)) for n in archive.namelist() if "worksheets/sheet" in n]
     assert not any(sheet.findall(".//{*}f") for sheet in sheets)
@@ -90,7 +90,7 @@ def test_the_html_file_stands_alone(awkward):
 def test_each_kind_of_chart_comes_as_svg_and_pdf(awkward):
     for chart in {chart.kind: chart for chart in all_charts(awkward)}.values():
         texts = "".join(etree.fromstring(export(awkward, "svg", chart.key)).itertext())
-        assert ("BLEU" if chart.kind == "curve" else "$x^2$") in texts
+        assert ("BLEU" if chart.kind == "curve" else "[a_b] 50% &") in texts
         assert export(awkward, "pdf", chart.key).startswith(b"%PDF")
 
 

@@ -125,6 +125,17 @@ def test_the_papers_surprise_is_called_out():
     assert "BLEU, chrF, chrF++, TER and WER prefer smt, but people significantly prefer rules." in findings
 
 
+def test_a_few_judgments_pass_no_verdict_on_a_metric():
+    findings = findings_of(make_study(names="abcde", judgments=noisy_judgments("abcde", size=3)))
+    assert "too early to say how well BLEU follows" in findings
+
+
+def test_a_campaign_of_too_many_systems_is_refused_at_once():
+    test_set = make_test_set(size=1, systems=[f"s{n}" for n in range(121)])
+    with pytest.raises(InputError, match="up to 120 systems"):
+        report_of(make_judged_campaign(test_set, []))
+
+
 def test_a_close_pair_says_how_many_more_judgments_it_needs():
     verdicts = [1] * 20 + [-1] * 12
     campaign = make_study(
