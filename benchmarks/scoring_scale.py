@@ -3,6 +3,7 @@
 python -m benchmarks.scoring_scale DATA [--segments 10000 100000]
 
 The texts and tags are wmt12-en-de's, repeated with a number added so that no two segments are alike.
+The default sizes are half of those above, which take about three minutes.
 """
 
 import argparse
@@ -84,7 +85,7 @@ def visit(pk: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--segments", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--segments", type=int, nargs="+", default=[5000, 50_000])
     options = parser.parse_args()
     print(f"| Segments | Scoring | CPU time | Peak memory | {' | '.join(PAGES)} |")
     print("|---" * (4 + len(PAGES)) + "|")

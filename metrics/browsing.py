@@ -74,7 +74,7 @@ class Browser:
 
     def _mask(self, rows: QuerySet[Segment] | QuerySet[Line]) -> Numbers:
         mask = np.zeros(self.plan.test_set.segment_count + 1, bool)
-        mask[list(rows.values_list("number", flat=True))] = True
+        mask[list(rows.values_list("number", flat=True).distinct())] = True
         return mask[1:]
 
     def rows(self, numbers: list[int], with_tags: bool) -> list[Row]:
@@ -117,7 +117,8 @@ class Browser:
 
 def _contains(field: str, query: str) -> Q:
     # SQLite ignores case only in ASCII, so other letters are tried in their usual spellings.
-    spellings = {query} if query.isascii() else {query, query.lower(), query.capitalize(), query.upper()}
+    usual = (query, query.lower(), query.capitalize())
+    spellings = {spelling.encode().lower().decode() for spelling in usual}
     return Q(*((f"{field}__icontains", spelling) for spelling in spellings), _connector=Q.OR)
 
 
