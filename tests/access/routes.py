@@ -99,5 +99,6 @@ NARROWER = {
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,
+    ("DELETE", "api/v1/jobs/<pk>/"): {ADMIN},
     ("DELETE", "api/v1/campaigns/<pk>/"): MANAGERS,
 }

@@ -31,9 +31,7 @@ def test_every_route_has_a_stated_audience():
 
 def attempt(world, client, role, method, route):
     """Returns what came of the request, whose effects are undone."""
-    address, body = world.address(route, role), world.body(route)
-    if method == "DELETE" and re.fullmatch(r"api/v1/(test-sets|campaigns)/<pk>/", route):
-        address += "judgments=1"
+    address, body = world.address(method, route, role), world.body(route)
     is_form = method == "POST" and ("file" in body or not route.startswith("api/v1/"))
     payload = [] if method == "GET" else [body] if is_form else [json.dumps(body, default=str), JSON]
     cookies = {name: morsel.value for name, morsel in client.cookies.items()}

@@ -87,20 +87,24 @@ class World:
             client.force_login(self.users[role])
         return client
 
-    def address(self, route, role):
+    def address(self, method, route, role):
         known = self.values | (self.secrets if role == EVALUATOR else {})
+        if method == "DELETE":  # Only installations can be dismissed.
+            known["jobs"] = known["installations"]
         guess = {"password": "MQ/guess"}
 
         def fill(found):
             return f"{found[1]}/{known.get(found[1], guess.get(found[1], 'guess'))}"
 
         path = re.sub(r"([\w-]+)/<\w+>(?:[./]<\w+>)?", fill, route).lstrip("/^")
+        call = f"{method} {route}"
         queries = {
-            "(api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
+            "DELETE api/v1/(test-sets|campaigns)/<pk>/": "judgments=1",
+            "GET (api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
             ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
             ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
         }
-        return f"/{path}?" + "".join(query for key, query in queries.items() if re.fullmatch(key, route))
+        return f"/{path}?" + "".join(query for key, query in queries.items() if re.fullmatch(key, call))
 
     def body(self, route):
         """The API checks a body's shape first, so only a well-formed one reaches its check of access."""

@@ -80,3 +80,15 @@ def test_an_empty_site_does_not_overwrite_a_backup(backup):
     call_command("flush", interactive=False)
     with pytest.raises(InputError, match="This site is empty"):
         call_command("backup", backup)
+
+
+def test_a_backup_from_before_a_migration_is_brought_up_to_date(backup):
+    before = contents()
+    latest, earlier = b"0012_alter_user_first_name_max_length", b"0011_update_proxy_permissions"
+    rewrite(backup, "manifest.json", lambda text: text.replace(latest, earlier))
+    with pytest.raises(InputError, match="only into an empty site"):
+        call_command("restore", backup, "--replace")
+    call_command("flush", interactive=False)
+    call_command("restore", backup)
+    assert contents() == before
+    assert call_command("migrate", "--check") is None
