@@ -42,27 +42,32 @@ def page(request: HttpRequest, scope: Scope) -> HttpResponse:
 
 @scoped
 def status(request: HttpRequest, scope: Scope) -> HttpResponse:
-    """Polled by the page: whether a newer report is ready, or is needed."""
+    """Polled by the page: whether the report that it waits for is ready, or the one it shows is current."""
+    news = _progress(scope) if "computing" in request.GET else _changes(scope, "scoring" in request.GET)
+    return (
+        render(request, "reports/status.html", {"scope": scope, **news}) if news else HttpResponse(status=204)
+    )
+
+
+def _progress(scope: Scope) -> dict[str, str] | None:
+    # Jobs are read first: one that ends in between has stored its report by then.
+    jobs = [store.last_job(campaign, scope.options) for campaign in scope.campaigns]
     newest = [store.newest_version(campaign, scope.options) for campaign in scope.campaigns]
-    behind = [c for c, (_, stamp) in zip(scope.campaigns, newest, strict=True) if stamp != store.stamp(c)]
-    changed = [pk for pk, _ in newest] != scope.versions
-    context: dict[str, Any] = {"scope": scope, "query": scope.query(scope.versions), "state": "behind"}
-    if "computing" in request.GET:
-        unserved = [
-            c for c, (pk, _) in zip(scope.campaigns, newest, strict=True) if not pk or pk in scope.versions
-        ]
-        jobs = [job for c in unserved if c in behind and (job := store.last_job(c, scope.options))]
-        if failed := next((job for job in jobs if job.state == Job.State.FAILED), None):
-            context |= {"state": "failed", "reason": "" if scope.shared else failed.message}
-        elif any(job.is_pending for job in jobs):
-            return HttpResponse(status=204)
-        else:
-            context |= {"state": "ready", "query": scope.query([pk for pk, _ in newest])}
-    elif not (behind or changed):
-        return HttpResponse(status=204)
-    elif "scoring" in request.GET:
-        context |= {"state": "ready", "query": scope.query()}
-    return render(request, "reports/status.html", context)
+    for campaign, job, (version, stamp) in zip(scope.campaigns, jobs, newest, strict=True):
+        unchanged = not version or version in scope.versions
+        if job and job.state != Job.State.DONE and unchanged and stamp != store.stamp(campaign):
+            return (
+                None if job.is_pending else {"state": "failed", "reason": "" if scope.shared else job.message}
+            )
+    return {"state": "ready", "query": scope.query([version for version, _ in newest])}
+
+
+def _changes(scope: Scope, scoring: bool) -> dict[str, str] | None:
+    """Scores that the page is missing fill in by themselves. For anything else the reader is asked."""
+    shown = [store.report_version(campaign, scope.options, scope.versions) for campaign in scope.campaigns]
+    if all(report and not report.out_of_date for report in shown):
+        return None
+    return {"state": "ready" if scoring else "behind", "query": scope.query()}
 
 
 @scoped
