@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from django.db import transaction
-from django.db.models import F, Min
+from django.db.models import F, Min, QuerySet
 
 from . import jobs, sampling, seats
 from .bulk import insert_rows
@@ -16,6 +16,7 @@ MAX_ITEMS = 5_000_000
 # A larger plan is written in the background, this many at a time, so that verdicts are not held up.
 ITEMS_PER_TRANSACTION = 5_000
 LAST_POSITION = 2**62
+ITEM_KEY = ("segment", "system1", "system2")
 
 
 @transaction.atomic
@@ -55,16 +56,33 @@ def plan(job: Job | None, campaign_id: int) -> None:
     unstarted = campaign.items.filter(vacancies=campaign.overlap, vacancies__gt=0)
     front = unstarted.aggregate(front=Min("position", default=0))["front"]
     order = random.Random(f"{campaign.seed} {campaign.planned}")
+    systems = {system for pair in system_pairs for system in pair}
     step = max(1, ITEMS_PER_TRANSACTION // len(system_pairs))
     for start in range(0, len(sample), step):
         segments = sample[start : start + step]
-        present = campaign.items.filter(segment__in=segments).values_list("segment", "system1", "system2")
-        systems = {system for pair in system_pairs for system in pair}
-        known = set(present.filter(system1__in=systems, system2__in=systems))
-        new = [key for pair in system_pairs for number in segments if (key := (number, *pair)) not in known]
+        wanted = [(number, *pair) for pair in system_pairs for number in segments]
+        present = campaign.items.filter(segment__in=segments, system1__in=systems, system2__in=systems)
+        known = set(present.values_list(*ITEM_KEY))
+        new = [key for key in wanted if key not in known]
         plan_items(campaign, new, [order.randrange(front, LAST_POSITION) for _ in new])
+        if known:
+            _adopt_imported(campaign, present, known.intersection(wanted), order)
         if job:
             job.report(start / len(sample), "Preparing the items")
+
+
+@transaction.atomic
+def _adopt_imported(
+    campaign: Campaign, items: QuerySet[Item], keys: set[tuple[int, int, int]], order: random.Random
+) -> None:
+    """Give seats to items that came with imported judgments, now that the plan has reached them."""
+    campaign.touch()
+    seatless = items.filter(seats=0, showings=None, identical__in=[False, campaign.show_identical])
+    ids = [row[0] for row in seatless.values_list("pk", *ITEM_KEY) if row[1:] in keys]
+    for pk in ids:
+        Item.objects.filter(pk=pk).update(seats=campaign.overlap, position=order.randrange(LAST_POSITION))
+    Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + campaign.overlap * len(ids))
+    seats.reopen(campaign, ids)
 
 
 def planning(campaign: Campaign) -> Job | None:

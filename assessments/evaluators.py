@@ -72,11 +72,13 @@ def set_quota(evaluator: Evaluator, quota: int | None) -> None:
     _change_and_release(evaluator, quota=quota)
 
 
+@transaction.atomic
 def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
     """Stop or resume counting someone. Their judgments stay; their items return to the pool meanwhile."""
     _change_and_release(evaluator, left_out=left_out)
-    seated = evaluator.judgments.filter(attempt=0, item__seats__gt=0)
-    seats.reopen(evaluator.campaign, seated.values_list("item", flat=True))
+    shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
+    judged = evaluator.judgments.filter(item__seats__gt=0).values_list("item", flat=True)
+    seats.reopen(evaluator.campaign, sorted({*shown, *judged}))
 
 
 @transaction.atomic

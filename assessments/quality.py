@@ -10,8 +10,9 @@ from django.db.models import Count, Q, QuerySet
 from .models import Campaign, Evaluator, Probe, Showing
 from .models.judgments import CHOICES, verdict_of
 
-# A careful person may slip on one check in ten; the flag needs more failures than that explains.
-CAREFUL_SLIPS = 0.1
+# A careful person may slip on one check in twenty, and a guesser fails two in three.
+CAREFUL_SLIPS = 0.05
+FAILED_SHARE = 0.25
 FAILURES_BY_CHANCE = 0.01
 ONE_SIDE_SHARE = 0.8
 ONE_SIDE_BY_CHANCE = 0.001
@@ -28,7 +29,8 @@ class Conduct:
     def flags(self) -> dict[str, str]:
         """Each flag's name, with its evidence."""
         person, flags = self.evaluator, {}
-        if self.failed >= 2 and _at_least(self.failed, self.checks, CAREFUL_SLIPS) <= FAILURES_BY_CHANCE:
+        many = self.failed > max(1, FAILED_SHARE * self.checks)
+        if many and _at_least(self.failed, self.checks, CAREFUL_SLIPS) <= FAILURES_BY_CHANCE:
             flags["Failed checks"] = f"Failed {self.failed} of {self.checks} attention checks."
         if person.answered >= FEWEST_FOR_SPEEDING and person.hasty > person.answered / 2:
             flags["Speeding"] = (
@@ -42,9 +44,8 @@ class Conduct:
 
 
 def conduct(campaign: Campaign, evaluators: Sequence[Evaluator]) -> list[Conduct]:
-    counts = (
-        _checks(campaign).values("evaluator").annotate(all=Count("pk"), failed=Count("pk", filter=_wrong()))
-    )
+    answers = _checks(campaign).filter(evaluator=evaluators[0]) if len(evaluators) == 1 else _checks(campaign)
+    counts = answers.values("evaluator").annotate(all=Count("pk"), failed=Count("pk", filter=_wrong()))
     checks = {row["evaluator"]: (row["all"], row["failed"]) for row in counts}
     return [Conduct(person, *checks.get(person.pk, (0, 0))) for person in evaluators]
 

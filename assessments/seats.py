@@ -1,10 +1,12 @@
 """Working out which seats are vacant, after anything other than a plain verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
@@ -20,13 +22,16 @@ def recount(campaign: Campaign) -> None:
     # A pair in someone's browser for which a file brought their verdict can now only be corrected.
     imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
     unanswered = Showing.objects.filter(state__in=[Showing.State.HELD, Showing.State.RELEASED], attempt=0)
-    unanswered.filter(Exists(imported), evaluator__campaign=campaign).update(state=Showing.State.ANSWERED)
+    with _locked(campaign):
+        mine = unanswered.filter(evaluator__campaign=campaign)
+        mine.filter(Exists(imported)).update(state=Showing.State.ANSWERED)
+        planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
+        Campaign.objects.filter(pk=campaign.pk).update(planned=planned)
     reopen(campaign, campaign.items.filter(seats__gt=0).values_list("pk", flat=True))
-    planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
-    Campaign.objects.filter(pk=campaign.pk).update(planned=planned)
+    firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), attempt=0, spare=False)
     for evaluator_id in campaign.evaluators.values_list("pk", flat=True):
-        _recount_judged(Evaluator.objects.filter(pk=evaluator_id))
-    campaign.touch()
+        with _locked(campaign):
+            Evaluator.objects.filter(pk=evaluator_id).update(judged=_count(firsts, "evaluator"))
 
 
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
@@ -34,21 +39,27 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
     ids = list(item_ids)
     for start in range(0, len(ids), ITEMS_PER_TRANSACTION):
         batch = ids[start : start + ITEMS_PER_TRANSACTION]
-        with transaction.atomic():
-            campaign.touch()
-            counted = Judgment.objects.counted().filter(item=OuterRef("pk"))
-            held = _held_seats().filter(item=OuterRef("pk"))
-            free = F("seats") - _count(counted, "item") - _count(held, "item")
-            Item.objects.filter(pk__in=batch).update(vacancies=Greatest(free, 0))
-            if campaign.state == Campaign.State.CLOSED:
-                continue  # Its results stay as they were.
-            spares = Judgment.objects.filter(item__in=batch, attempt=0, spare=True, evaluator__left_out=False)
-            for spare in spares.order_by("pk"):
-                if Item.objects.filter(pk=spare.item_id, vacancies__gt=0).update(
-                    vacancies=F("vacancies") - 1
-                ):
-                    Judgment.objects.filter(pk=spare.pk).update(spare=False)
-                    Evaluator.objects.filter(pk=spare.evaluator_id).update(judged=F("judged") + 1)
+        with _locked(campaign):
+            _weigh_skips(campaign, batch)
+            Item.objects.filter(pk__in=batch).update(vacancies=Greatest(F("seats") - _taken(), 0))
+            # A closed campaign's results stay as they were.
+            if not Campaign.objects.filter(pk=campaign.pk, state=Campaign.State.CLOSED).exists():
+                _seat_spares(batch)
+
+
+def is_stalled(campaign: Campaign) -> bool:
+    """Whether seats are vacant and none of the present evaluators may take any of them."""
+    vacant = campaign.items.filter(vacancies__gt=0)
+    quota = Coalesce("quota", Value(campaign.quota), output_field=IntegerField())
+    working = campaign.evaluators.filter(left_out=False).exclude(token=None).alias(most=quota)
+    theirs = {"item": OuterRef(OuterRef("pk")), "evaluator": OuterRef("pk"), "attempt": 0}
+    able = working.filter(
+        Q(most=None) | Q(answered__lt=F("most")),
+        ~Exists(Showing.objects.filter(**theirs).exclude(state=Showing.State.RELEASED)),
+        ~Exists(Judgment.objects.filter(**theirs)),
+    )
+    # Items that nobody has started come first, which nearly always settles it at once.
+    return vacant.exists() and not vacant.filter(Exists(able)).order_by("-vacancies").values("pk")[:1]
 
 
 @transaction.atomic
@@ -71,13 +82,41 @@ def release_abandoned(campaign_id: int | None = None) -> None:
         release(campaign, gone.filter(campaign=campaign))
 
 
+@contextmanager
+def _locked(campaign: Campaign) -> Iterator[None]:
+    with transaction.atomic():
+        campaign.touch()
+        yield
+
+
+def _weigh_skips(campaign: Campaign, item_ids: list[int]) -> None:
+    """An item that many have skipped must be broken, and loses its free seats while those skips stand."""
+    shown = Showing.objects.filter(item=OuterRef("pk"), attempt=0)
+    skips = shown.filter(state=Showing.State.SKIPPED, evaluator__left_out=False)
+    items = Item.objects.filter(pk__in=item_ids).annotate(skips=_count(skips, "item"), taken=_taken())
+    enough = max(2, campaign.overlap)
+    for item in items.filter(Q(skips__gte=enough) | Q(Exists(shown), seats__lt=campaign.overlap)):
+        seats = min(item.taken, campaign.overlap) if item.skips >= enough else campaign.overlap
+        Item.objects.filter(pk=item.pk).update(seats=seats, vacancies=0)
+        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + (seats - item.seats))
+
+
+def _seat_spares(item_ids: list[int]) -> None:
+    spares = Judgment.objects.filter(item__in=item_ids, attempt=0, spare=True, evaluator__left_out=False)
+    for spare in spares.order_by("pk"):
+        if Item.objects.filter(pk=spare.item_id, vacancies__gt=0).update(vacancies=F("vacancies") - 1):
+            Judgment.objects.filter(pk=spare.pk).update(spare=False)
+            Evaluator.objects.filter(pk=spare.evaluator_id).update(judged=F("judged") + 1)
+
+
+def _taken() -> CombinedExpression:
+    """An item's seats that are judged or held."""
+    counted = Judgment.objects.counted().filter(item=OuterRef("pk"))
+    return _count(counted, "item") + _count(_held_seats().filter(item=OuterRef("pk")), "item")
+
+
 def _held_seats() -> QuerySet[Showing]:
     return Showing.objects.filter(state=Showing.State.HELD, item__isnull=False, attempt=0)
-
-
-def _recount_judged(evaluators: QuerySet[Evaluator]) -> None:
-    firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), attempt=0, spare=False)
-    evaluators.update(judged=_count(firsts, "evaluator"))
 
 
 def _count(rows: QuerySet[Judgment] | QuerySet[Showing], by: str) -> Coalesce:

@@ -59,7 +59,7 @@ class PeopleField(NamesField):
 
     def clean(self, value: Any) -> Any:
         names = super().clean(value)
-        is_count = not isinstance(value, list) and len(names) == 1 and names[0].lstrip("-").isdecimal()
+        is_count = not isinstance(value, list) and len(names) == 1 and names[0].removeprefix("-").isdecimal()
         if is_count and int(names[0]) < 0:
             raise forms.ValidationError("The number cannot be negative.")
         return int(names[0]) if is_count else names

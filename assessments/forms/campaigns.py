@@ -1,10 +1,11 @@
 """Creating a campaign, and changing one that runs."""
 
+import math
 from typing import Any
 
 from django import forms
 from django.core.validators import URLValidator
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.template.defaultfilters import pluralize
 from django.utils.translation import gettext_noop
 
@@ -91,8 +92,11 @@ class SettingsForm(Form, forms.ModelForm):
     @transaction.atomic
     def save(self, commit: bool = True) -> Campaign:
         campaign: Campaign = self.instance
-        # Only these fields, since verdicts change the row's counters meanwhile.
-        campaign.save(update_fields=self.Meta.fields if campaign.pk else None)
+        try:
+            # Only these fields, since verdicts change the row's counters meanwhile.
+            campaign.save(update_fields=self.Meta.fields if campaign.pk else None)
+        except IntegrityError:
+            raise InputError(f"There is already a campaign named '{campaign.name}'.") from None
         campaign.touch()
         if "max_participants" in self.changed_data and not campaign.open_token:
             crowd.set_link(campaign, enabled=campaign.max_participants > 0)
@@ -153,8 +157,12 @@ class CampaignForm(SettingsForm):
         cost += f"{'at most ' if data.get('adaptive') else ''}{total:,} judgment{pluralize(total)}"
         people = data.get("evaluators", 0)
         people = (people if isinstance(people, int) else len(people)) + data.get("max_participants", 0)
-        if people < overlap:
-            return f"{cost}. That needs at least {overlap} evaluator{pluralize(overlap)}."
+        real_percent = 100 - data.get("check_rate", 0) - data.get("repeat_rate", 0)
+        needed = overlap
+        if data.get("quota") and not data.get("adaptive"):
+            needed = max(overlap, math.ceil(total * 100 / (real_percent * data["quota"])))
+        if people < needed:
+            return f"{cost}. That needs at least {needed:,} evaluator{pluralize(needed)}."
         return f"{cost}, about {-(-total // people):,} for each evaluator."
 
     @transaction.atomic

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from assessments.models import Campaign, Probe, Verdict
+from assessments.models import Campaign, Line, Probe, Verdict
 
 from .base import Form
 
@@ -48,6 +48,9 @@ class ProbeForm(Form, forms.ModelForm):
         number: int = self.cleaned_data["segment"]
         if not self.campaign.test_set.segments.filter(number=number).exists():
             raise forms.ValidationError(f"The test set has no segment {number}.")
+        references = Line.objects.filter(translation__in=self.campaign.test_set.references, number=number)
+        if self.campaign.prompt == Campaign.Prompt.REFERENCE and not references.exclude(text="").exists():
+            raise forms.ValidationError("This segment has no reference to show.")
         return number
 
     def clean(self) -> dict[str, Any]:

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import Any
 
-from django.db.models import F
 from django.utils import timezone
 
 from assessments import seats
-from assessments.models import Campaign, Item, Showing
+from assessments.models import Campaign, Showing
 from assessments.models.judgments import CHOICES, verdict_of
 
 from .desk import Desk, Refusal
@@ -29,6 +28,7 @@ class Answer:
     comment: str = ""
     reasons: list[str] = field(default_factory=list)
     seconds: float | None = None
+    correction: bool = True
 
     @classmethod
     def parse(cls, body: bytes) -> "Answer":
@@ -37,8 +37,8 @@ class Answer:
             answer = cls(**{key: data[key] for key in cls.__annotations__ if data.get(key) is not None})
         except (ValueError, AttributeError, RecursionError):
             raise _invalid("The body must be a JSON object.") from None
-        if not isinstance(answer.reasons, list):
-            raise _invalid("reasons must be a list.")
+        if not isinstance(answer.reasons, list) or not isinstance(answer.correction, bool):
+            raise _invalid("reasons must be a list, and correction true or false.")
         if not all(map(_is_text, [answer.choice, answer.skip, answer.comment, *answer.reasons])):
             raise _invalid(f"choice, skip, comment and reasons must be texts of up to {MAX_TEXT} characters.")
         if not (answer.choice in CHOICES and not answer.skip) and not (answer.skip and not answer.choice):
@@ -53,6 +53,8 @@ class Answer:
 def record(desk: Desk, pair: Pair, answer: Answer) -> None:
     """Store a first answer or a correction. The same answer again changes nothing."""
     if pair.state == State.ANSWERED:
+        if not answer.correction:
+            return  # It is from a page left open on another device, or was overtaken by its correction.
         if answer.skip:
             raise Refusal(409, "already_judged", "This pair has a verdict, so it cannot be skipped.")
         if desk.state == Campaign.State.CLOSED:
@@ -68,12 +70,13 @@ def record(desk: Desk, pair: Pair, answer: Answer) -> None:
         answer.skip,
         pair.showing_id,
     )
-    counts = False
+    counts = bool(answer.choice) and pair.is_item and pair.state == State.HELD
     if pair.item_id and answer.choice:
-        counts = _store_judgment(desk, pair, answer)
-    elif pair.item_id and pair.attempt == 0:
-        _pass_on(desk, pair.item_id)
+        _store_judgment(desk, pair, answer, spare=pair.is_item and not counts)
     _tally(desk, pair, answer, counts)
+    if pair.item_id and pair.is_item and not counts and pair.state != State.ANSWERED:
+        # A skip frees a seat, and a late verdict gets one if one is free.
+        seats.reopen(Campaign.objects.get(pk=desk.campaign_id), [pair.item_id])
 
 
 def mark_present(desk: Desk) -> None:
@@ -82,10 +85,7 @@ def mark_present(desk: Desk) -> None:
     )
 
 
-def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
-    """Returns whether this is a new first judgment with a seat."""
-    is_first = pair.attempt == 0 and pair.state != State.ANSWERED
-    seated = is_first and (pair.state == State.HELD or _take_vacancy(desk, pair))
+def _store_judgment(desk: Desk, pair: Pair, answer: Answer, spare: bool) -> None:
     desk.execute(
         """INSERT INTO assessments_judgment (campaign_id, item_id, evaluator_id, verdict, attempt, spare,
                                              swapped, seconds, comment, reasons, created)
@@ -98,34 +98,13 @@ def _store_judgment(desk: Desk, pair: Pair, answer: Answer) -> bool:
         desk.evaluator_id,
         verdict_of(answer.choice, pair.swapped),
         pair.attempt,
-        is_first and not seated,
+        spare,
         pair.swapped,
         answer.seconds,
         answer.comment.strip(),
         json.dumps(_offered(desk, answer.reasons)),
         _now(desk),
     )
-    return seated
-
-
-def _take_vacancy(desk: Desk, pair: Pair) -> bool:
-    """A late verdict counts if its item has a free seat, and is otherwise kept as a spare."""
-    if desk.state == Campaign.State.CLOSED or desk.left_out:
-        return False
-    return bool(
-        Item.objects.filter(pk=pair.item_id or 0, vacancies__gt=0).update(vacancies=F("vacancies") - 1)
-    )
-
-
-def _pass_on(desk: Desk, item_id: int) -> None:
-    """Offer a skipped item to others, until so many have skipped it that it must be broken."""
-    campaign, item = Campaign.objects.get(pk=desk.campaign_id), Item.objects.get(pk=item_id)
-    skips = item.showings.filter(state=State.SKIPPED, attempt=0, evaluator__left_out=False).count()
-    if skips >= max(2, desk.overlap):
-        kept = min(item.seats, item.judgments.counted().count())
-        Item.objects.filter(pk=item_id).update(seats=kept, vacancies=0)
-        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") - (item.seats - kept))
-    seats.reopen(campaign, [item_id])
 
 
 def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:

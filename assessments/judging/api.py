@@ -78,14 +78,16 @@ def _progress(at: Desk) -> dict[str, Any]:
     held = pairs.held(at) if at.gets_pairs else []
     ahead = sum(not pair.is_practice for pair in held)
     more_to_come = ahead >= pool.PAIRS_AHEAD or at.state == Campaign.State.PAUSED
+    # With the end in sight there is no need to estimate, nor to tell anyone that they may stop short of it.
+    share = at.share if more_to_come or at.share is None else at.answered + ahead
     progress: dict[str, Any] = {
         "done": at.answered,
-        "total": max(at.answered + ahead, (at.share or 0) if more_to_come else 0),
-        "share": at.share,
+        "total": max(at.answered + ahead, share or 0),
+        "share": share,
         "state": at.state,
         "pairs": [pair.for_browser(at) for pair in held],
     }
-    if at.answered and not held and not more_to_come and (at.completion_code or at.completion_url):
+    if at.answered and not held and not more_to_come and at.has_completion:
         progress["completion"] = {"code": at.completion_code, "url": at.completion_url}
     return progress
 

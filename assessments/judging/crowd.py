@@ -24,6 +24,11 @@ def set_link(campaign: Campaign, enabled: bool) -> None:
     campaign.save(update_fields=["open_token"])
 
 
+def has_room(campaign: Campaign) -> bool:
+    joined = campaign.evaluators.exclude(participant="").filter(left_out=False)
+    return bool(campaign.open_token) and joined.count() < campaign.max_participants
+
+
 def digest(participant_id: str) -> str:
     return hashlib.sha256(participant_id.casefold().encode()).hexdigest()
 
@@ -42,9 +47,6 @@ def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
         raise Refusal(403, "taken", message)
     if campaign.state != Campaign.State.OPEN:
         raise Refusal(403, "closed", _("This study is not taking new participants."))
-    if (
-        campaign.evaluators.exclude(participant="").filter(left_out=False).count()
-        >= campaign.max_participants
-    ):
+    if not has_room(campaign):
         raise Refusal(403, "full", _("This study is full. Thank you for your interest."))
     return campaign.evaluators.create(name=participant_id, participant=digest(participant_id))

@@ -1,12 +1,30 @@
 """Spoiling a translation so plainly that anyone who reads it will notice."""
 
 import random
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
 
 import regex
 
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 FEWEST_DIFFERENT_UNITS = 4
 STUTTER = 3
+
+
+def soundest(translations: Sequence[str], references: Sequence[str]) -> str:
+    """The translation most like the references or, without any, like the other translations.
+
+    A broken one is no better than its damaged copy, so a careful reader would fail that check.
+    """
+    models = [text for text in references if text] or translations
+    bigrams = Counter(bigram for text in models for bigram in set(pairwise(text)))
+    usual_length = 1 + sum(map(len, models)) / len(models)
+
+    def likeness(text: str) -> float:
+        return sum(bigrams[bigram] for bigram in set(pairwise(text))) / (len(text) + usual_length)
+
+    return max(translations, key=likeness)
 
 
 def damage(text: str, chance: random.Random) -> str | None:

@@ -51,11 +51,17 @@ class Desk:
         return self.state == Campaign.State.OPEN and not self.left_out
 
     @property
+    def has_completion(self) -> bool:
+        return bool(self.completion_code or self.completion_url)
+
+    @property
     def share(self) -> int | None:
         """How many pairs this evaluator should expect in all; None where nobody can know."""
         if self.adaptive:
             return self.quota
-        sharers = self.overlap if self.quota is not None else max(self.overlap, self.colleagues)
+        # Someone with a quota, or a completion code to earn, cannot stop at an equal part.
+        may_stop = self.quota is None and not self.has_completion
+        sharers = max(self.overlap, self.colleagues) if may_stop else self.overlap
         real_percent = 100 - self.check_rate - self.repeat_rate
         share = -(-self.planned * 100 // (sharers * real_percent))
         return share if self.quota is None else min(share, self.quota)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from assessments.models import Campaign, Line, Probe, Showing
+from assessments.models import Campaign, Judgment, Line, Probe, Showing
 
-from .damage import damage
+from .damage import damage, soundest
 from .desk import Desk
 
 REPEAT_DISTANCE = 20
@@ -57,23 +57,24 @@ def _check(desk: Desk) -> Subject | None:
 
 
 def _damaged(desk: Desk) -> Probe | None:
-    campaign = Campaign.objects.get(pk=desk.campaign_id)
-    system = campaign.systems.order_by("?").first()
-    lines = Line.objects.filter(
-        translation=system, number__in=random.choices(campaign.sample(), k=CANDIDATES)
-    )
-    for line in lines.order_by("?"):
-        if broken := damage(line.text, random.Random()):
-            return campaign.probes.create(
-                kind=Probe.Kind.DAMAGED, segment=line.number, text1=line.text, text2=broken
-            )
+    campaign = Campaign.objects.select_related("test_set").get(pk=desk.campaign_id)
+    systems = list(campaign.systems.values_list("pk", flat=True))
+    references = list(campaign.test_set.references.values_list("pk", flat=True))
+    for number in random.choices(campaign.sample(), k=CANDIDATES):
+        lines = Line.objects.filter(translation__in=systems + references, number=number)
+        texts = dict(lines.values_list("translation", "text"))
+        intact = soundest([texts[pk] for pk in systems], [texts[pk] for pk in references])
+        if broken := damage(intact, random.Random()):
+            return campaign.probes.create(kind=Probe.Kind.DAMAGED, segment=number, text1=intact, text2=broken)
     return None
 
 
 def _repeat(desk: Desk) -> Subject | None:
     mine = Showing.objects.filter(evaluator=desk.evaluator_id)
     answered = mine.filter(state=Showing.State.ANSWERED, attempt=0, item__isnull=False)
-    unrepeated = answered.filter(~Exists(mine.filter(item=OuterRef("item"), attempt=1))).order_by("-pk")
+    again = {"evaluator": desk.evaluator_id, "item": OuterRef("item"), "attempt": 1}
+    shown, imported = Showing.objects.filter(**again), Judgment.objects.filter(**again)
+    unrepeated = answered.filter(~Exists(shown), ~Exists(imported)).order_by("-pk")
     earlier = list(unrepeated[REPEAT_DISTANCE : REPEAT_DISTANCE + CANDIDATES])
     if not earlier:
         return None

@@ -43,6 +43,11 @@ class Pair(NamedTuple):
     reference: str | None
 
     @property
+    def is_item(self) -> bool:
+        """Whether it wants one of an item's seats, as no repeat, check or practice pair does."""
+        return self.item_id is not None and self.attempt == 0
+
+    @property
     def is_practice(self) -> bool:
         return self.probe_kind == Probe.Kind.PRACTICE
 
@@ -62,7 +67,8 @@ def choice_of(verdict: int, swapped: bool) -> str:
 
 
 def held(desk: Desk) -> list[Pair]:
-    return _select(desk, "s.state = 'held' ORDER BY s.id")
+    """Practice comes first, even if the lead added it after the link was opened."""
+    return sorted(_select(desk, "s.state = 'held' ORDER BY s.id"), key=lambda pair: not pair.is_practice)
 
 
 def by_key(desk: Desk, key: int) -> Pair:

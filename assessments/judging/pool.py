@@ -12,14 +12,16 @@ from .desk import Desk
 PAIRS_AHEAD = 5
 
 # Fewest vacancies first, which finishes started items. A pair that was released can be had again.
+# One COALESCE, because PostgreSQL expects separate conditions to pass almost nothing, and then
+# spends a tenth of a second compiling the query for a scan of the whole pool.
 NEXT_ITEMS = """
     SELECT i.id FROM assessments_item i
-    WHERE i.campaign_id = %s AND i.vacancies > 0
-      AND COALESCE((SELECT s.state FROM assessments_showing s
-                    WHERE s.item_id = i.id AND s.evaluator_id = %s AND s.attempt = 0),
-                   'released') = 'released'
-      AND (SELECT j.id FROM assessments_judgment j
-           WHERE j.item_id = i.id AND j.evaluator_id = %s AND j.attempt = 0) IS NULL
+    WHERE i.campaign_id = %s AND i.vacancies > 0 AND COALESCE(
+        (SELECT false FROM assessments_judgment j
+         WHERE j.item_id = i.id AND j.evaluator_id = %s AND j.attempt = 0),
+        (SELECT s.state = 'released' FROM assessments_showing s
+         WHERE s.item_id = i.id AND s.evaluator_id = %s AND s.attempt = 0),
+        true)
     ORDER BY i.vacancies, i.position LIMIT %s"""
 
 

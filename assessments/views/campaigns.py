@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from assessments import access, adaptive, campaigns, evaluators, jobs, quality
+from assessments import access, adaptive, campaigns, evaluators, jobs, quality, seats
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
 from assessments.forms.people import AddEvaluatorsForm
 from assessments.importing.deletion import delete_campaign
@@ -50,6 +50,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.order_by("pk"),
         "open_link": crowd.link(campaign),
+        "stalled": not crowd.has_room(campaign) and seats.is_stalled(campaign),
         "outlook": adaptive.outlook(campaign),
         "planning": campaigns.planning(campaign),
     }

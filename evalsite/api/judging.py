@@ -60,6 +60,9 @@ class Answer(serializers.Serializer):
     comment = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TEXT)
     reasons = serializers.ListField(child=serializers.CharField(max_length=MAX_TEXT), required=False)
     seconds = serializers.FloatField(required=False, min_value=0, help_text="The time taken.")
+    correction = serializers.BooleanField(
+        required=False, help_text="With false, a verdict that the pair already has is kept."
+    )
 
 
 class Context(serializers.Serializer):

@@ -5,9 +5,13 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
-from assessments import campaigns, jobs
+from assessments import campaigns, evaluators, jobs
 from assessments.errors import InputError
-from assessments.forms.campaigns import SettingsForm, WidenForm
+from assessments.formats.files import File
+from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
+from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
+from assessments.forms.probes import ProbeForm
+from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign, Evaluator
 from tests.assessments.judging.people import judgments_per_item, people_of, start_campaign
 from tests.factories import accessibility_violations, log_in, make_test_set
@@ -49,6 +53,73 @@ def test_a_running_campaign_takes_more_systems_and_segments():
     WidenForm.filled({"systems": [gamma], "sample_size": 6}, campaign=campaign).check().save()
     assert [len(person.judge()) for person in people_of(campaign)] == [14, 18]
     assert (campaign.sample()[:4], judgments_per_item(campaign)) == (before, {2})
+
+
+def test_widening_over_imported_judgments_still_fills_the_overlap():
+    campaign = start_campaign(make_test_set(systems=["a", "b"]), sample_size=1)
+    rows = "".join(f"{number},a,b,Ane,tied\n" for number in range(1, 11))
+    import_judgments(campaign, File("old.csv", f"segment,system1,system2,evaluator,verdict\n{rows}".encode()))
+    WidenForm.filled({"sample_size": 10}, campaign=campaign).check().save()
+    assert [len(person.judge()) for person in people_of(campaign)[:2]] == [10, 0]
+    campaign.refresh_from_db()
+    assert (campaign.planned, judgments_per_item(campaign)) == (20, {2})
+
+
+def test_the_page_says_when_nobody_can_finish_and_when_all_is_in(admin_client):
+    campaign = start_campaign(make_test_set(size=2))
+
+    def notices():
+        text = admin_client.get(campaign.get_absolute_url()).text
+        return [words for words in ("Nobody here", "All the planned") if words in text]
+
+    first, second = people_of(campaign)
+    first.put(first.pairs()[0], skip="Not my field")
+    first.judge()
+    assert notices() == []
+    second.judge()
+    assert notices() == ["Nobody here"]
+    [newcomer] = evaluators.add(campaign, 1)
+    assert notices() == []
+    evaluators.set_quota(newcomer, 0)
+    assert notices() == ["Nobody here"]
+    evaluators.set_quota(newcomer, None)
+    people_of(campaign)[2].judge()
+    assert notices() == ["All the planned"]
+
+
+def test_the_cost_says_how_many_people_a_quota_takes():
+    values = {"name": "crowd", "quota": 10, "check_rate": 25}
+    assert "at least 8 evaluators" in CampaignForm.filled(values, test_set=make_test_set()).cost()
+
+
+def test_two_leads_who_take_one_name_at_once_get_a_message():
+    test_set = make_test_set()
+    slower = CampaignForm.filled({"name": "study"}, test_set=test_set).check()
+    start_campaign(test_set)
+    with pytest.raises(InputError, match="already a campaign"):
+        slower.save()
+
+
+@pytest.mark.parametrize(
+    "odd", ["", "--5", "-1", "9" * 5000, "²", "\0", "1e9", "nan", "a\na", "http://[", "2" * 19]
+)
+def test_odd_input_in_any_field_gets_an_answer(admin_client, odd):
+    campaign = start_campaign(make_test_set(size=2))
+    base, evaluator = campaign.get_absolute_url(), campaign.evaluators.first()
+    forms = {
+        f"/test-sets/{campaign.test_set_id}/campaigns/new/?estimate": CampaignForm.filled(
+            {"name": "other"}, test_set=campaign.test_set
+        ),
+        base: AddEvaluatorsForm.filled({}, campaign=campaign),
+        f"{base}settings/": SettingsForm.filled({}, instance=campaign),
+        f"{base}quality/": ProbeForm.filled({"segment": 1, "text1": "a", "text2": "b"}, campaign=campaign),
+        f"/evaluators/{evaluator.pk}/": EvaluatorForm.filled({}, instance=evaluator),
+    }
+    for address, form in forms.items():
+        assert admin_client.post(address, form.data | dict.fromkeys(form.fields, odd)).status_code in (
+            200,
+            302,
+        )
 
 
 def test_a_large_plan_is_finished_by_a_job_that_can_run_twice(monkeypatch):

@@ -111,7 +111,7 @@ function answer(content) {
   // Should a correction replace an answer that was never sent, the first look is still the time taken.
   const seconds = session.answerTo(pair)?.seconds ?? Math.round(clock.spent + performance.now() - clock.since) / 1000;
   const reasons = all("[name=reason]:checked").map((box) => box.value);
-  session.submit(pair, { ...content, seconds, comment: $("comment").value.toWellFormed(), reasons });
+  session.submit(pair, { ...content, seconds, comment: $("comment").value.toWellFormed(), reasons, correction: revisiting });
   show(pair.practice ? pair : session.queue[0], Boolean(pair.practice));
   draw();
 }

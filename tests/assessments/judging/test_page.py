@@ -105,6 +105,16 @@ def test_a_second_tab_moves_on_instead_of_overwriting(begin, page):
     assert choices() == ["left", "right"]
 
 
+def test_a_page_left_open_on_another_device_overwrites_nothing(begin, page, new_page):
+    forgotten = new_page()
+    begin(begin(), forgotten)
+    page.keyboard.press("1")
+    wait_saved(page, "1 of 30")
+    forgotten.keyboard.press("3")
+    wait_saved(forgotten, "1 of 30")
+    assert choices() == ["left"]
+
+
 def test_comment_reasons_skip_and_context_work_by_keyboard(begin, page):
     begin(show_context=True)
     page.keyboard.press("d")

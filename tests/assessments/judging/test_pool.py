@@ -1,11 +1,13 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import IntegrityError, connection
 from django.db.models import F
 
-from assessments import campaigns, evaluators, seats
+from assessments import campaigns, evaluators, jobs, seats
+from assessments.judging import pool
 from assessments.models import Judgment, Showing
 from tests.factories import make_test_set
 
@@ -46,6 +48,31 @@ def test_concurrent_evaluators_give_each_item_exactly_its_overlap():
     assert Judgment.objects.count() == sum(person.judged for person in campaign.evaluators.all()) == 180
 
 
+@pytest.mark.django_db(transaction=True)
+def test_the_overlap_is_exact_when_a_lead_and_the_sweep_act_amid_the_verdicts():
+    campaign = start_campaign(make_test_set(size=20), evaluators="6", sample_size=12, check_rate=10)
+    careless, *others = people = people_of(campaign)
+
+    def meddle():
+        for person in people * 2:
+            person.walk_away()
+            seats.recount(campaign)
+        campaigns.widen(campaign, [], None)
+        evaluators.set_left_out(careless.evaluator, True)
+
+    def run(task):
+        task()
+        connection.close()
+
+    with ThreadPoolExecutor(7) as threads:
+        list(threads.map(run, [meddle, *(person.judge for person in people)]))
+    for person in others:
+        person.judge()
+    campaign.refresh_from_db()
+    assert judgments_per_item(campaign) == {2}
+    assert campaign.planned == sum(one.judged for one in campaign.evaluators.filter(left_out=False)) == 120
+
+
 def test_the_database_refuses_a_seat_beyond_the_overlap():
     campaign = start_campaign()
     with pytest.raises(IntegrityError):
@@ -57,6 +84,19 @@ def test_started_items_are_finished_first():
     for person in people_of(campaign):
         person.judge(limit=7)
     assert judgments_per_item(campaign) == {0, 2}
+
+
+def test_the_next_pair_is_read_from_the_front_of_an_index():
+    campaign = start_campaign(make_test_set(size=1000, systems=list("abcde")))
+    jobs.run_pending()
+    person, _ = people_of(campaign)
+    values = [campaign.pk, person.evaluator.pk, person.evaluator.pk, 5]
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE")
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {pool.NEXT_ITEMS}", values)
+        plan = str(cursor.fetchall())
+    assert "item_pool" in plan
+    assert not re.search("JIT|Sort|B-TREE", plan)
 
 
 def test_identical_translations_are_counted_apart_unless_shown():
@@ -167,6 +207,42 @@ def test_a_skipped_item_goes_to_others_until_two_have_skipped_it():
     campaign.refresh_from_db()
     assert (third.pairs(), campaign.planned, Judgment.objects.count()) == ([], 0, 0)
     assert Showing.objects.filter(skip_reason="The source is cut off").count() == 2
+
+
+def test_a_withdrawn_item_returns_when_a_skipper_is_left_out_or_judges_it_after_all():
+    campaign = start_campaign(make_test_set(size=1, systems=["a", "b"]), evaluators="4")
+    lazy, unsure, *others = people_of(campaign)
+    lazy.put(lazy.pairs()[0], skip="x")
+    unsure.put(pair := unsure.pairs()[0], skip="Cut off")
+    assert others[0].pairs() == []
+    evaluators.set_left_out(lazy.evaluator, True)
+    assert campaign.items.get().vacancies == 2
+    evaluators.set_left_out(lazy.evaluator, False)
+    unsure.put(pair, "tied")
+    assert [len(person.judge()) for person in others] == [1, 0]
+    campaign.refresh_from_db()
+    assert (campaign.planned, judgments_per_item(campaign)) == (2, {2})
+
+
+def test_an_answer_that_is_no_correction_leaves_an_earlier_verdict_alone():
+    person, _ = people_of(start_campaign())
+    pair = person.pairs()[0]
+    person.put(pair, "tied", comment="Both fine", correction=False)
+    assert person.put(pair, "left", correction=False).status_code == 200
+    assert person.put(pair, skip="Broken", correction=False).status_code == 200
+    assert list(Judgment.objects.values_list("verdict", "comment")) == [(0, "Both fine")]
+
+
+def test_nobody_is_told_that_their_share_is_done_with_the_end_in_sight():
+    person, *_ = people_of(start_campaign(make_test_set(size=3), evaluators="3"))
+    assert person.get().json()["share"] == 6
+    person.judge(limit=6)
+    assert person.get().json()["share"] == 9
+
+
+def test_a_completion_code_is_not_promised_after_an_equal_share():
+    person, *_ = people_of(start_campaign(evaluators="6", completion_code="C0DE"))
+    assert person.get().json()["share"] == len(person.judge()) == 30
 
 
 def test_a_reissued_link_goes_on_and_the_old_one_stops():

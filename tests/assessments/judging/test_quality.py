@@ -53,6 +53,54 @@ def test_a_text_too_short_to_spoil_makes_no_check():
     assert damage("Guten Tag", random.Random(0)) is None
 
 
+@pytest.mark.parametrize("references", [{}, {"ref": ["Der Zug nach Bern fährt heute um neun Uhr ab."] * 8}])
+def test_a_broken_system_never_supplies_the_good_side_of_a_check(references):
+    lines = {
+        "broken": "xq zzk wpv jjy qxw kkz",
+        "a": "Der Zug nach Bern fährt heute erst um neun.",
+        "b": "Heute fährt der Zug nach Bern um neun ab.",
+    }
+    test_set = make_test_set(
+        systems={name: [line] * 8 for name, line in lines.items()}, references=references
+    )
+    for person in people_of(start_campaign(test_set, check_rate=25)):
+        person.judge()
+    intact = Probe.objects.values_list("text1", flat=True)
+    assert len(intact) > 12
+    assert set(intact) <= {lines["a"], lines["b"]}
+
+
+@pytest.mark.parametrize(
+    ("checks", "failed", "flagged"),
+    [
+        (1, 1, False),
+        (3, 2, True),
+        (6, 2, False),
+        (6, 3, True),
+        (10, 3, False),
+        (10, 4, True),
+        (99, 15, False),
+    ],
+)
+def test_failed_checks_are_flagged_when_slips_cannot_explain_them(checks, failed, flagged):
+    assert bool(quality.Conduct(Evaluator(), checks, failed).flags) == flagged
+
+
+def test_practice_comes_first_even_if_the_link_was_opened_before_it_was_added():
+    campaign = start_campaign()
+    person, _ = people_of(campaign)
+    person.pairs()
+    values = {"segment": 1, "text1": "gut", "text2": "schlecht", "expected": 1}
+    ProbeForm.filled(values, campaign=campaign).check().save()
+    assert ["practice" in pair for pair in person.pairs()] == [True] + [False] * 5
+
+
+def test_a_check_needs_the_reference_that_monolingual_evaluators_see():
+    campaign = start_campaign(make_test_set(size=2, references={"r": ["", "ref"]}), prompt="reference")
+    values = {"kind": "check", "segment": 1, "text1": "gut", "text2": "schlecht", "expected": 1}
+    assert "no reference" in ProbeForm.filled(values, campaign=campaign).errors["segment"][0]
+
+
 def test_checks_and_repeats_look_like_real_pairs_and_stay_out_of_the_results():
     campaign = start_campaign(
         make_test_set(size=40), overlap=1, evaluators="1", check_rate=10, repeat_rate=10
