@@ -87,6 +87,7 @@ AUDIENCES = [
         taggers/ taggers/install/ taggers/<pk>/remove/ taggers/installations/<pk>/
         api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/ api/v1/studies/
         api/v1/taggers/ api/v1/taggers/<pk>/ api/v1/taggers/catalogue/ api/v1/taggers/published/
+        api/v1/taggers/installations/<pk>/
         """,
     ),
 ]
@@ -99,6 +100,5 @@ NARROWER = {
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,
-    ("DELETE", "api/v1/jobs/<pk>/"): {ADMIN},
     ("DELETE", "api/v1/campaigns/<pk>/"): MANAGERS,
 }

@@ -89,8 +89,6 @@ class World:
 
     def address(self, method, route, role):
         known = self.values | (self.secrets if role == EVALUATOR else {})
-        if method == "DELETE":  # Only installations can be dismissed.
-            known["jobs"] = known["installations"]
         guess = {"password": "MQ/guess"}
 
         def fill(found):
