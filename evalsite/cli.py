@@ -49,6 +49,9 @@ def run_django(command: str) -> None:
     from evalsite.database import migrate
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"  # Even where another project has set it.
+    # On busy cores these threads spin, which makes reports slower and takes time from judging.
+    for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
     django.setup()
     try:
         if command not in NEED_NO_DATABASE and "--help" not in sys.argv:

@@ -7,6 +7,7 @@ import tempfile
 
 os.environ["EVALSITE_DATA_DIR"] = tempfile.mkdtemp(prefix="evalsite-test-")
 atexit.register(shutil.rmtree, os.environ["EVALSITE_DATA_DIR"], ignore_errors=True)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `evalsite` command does.
 # Playwright keeps an event loop running in the thread that also uses the ORM.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 
