@@ -51,7 +51,7 @@ def scatter_plots(report: Report) -> list[Chart]:
 
 
 def margin_curve(report: Report) -> list[Chart]:
-    chart = Chart("margin-chart", "Coincidence as the margin grows", "curve", report.data)
+    chart = Chart("margin-chart", "Coincidence as the margin grows, with 95% bands", "curve", report.data)
     return [chart] if scored_metrics(report.data) else []
 
 

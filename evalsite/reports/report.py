@@ -110,6 +110,8 @@ class Report:
             "name": campaign.name,
             "test_set": test_set.name,
             "languages": [test_set.source_language, test_set.target_language],
+            # Without texts, the number of segments is only the highest that was judged.
+            "has_texts": test_set.has_texts,
             "state": campaign.state,
             "provisional": campaign.state != Campaign.State.CLOSED and unfinished,
             "planned_judgments": campaign.planned,

@@ -178,7 +178,7 @@ def _arrays(study: Study, evaluation: Evaluation, options: Options) -> dict[str,
         "keys": items.keys,
         "votes": items.votes.astype(np.int16),
         "judgments": np.array([*judgments, items.judgments.verdict], dtype=np.int32),
-        "identical": study.unshown_identical,
+        "identical": study.unshown_identical[None],
         "repeats": np.array([repeated, ids[repeats.evaluator]]),
     }
     for key, scores in evaluation.item_scores.items():

@@ -29,7 +29,7 @@ def collect_remarks(study: Study) -> tuple[dict[str, Any], dict[str, NDArray[Any
     ticks = [(*row[:-1], reason) for row in ticked for reason in set(row[-1])]
     reasons = list(dict.fromkeys([*study.campaign.reasons, *sorted({tick[-1] for tick in ticks})]))
 
-    arrays = {"comments": _keys(study, comments), "skips": _keys(study, skips)}
+    arrays = {"comments": _entries(study, comments), "skips": _entries(study, skips)}
     counts = []
     for index, reason in enumerate(reasons):
         own = [tick for tick in ticks if tick[-1] == reason]
@@ -39,7 +39,7 @@ def collect_remarks(study: Study) -> tuple[dict[str, Any], dict[str, NDArray[Any
             {"reason": reason, "count": len(own), "against": {s: against[s] for s in study.systems}}
         )
         positions = np.array([study.systems.index(loser) if loser else -1 for loser in losers], dtype=int)
-        arrays[f"reason:{index}"] = np.array([_keys(study, own), positions])
+        arrays[f"reason:{index}"] = np.vstack([_entries(study, own), positions])
     section = {
         "comment_count": len(comments),
         "comments": _quote(study, comments),
@@ -50,8 +50,10 @@ def collect_remarks(study: Study) -> tuple[dict[str, Any], dict[str, NDArray[Any
     return section, arrays
 
 
-def _keys(study: Study, rows: list[tuple[Any, ...]]) -> NDArray[Any]:
-    return study.keys(np.array([row[:3] for row in rows]).reshape(-1, 3))
+def _entries(study: Study, rows: list[tuple[Any, ...]]) -> NDArray[Any]:
+    """A row of item keys, and a row of evaluators' ids."""
+    numbers = np.array([(*row[:3], row[5]) for row in rows], dtype=int).reshape(-1, 4)
+    return np.array([study.keys(numbers), numbers[:, 3]])
 
 
 def _quote(study: Study, rows: list[tuple[Any, ...]]) -> list[dict[str, Any]]:

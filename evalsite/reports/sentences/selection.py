@@ -74,6 +74,9 @@ class Filters(forms.Form):
             )
             if not choices:
                 self.fields[name].widget = forms.HiddenInput()
+        if given.get("show") in LISTED or given.get("reason"):
+            for name in ("view", "verdict", "preference", "other"):  # They select among verdicts only.
+                del self.fields[name]
 
     def chosen(self) -> dict[str, Any]:
         if not self.is_valid():
@@ -121,19 +124,15 @@ class Selection:
         return Found(self.keys[at], int(weight.sum()))
 
     def _find_listed(self) -> Found:
-        """Lists with one entry for each remark, and not for each item."""
-        if "reason" in self.chosen:
-            keys, losers = self.array(f"reason:{self.chosen['reason']}")
-            if "system1" in self.chosen and "system2" not in self.chosen:
-                keys = keys[losers == self.systems.index(self.chosen["system1"])]
-        elif self.show == "repeats":
-            keys, people = self.array("repeats")
-            if "evaluator" in self.chosen:
-                keys = keys[people == self.report.evaluator_ids.get(self.chosen["evaluator"])]
-        else:
-            keys = self.array(self.show)
-        keys = keys[self._in_scope(keys)]
-        return Found(np.unique(keys), len(keys))
+        """These arrays have a column a remark: its item, its evaluator and, for a reason, the loser."""
+        reason = self.chosen.get("reason")
+        keys, *rest = self.array(f"reason:{reason}" if reason else self.show)
+        keep = self._in_scope(keys)
+        if rest and "evaluator" in self.chosen:
+            keep &= rest[0] == self.report.evaluator_ids.get(self.chosen["evaluator"])
+        if reason and "system1" in self.chosen and "system2" not in self.chosen:
+            keep &= rest[1] == self.systems.index(self.chosen["system1"])
+        return Found(np.unique(keys[keep]), int(keep.sum()))
 
     def _in_scope(self, keys: Ints) -> Mask:
         segment, first, second = self.unpack(keys)

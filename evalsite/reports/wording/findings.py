@@ -155,7 +155,8 @@ def _outlook(data: Data, pair: Data) -> str:
             "Neither has a lead to speak of, so no number of further judgments can be expected to settle it."
         )
     unjudged = data["counts"]["segments"] - sum(test["items"].values())
-    beyond = ", which is more than the test set has left" if test["more_segments"] > unjudged else ""
+    too_many = data["campaign"]["has_texts"] and test["more_segments"] > unjudged
+    beyond = ", which is more than the test set has left" if too_many else ""
     return (
         f"If the lead is real, about {test['more_judgments']:,} more judgments of this pair would settle it, "
         f"on {count(test['more_segments'], 'new segment')}{beyond}."

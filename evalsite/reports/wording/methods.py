@@ -16,10 +16,12 @@ def describe_methods(data: Data) -> str:
 def _collection(data: Data) -> list[str]:
     campaign, counts, domain = data["campaign"], data["counts"], data["settings"]["domain"]
     design = campaign["design"]
-    languages = [] if "und" in campaign["languages"] else ["–".join(campaign["languages"])]
-    about = ", ".join(
-        [*languages, *([f"domain {domain}"] if domain else []), count(counts["segments"], "segment")]
-    )
+    details = [
+        "" if "und" in campaign["languages"] else "–".join(campaign["languages"]),
+        f"domain {domain}" if domain else "",
+        count(counts["segments"], "segment") if campaign["has_texts"] else "texts not available",
+    ]
+    about = ", ".join(filter(None, details))
     left_out = sum(row["left_out"] for row in data["evaluators"])
     return [
         f"We compared {count(len(data['systems']), 'system')} on the test set {campaign['test_set']} "

@@ -28,7 +28,7 @@ def metric_findings(data: Data) -> list[Finding]:
         metric["systems"] or metric["coincidence"]["all"]["total"] for metric in data["metrics"].values()
     ):
         reason = next((row["reason"] for row in data["missing_scores"]), "")
-        return [finding("metrics", "No metric can be compared with the people yet.", reason)]
+        return [finding("metrics", "No metric can be compared with the people.", reason)]
     found = [
         _system_level(data),
         *_contradictions(data),

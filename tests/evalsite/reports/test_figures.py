@@ -3,9 +3,11 @@ import json
 import pytest
 import sacrebleu
 
-from assessments import evaluators
+from assessments import evaluators, jobs
 from assessments.errors import InputError
+from assessments.importing.deletion import delete_test_set
 from assessments.models import Campaign
+from evalsite.reports.models import StoredReport
 from evalsite.reports.store import current_report
 from metrics.custom import save_combination, save_scores
 from metrics.scores import finish_scoring
@@ -202,3 +204,20 @@ def test_a_campaign_that_stops_by_itself_gets_anytime_valid_statistics(study):
     assert all(a["test"]["p"] > b["test"]["p"] for a, b in zip(anytime["pairs"], fixed["pairs"], strict=True))
     assert "anytime-valid" in anytime["methods"]
     assert any("anytime-valid" in note for note in anytime["notes"])
+
+
+def test_an_adaptive_campaign_reports_the_winner_that_it_stopped_for():
+    campaign = start_campaign(make_test_set(size=60), adaptive=True, auto_stop=True, overlap=1, evaluators=1)
+    assert report_of(campaign)["winner"] is None
+    people_of(campaign)[0].judge()
+    jobs.run_pending()
+    report = report_of(Campaign.objects.get())
+    assert report["winner"] == "alpha"
+    assert any("chooses its pairs" in note for note in report["notes"])
+
+
+def test_a_campaign_with_a_stored_report_can_be_deleted(study):
+    report_of(study)
+    study.share_links.create()
+    delete_test_set(study.test_set)
+    assert not StoredReport.objects.exists()

@@ -106,6 +106,10 @@ def test_remarks_and_identical_items_open_too(lead, lead_client):
     assert "prefers zeta style <b>clumsy</b>" in shown["comments"]
     assert "skipped it garbled" in shown["skips"]
     assert "gleich" in shown["identical"]
+    other = people_of(campaign)[1]
+    other.judge(limit=1, comment="fine")
+    theirs = read(lead_client, f"{home(campaign)}sentences/?show=comments&evaluator={other.evaluator.name}")
+    assert "1 comment on 1 item" in words(theirs)
 
 
 def test_people_against_the_metric_lists_the_largest_gap_first(study, lead_client):
