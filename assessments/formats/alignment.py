@@ -61,7 +61,7 @@ def arrange(column: Column, order: list[Key]) -> Column:
     if missing and column.role in (Role.SYSTEM, Role.SOURCE):
         raise InputError(
             f"{column.title}: {len(missing):,} of {len(order):,} segments are missing, "
-            f"the first being {describe(missing[0])}."
+            f"the first being {describe(missing[0])}. Add them, empty if need be, or leave it out."
         )
     places = [rows.get(key) for key in wanted]
     texts = ["" if row is None else column.texts[row] for row in places]

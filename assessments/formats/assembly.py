@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -24,6 +25,7 @@ def assemble(columns: list[Column], stored: Corpus | None = None) -> Corpus:
     source, *others = align([source, *others], len(stored.source) if stored else None)
     for copy in _with_role(others, Role.SOURCE):
         _check_same_source(copy, source)
+    _check_same_order(_with_role(others, Role.DOCUMENT))
     keys = source.keys or next((column.keys for column in others if column.keys), None) or []
     keys = keys[: len(source.texts)]
     corpus = Corpus(
@@ -70,6 +72,16 @@ def _check_same_source(copy: Column, source: Column) -> None:
             raise InputError(
                 f"{copy.at(index)}: the source here is '{shorten(text)}', but in {source.title} "
                 f"it is '{shorten(original)}'. A test set has one source."
+            )
+
+
+def _check_same_order(documents: list[Column]) -> None:
+    """Files without ids align by position, which is wrong if their documents come in another order."""
+    for first, other in pairwise(documents):
+        if first.texts != other.texts and sorted(first.texts) == sorted(other.texts):
+            raise InputError(
+                f"{other.title} has the documents in another order than {first.title}. "
+                "Sort them alike, or give each an id column."
             )
 
 

@@ -3,9 +3,9 @@
 import re
 from pathlib import PurePosixPath
 
-from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.languages import PAIR, Languages, is_code, pair_in, same_language
+from assessments.formats.languages import PAIR, Languages, is_code, same_language
+from assessments.formats.names import SYSTEM_VARIANT, wmt_name
 from assessments.formats.records import Role
 
 FOLDERS = {
@@ -14,17 +14,17 @@ FOLDERS = {
     Role.SYSTEM: r"systems?|(system|sys|mt)[-_ ]?outputs?|hyps?|hypotheses|submissions",
     Role.TAGS: r"tags|pos",
     Role.DOCUMENT: r"documents|docs|meta(data)?",
-    Role.IGNORE: r"(human|metric)[-_]scores",
+    Role.IGNORE: r"(human|metric)[-_]scores|details",
 }
 # Each is tried on the parts of a file's name between its dots.
-SUFFIX = r"([-_ ]?([a-z]|[0-9]+)|[-_ ][a-z]{2})?"
+SUFFIX = r"([-_ ]?([a-z]|[0-9]+)|[-_ ]([a-z]{2}|test|dev|val))?"
 NAMES = {
     Role.SOURCE: rf"(.*[-_ ])?(src|sources?){SUFFIX}",
-    Role.REFERENCE: rf"(.*[-_ ])?(refs?|references?){SUFFIX}",
-    Role.DOCUMENT: r"(.*[-_ ])?(docs|docids?|documents?|domains?|meta(data)?)",
+    Role.REFERENCE: rf"(.*[-_ ])?(refs?|references?){SUFFIX}|gold",
+    Role.DOCUMENT: r"(.*[-_ ])?(docs|docids?|documents?|domains?|metadata)",
 }
 TAG_EXTENSIONS = {".pos", ".upos", ".tags", ".tag", ".conllu"}
-OTHER_EXTENSIONS = {".md", ".pdf", ".py", ".sh", ".pl", ".png", ".jpg", ".score", ".dtd", ".xsd"}
+OTHER_EXTENSIONS = {".md", ".pdf", ".py", ".png", ".jpg", ".score", ".dtd", ".xsd"}
 OTHER_STEMS = {"readme", "license", "licence", "copying", "changelog", "notes"}
 
 
@@ -33,7 +33,8 @@ def guess_role(file: File) -> Role | None:
     path = PurePosixPath(file.name.lower())
     if file.extension in TAG_EXTENSIONS:
         return Role.TAGS
-    if file.extension in OTHER_EXTENSIONS or path.stem in OTHER_STEMS:
+    # Scripts go by their first line, since .pl is also Polish.
+    if file.extension in OTHER_EXTENSIONS or path.stem in OTHER_STEMS or file.data.startswith(b"#!/"):
         return Role.IGNORE
     by_folder = _role_of_folder(path)
     if by_folder in (Role.SYSTEM, Role.TAGS, Role.IGNORE):
@@ -41,6 +42,9 @@ def guess_role(file: File) -> Role | None:
     parts = path.name.split(".")
     if "hyp" in parts:
         return Role.SYSTEM
+    if "meta" in parts[1:]:
+        return Role.DOCUMENT
+    parts = [part for part in parts if not SYSTEM_VARIANT.fullmatch(part)]
     named = (role for role, name in NAMES.items() if any(re.fullmatch(name, p) for p in parts))
     return next(named, by_folder)
 
@@ -58,15 +62,20 @@ def _role_of_folder(path: PurePosixPath) -> Role | None:
 def guess_name(file: File) -> str:
     """The file's stem, or the name within one of WMT's patterns."""
     name = PurePosixPath(file.name).name
-    wmt = re.fullmatch(r".+\.\w+-\w+\.(?:hyp\.|ref\.(?=ref))(.+)\.\w+", name) or re.fullmatch(
-        r"(?:.+\.)?\w+-\w+\.(ref.*)\.\w+", name
-    )
-    return file.label or (wmt[1] if wmt and not file.role else file.stem)
+    if file.label or file.role:
+        return file.title
+    reference = re.fullmatch(r"(?:.+\.)?\w+-\w+\.(?:ref\.(?=ref))?(ref.*)\.\w+", name)
+    return reference[1] if reference else wmt_name(name) or file.stem
+
+
+def may_be_reference(file: File) -> bool:
+    """`tgt.txt` is the reference in some toolkits, and the output in others."""
+    return not file.label and bool(re.search(r"(?i)(^|[./])(target|tgt|trg)(-test)?(\.\w+)?$", file.name))
 
 
 def language_of(file: File) -> str:
     """The `de` of `test.de`."""
-    code = file.extension[1:]
+    code = PurePosixPath(file.name.lower().removesuffix(".txt")).suffix[1:]
     return code if len(code) == 2 and is_code(code) else ""
 
 
@@ -76,37 +85,5 @@ def role_by_language(file: File, files: list[File], languages: Languages) -> Rol
         return Role.SOURCE
     if not same_language(language_of(file), languages.target):
         return None
-    twin = f"{file.name[:-2]}{languages.source[:2]}"
+    twin = re.sub(r"..(\.txt)?$", rf"{languages.source[:2]}\1", file.name, count=1)
     return Role.REFERENCE if any(other.name == twin for other in files) else None
-
-
-def keep_one_pair(files: list[File], languages: Languages) -> list[File]:
-    """WMT packs all its language pairs in one archive."""
-    sources = [file for file in files if not file.role and guess_role(file) == Role.SOURCE]
-    xml = [file for file in files if not file.role and file.extension == ".xml"]
-    pairs = {pair for file in sources or xml if (pair := _pair_of(file))}
-    if len(pairs) < 2:
-        return files
-    wanted = [pair for pair in pairs if all(map(same_language, pair, languages))]
-    if len(wanted) != 1:
-        listed = ", ".join(sorted("-".join(pair) for pair in pairs))
-        raise InputError(f"The files hold several language pairs: {listed}. Give the languages.")
-    return [file for file in files if _pair_of(file) not in pairs - {*wanted}]
-
-
-def _pair_of(file: File) -> Languages | None:
-    """From `en-de` as a folder or between dots, or from `newstest2019-ende-src.en`."""
-    path = PurePosixPath(file.name)
-    if joined := re.search(r"-([a-z]{2})([a-z]{2})-(?:src|ref)\.", path.name):
-        return Languages(joined[1], joined[2])
-    parts = [path.parent.name, *path.name.split(".")]
-    return next((Languages(*match.groups()) for p in parts if (match := PAIR.fullmatch(p))), None)
-
-
-def languages_in_name(name: str) -> Languages | None:
-    """The pair that a source file's name or folder gives."""
-    pair = _pair_of(File(name, b""))
-    if pair and all(is_code(code) for code in pair) and min(map(len, pair)) == 2:
-        return pair
-    path = PurePosixPath(name)
-    return pair_in(f"{path.parent.name}/{path.name}")

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -19,7 +20,6 @@ from assessments.formats import limits
 ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
 # Any bytes pass as Windows-1252, but no Western text has UTF-8 sequences or five accents in a row.
 NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff]{5}")
-DECLARED = re.compile(rb"""<\?xml[^>]{1,40}encoding=["'](?!(?i:utf))([\w-]{1,30})""")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class File:
 
     @cached_property
     def encoding_name(self) -> str:
-        return self.encoding or _guess_encoding(self)
+        return self.encoding or _guess_encoding(self.data)
 
     def text(self) -> str:
         try:
@@ -68,15 +68,17 @@ class File:
         return f"{self.name}, line {line}" if line else self.name
 
 
-def _guess_encoding(file: File) -> str:
-    if declared := DECLARED.match(file.data):
-        return declared[1].decode()
-    matches = from_bytes(file.data, cp_isolation=[*ENCODINGS], threshold=math.inf, preemptive_behaviour=False)
-    fitting = {name for match in matches for name in match.could_be_from_charset}
-    name = next((shown for name, shown in ENCODINGS.items() if name in fitting), "UTF-8")
-    if name == "Windows-1252" and NOT_WESTERN.search(file.data):
+def _guess_encoding(data: bytes) -> str:
+    """The first that fits, and not the library's favourite, which takes UTF-8 `€5` for Windows-1252."""
+    declared = any_specified_encoding(data[:100]) if data.startswith(b"<?xml") else None
+    tried = ["utf_8", "utf_16", "utf_32", *filter(None, [declared]), "cp1252"]
+    matches = from_bytes(data, cp_isolation=tried, threshold=math.inf, preemptive_behaviour=False)
+    name = min(
+        (n for match in matches for n in match.could_be_from_charset), key=tried.index, default="utf_8"
+    )
+    if name == "cp1252" and NOT_WESTERN.search(data):
         return "UTF-8"  # so that reading it fails, and names the first bad line
-    return name
+    return ENCODINGS.get(name, name)
 
 
 def load(argument: str, role: str = "", encoding: str = "") -> File:

@@ -49,6 +49,11 @@ def same_language(first: str, second: str) -> bool:
     return langcodes.get(first).language == langcodes.get(second).language
 
 
+def may_be(code: str, wanted: str) -> bool:
+    """False only where both languages are known, and differ."""
+    return not (is_code(code) and wanted) or UNKNOWN in (code, wanted) or same_language(code, wanted)
+
+
 def code_of(header: str) -> str:
     """The language that a column is headed with (`de`, `pt-BR`, `German`), or ""."""
     if re.fullmatch(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?", header):

@@ -71,5 +71,6 @@ def equalize(files: Sequence[tuple[str, list[str]]], count: int | None = None) -
 
 def _describe(name: str, lines: Sequence[str]) -> str:
     blank = len(lines) - filled_length(lines)
-    count = f"{name} has {len(lines)} line{'' if len(lines) == 1 else 's'}"
+    unit = "sentence" if name.lower().endswith(".conllu") else "line"
+    count = f"{name} has {len(lines)} {unit}{'' if len(lines) == 1 else 's'}"
     return f"{count} ({blank} blank at the end)" if blank else count

@@ -22,6 +22,9 @@ def apply_ids(columns: list[Column]) -> list[Column]:
     within = [text.strip() for text in documents.texts] if documents else [""] * len(rest[0].texts)
     keys = list(zip(within, map(_identifier, ids.texts), strict=True)) if ids else None
     if names is None:
+        # Where each row of a table is a whole document, its name serves as the id.
+        if not keys and rest[0].lines and len(set(within) - {""}) == len(within) > 1:
+            keys = list(zip(within, within, strict=True))
         return [replace(column, keys=keys) for column in rest]
     if keys:
         return _widen(rest, names, keys)

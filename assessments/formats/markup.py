@@ -12,6 +12,7 @@ from assessments.formats import limits
 from assessments.formats.files import File
 
 Element: TypeAlias = etree._Element
+CODE_KINDS = ("type", "ctype", "subType")  # where TMX, XLIFF 1.2 and 2.0 mark a code as a line break
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -40,7 +41,7 @@ def line_of(element: Element) -> int:
 def elements(file: File, names: Collection[str]) -> Iterator[Element]:
     """Each complete element with one of the names. It is emptied once the caller has seen it."""
     text = file.text().lstrip().replace("\r\r\n", "\n")
-    if "<!ENTITY" in text and re.match(r"[^\[]*<!DOCTYPE[^\[>]*\[", text[:10_000]):
+    if "<!ENTITY" in text and "<!DOCTYPE" in text:
         raise InputError(f"{file.name}: it declares XML entities, which are never loaded.")
     events = etree.iterparse(
         io.BytesIO(text.encode()),
@@ -49,6 +50,7 @@ def elements(file: File, names: Collection[str]) -> Iterator[Element]:
         resolve_entities=False,
         load_dtd=False,
         no_network=True,
+        huge_tree=True,  # CAT tools embed the original document as one long text
         remove_comments=True,
         remove_pis=True,
     )
@@ -80,7 +82,9 @@ def inner_text(element: Element, codes: Collection[str] = ()) -> str:
         name = name_of(child)
         if name == "cp":  # XLIFF 2's way to write a character that XML forbids
             pieces.append(_character(child.get("hex", "")))
-        elif name not in codes:
+        elif name in codes:
+            pieces.append("\n" if {"lb", "xlf:lb"} & {*map(child.get, CODE_KINDS)} else "")
+        elif child.get("mtype") != "x-sdl-deleted":  # a tracked change
             pieces.append(inner_text(child, codes))
         pieces.append(child.tail or "")
     return "".join(pieces)

@@ -10,6 +10,15 @@ from assessments.formats.tables import shorten
 
 # What may follow a system's name in its file's. `base.big` is another system than `base`.
 EXTENSION = re.compile(r"\.(txt|out|hyp|detok|sgm|xml|[a-z]{2,3}-[a-z]{2,3})$")
+# Systems are often named after what they were trained on or given. These words then give no role.
+SYSTEM_VARIANT = re.compile(
+    r"(?i)(.*[-_ ])?(in|out|of|multi|cross|mixed|no|with|without|open|closed)"
+    r"[-_ ](domains?|docs|documents?|metadata|refs?|references?|src|sources?)"
+)
+WMT_OUTPUTS = (
+    re.compile(r".+\.\w+-\w+\.hyp\.(.+)\.\w+"),  # newstest2021.en-de.hyp.NAME.de
+    re.compile(r"news[\w-]+20(?:0.|1[0-3])\.[a-z]{2}-[a-z]{2}\.(.+)"),  # newstest2012.en-de.NAME
+)
 
 
 def tidy(name: str) -> str:
@@ -28,19 +37,26 @@ def clean_name(name: str, what: str) -> str:
     return name
 
 
+def wmt_name(file_name: str) -> str:
+    """The system's name within a file name of WMT's that has it in the middle or at the end, or ""."""
+    name = file_name.removesuffix(".txt")
+    return next((match[1] for pattern in WMT_OUTPUTS if (match := pattern.fullmatch(name))), "")
+
+
 def match_system(name: str, systems: Collection[str]) -> str | None:
     """The system with this name, in any case, or named after a file of this name.
 
     WMT's rankings name a system by its whole file name, which an import cuts the extension off.
     """
     name = tidy(name)
-    for spelling in (name, EXTENSION.sub("", name)):
+    for spelling in (name, EXTENSION.sub("", name), wmt_name(name)):
         if spelling in systems:
             return spelling
         alike = [system for system in systems if system.casefold() == spelling.casefold()]
         if len(alike) == 1:
             return alike[0]
-    return None
+    named_by_file = [system for system in systems if name and wmt_name(system) == name]
+    return named_by_file[0] if len(named_by_file) == 1 else None
 
 
 def unknown_system(name: str, systems: Collection[str]) -> str:

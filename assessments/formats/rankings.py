@@ -14,7 +14,7 @@ from assessments.formats.languages import (
     Languages,
     code_of,
     is_code,
-    same_language,
+    may_be,
     three_letters,
     two_letters,
 )
@@ -116,7 +116,7 @@ def _rows_in_language(table: Table, subject: Subject, found: JudgmentFile) -> Ro
     if source is None or target is None:
         return rows
     pairs = {cells: Languages(*map(_code, cells)) for cells in {(r[source], r[target]) for _, r in rows}}
-    fitting = {cells for cells, pair in pairs.items() if all(map(_may_be, pair, subject.languages))}
+    fitting = {cells for cells, pair in pairs.items() if all(map(may_be, pair, subject.languages))}
     if len({pairs[cells] for cells in fitting}) != 1:
         listed = ", ".join(sorted({shorten("-".join(cells)) for cells in pairs})[:30])
         wanted = f"not {'-'.join(subject.languages)}" if not fitting else "so give the languages"
@@ -124,17 +124,13 @@ def _rows_in_language(table: Table, subject: Subject, found: JudgmentFile) -> Ro
     found.languages = pairs[min(fitting)]
     kept = [(line, row) for line, row in rows if (row[source], row[target]) in fitting]
     if len(kept) < len(rows):
-        found.notes.append(f"{len(rows) - len(kept):,} rows for other language pairs were left out.")
+        found.notes.append(f"Rows for other language pairs were left out: {len(rows) - len(kept):,}.")
     return kept
 
 
 def _code(cell: str) -> str:
     text = cell.strip()
     return two_letters(text) if is_code(text) else code_of(text) or UNKNOWN
-
-
-def _may_be(code: str, wanted: str) -> bool:
-    return not wanted or UNKNOWN in (code, wanted) or same_language(code, wanted)
 
 
 def write_rankings(judgments: Iterable[Judged], languages: Languages) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 
 from assessments.errors import InputError
 from assessments.formats import limits, tables
-from assessments.formats.file_roles import guess_name, language_of
+from assessments.formats.file_roles import guess_name, language_of, may_be_reference
 from assessments.formats.files import File
 from assessments.formats.languages import Languages
 from assessments.formats.lines import read_lines
@@ -19,6 +19,7 @@ from assessments.formats.xliff import read_xliff
 MARKUP = {".xml", ".sgm", ".sgml", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
 ROOT = re.compile(r"(?i)<(?:\w+:)?(dataset|tmx|xliff|srcset|refset|tstset)[\s>]")
 UNREAD = {".xls": "XLSX", ".ods": "XLSX", ".docx": "text", ".7z": "zip", ".rar": "zip"}
+PACKED = {".zip", ".tar", ".bz2", ".xz", ".zst"}  # within an archive, or packed by itself
 
 
 def read_columns(file: File, guess: Role | None, languages: Languages) -> list[Column]:
@@ -26,6 +27,8 @@ def read_columns(file: File, guess: Role | None, languages: Languages) -> list[C
     role = Role(file.role) if file.role else guess
     if file.extension in UNREAD:
         raise InputError(f"{file.name}: this format is not read. Save it as {UNREAD[file.extension]}.")
+    if file.extension in PACKED:
+        raise InputError(f"{file.name}: this file is still packed. Unpack it first.")
     if role == Role.TAGS:
         return [Column(file.name, "", role, file.label, read_tags(file))]
     if file.extension in MARKUP:
@@ -35,8 +38,9 @@ def read_columns(file: File, guess: Role | None, languages: Languages) -> list[C
     elif file.extension in tables.EXTENSIONS or (not role and looks_like_table(file)):
         columns = read_table_columns(file, languages)
     else:
-        name, texts = guess_name(file), read_lines(file)
-        return [Column(file.name, "", role or Role.SYSTEM, name, texts, language=language_of(file))]
+        column = Column(file.name, "", role or Role.SYSTEM, guess_name(file), read_lines(file))
+        column.language, column.unsure = language_of(file), not role and may_be_reference(file)
+        return [column]
     for column in columns:
         _check_limits(column)
         if column.unsure and role in TRANSLATIONS:

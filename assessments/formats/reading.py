@@ -14,6 +14,7 @@ from assessments.formats.languages import UNKNOWN, Languages, is_code, parse_lan
 from assessments.formats.mistakes import find_mistakes
 from assessments.formats.readers import read_columns
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
+from assessments.formats.selection import languages_in_name, select_files
 from assessments.formats.table_columns import is_test_set
 
 # Thai to Myanmar, Khmer, kana, Chinese characters and Hangul: scoring must know the language.
@@ -55,7 +56,7 @@ def read_test_set(
         reading.languages = parse_languages(choices.languages)
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
-        files = file_roles.keep_one_pair(unpack(files), reading.languages)
+        files = select_files(unpack(files), reading.languages)
         limits.check(len(files), limits.COLUMNS, "The files together", "texts")
         files = [correct_file(file, choices) for file in files]
         for done, file in enumerate(files, 1):
@@ -122,7 +123,7 @@ def _stated_languages(columns: list[Column]) -> Languages:
         return next((code for code in codes if is_code(code) and code != "any"), "")
 
     target = stated(*TRANSLATIONS)
-    pairs = ((column, file_roles.languages_in_name(column.file)) for column in columns)
+    pairs = ((column, languages_in_name(column.file)) for column in columns)
     # A system's name can look like a pair by chance, so it only counts where it agrees.
     trusted = (pair for c, pair in pairs if pair and (c.role == Role.SOURCE or pair.target == target))
     named = next(trusted, Languages())

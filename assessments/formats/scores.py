@@ -12,15 +12,18 @@ from assessments.formats import tables
 from assessments.formats.archives import only_file
 from assessments.formats.files import File
 from assessments.formats.json_lines import parse_json
+from assessments.formats.languages import Languages, may_be
 from assessments.formats.lines import split_lines
 from assessments.formats.names import match_system, unknown_system
-from assessments.formats.numbers import decimal_number, segment_number
+from assessments.formats.numbers import DECIMAL, decimal_number, segment_number
 
+ANY = Languages()
 SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "model")
 SEGMENT = ("segment", "segmentnumber", "segmentid", "segid", "seg", "line", "id")
 SCORE = ("score", "segmentscore", "segscore", "value")
-# In submissions to WMT's metrics task, these many fields end with system, segment and score.
-SUBMISSION_FIELDS = (6, 7, 9)
+# Where system, segment and score start, by the number of fields in a line. Submissions to WMT's
+# metrics task have 6 or more, with the language pair second; those of 2016 to 2019 end with two more.
+SYSTEM_FIELD = {3: 0, 6: 3, 7: 4, 8: 3, 9: 6}
 
 
 class Entry(NamedTuple):
@@ -30,13 +33,15 @@ class Entry(NamedTuple):
     score: str
 
 
-def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str, list[float | None]]:
+def read_scores(
+    file: File, systems: Collection[str], segments: int, languages: Languages = ANY
+) -> dict[str, list[float | None]]:
     """A score or None for each segment, for those of a test set's systems that the file covers."""
     file = only_file(file)
     match = cache(lambda name: match_system(name, systems))
     if file.extension == ".score":
         # These cover a whole shared task, of which a test set may hold a part.
-        entries = list(_seg_score(file))
+        entries = list(_seg_score(file, languages))
         entries = [entry for entry in entries if match(entry.system)] or entries
     elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*"[^"]*"\s*:\s*\[', file.text()):
         entries = list(_comet(file, systems))
@@ -53,7 +58,7 @@ def read_scores(file: File, systems: Collection[str], segments: int) -> dict[str
         except InputError as error:
             raise InputError(f"{file.at(entry.line)}: {error}") from None
     if all(score is None for column in scores.values() for score in column.values()):
-        raise InputError(f"{file.name}: there are no scores in it.")
+        raise InputError(f"{file.name}: there are no scores for this test set in it.")
     return {name: [got.get(n + 1) for n in range(segments)] for name, got in scores.items()}
 
 
@@ -89,15 +94,23 @@ def _comet(file: File, systems: Collection[str]) -> Iterator[Entry]:
             yield Entry(None, system, "", found[0] or "")
 
 
-def _seg_score(file: File) -> Iterator[Entry]:
+def _seg_score(file: File, languages: Languages) -> Iterator[Entry]:
+    wanted = cache(lambda pair: all(map(may_be, pair.split("-", 1), languages)))
     for line, text in enumerate(split_lines(file, bare_cr=True), 1):
         fields = text.strip().split("\t") if "\t" in text.strip() else text.split()
         if not fields or tables.simplify(fields[-1]) in SCORE:
             continue
         if len(fields) == 2:
             yield Entry(line, fields[0], "", fields[1])
-        elif len(fields) in (3, *SUBMISSION_FIELDS):
-            yield Entry(line, fields[-3], fields[-2] or " ", fields[-1])
+        elif len(fields) == 8 and DECIMAL.fullmatch(fields[7]):
+            raise InputError(
+                f"{file.at(line)}: this file numbers segments within documents. "
+                "Give a table of system, segment and score, with segments counted through the test set."
+            )
+        elif len(fields) in SYSTEM_FIELD:
+            system, segment, score = fields[SYSTEM_FIELD[len(fields)] :][:3]
+            if len(fields) == 3 or wanted(fields[1]):
+                yield Entry(line, system, segment or " ", score)
         else:
             raise InputError(
                 f"{file.at(line)}: expected a system and a score, or tab-separated fields "

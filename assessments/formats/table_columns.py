@@ -5,15 +5,18 @@ import re
 from assessments.errors import InputError
 from assessments.formats import tables
 from assessments.formats.files import File
-from assessments.formats.languages import Languages, code_of, same_language
+from assessments.formats.languages import Languages
 from assessments.formats.lines import read_lines
+from assessments.formats.names import SYSTEM_VARIANT
 from assessments.formats.records import TRANSLATIONS, Column, Role
+from assessments.formats.table_languages import keep_language_pair, use_language_headers
 from assessments.formats.tables import simplify
 
 # Matched against simplified headers, in this order.
 HEADERS = {
     Role.IGNORE: r"|comments?|notes?|remarks?|.*scores?|.*lang(uage)?s?|lp|langpair|unnamed\d+|url"
-    r"|date|status|verdict|evaluator|annotator|rater",
+    r"|date|status|verdict|evaluator|annotator|rater|bleu|chrf|ter|comet|(dataset|collection|task)id"
+    r"|prompt(instruction)?|instructions?|context",
     Role.ID: r"(seg(ment)?|sent(ence)?|line|row|item|string|unit)?(id|no|nr|num(ber)?|index|idx)"
     r"|#|key|line|row",
     Role.DOCUMENT: r"doc(ument)?(id|name)?s?",
@@ -40,9 +43,9 @@ def role_of(header: str) -> Role | None:
     """None for a header that can only be a system's name."""
     name = simplify(header)
     role = next((role for role, pattern in HEADERS.items() if re.fullmatch(pattern, name)), None)
-    return role or next(
-        (role for role, pattern in WORDED.items() if re.fullmatch(pattern, header[:200])), None
-    )
+    if role or SYSTEM_VARIANT.fullmatch(header[:200]):
+        return role
+    return next((role for role, pattern in WORDED.items() if re.fullmatch(pattern, header[:200])), None)
 
 
 def is_known(header: str) -> bool:
@@ -63,6 +66,7 @@ def read_table_columns(file: File, languages: Languages) -> list[Column]:
             f"{file.at(line)}: {len(cells)} cells under a header of {len(table.header)}. "
             "A cell is missing, or holds a line break without quotation marks around it."
         )
+    table = keep_language_pair(table, languages)
     columns = []
     for index, header in enumerate(table.header):
         texts = table.column(index)
@@ -84,7 +88,11 @@ def _guess(header: str, texts: list[str], nested: bool) -> tuple[Role, str]:
         return found
     if simplify(header) in SEGMENT:
         return (Role.SOURCE if _is_prose(texts) else Role.ID), header
+    if re.match(r"(is|has)_", header):
+        return Role.IGNORE, header
     role = role_of(header)
+    if role is None and not any(texts) and nested:  # a field that is always null
+        return Role.IGNORE, header
     if role == Role.SYSTEM_NAME and _is_prose(texts) and len(set(texts)) > len(texts) / 2:
         return Role.SYSTEM, header
     return role or (Role.IGNORE if _is_metadata(texts) else Role.SYSTEM), header
@@ -98,7 +106,8 @@ def _guess_nested(header: str) -> tuple[Role, str] | None:
     if role_of(outer) == Role.REFERENCE:
         return Role.REFERENCE, f"ref{inner}" if inner.isdigit() else inner.removesuffix(".ref")
     if simplify(outer) in GROUPS or role_of(outer) in (Role.SYSTEM, Role.SYSTEM_NAME):
-        return Role.SYSTEM, f"system{inner}" if inner.isdigit() else inner
+        role = Role.REFERENCE if role_of(inner) == Role.REFERENCE else Role.SYSTEM
+        return role, f"system{inner}" if inner.isdigit() else inner
     if simplify(outer) in ("meta", "metadata") or role_of(outer) == Role.IGNORE:
         return role_of(inner) or Role.IGNORE, inner
     return None
@@ -117,25 +126,12 @@ def _is_metadata(texts: list[str]) -> bool:
 
 
 def _use_languages(columns: list[Column], languages: Languages) -> None:
-    """Without a source column, headers such as `en` and `German` tell source from reference."""
     sources = [column for column in columns if column.role == Role.SOURCE]
     for column in sources:
         if len(sources) > 1 and simplify(column.label) in SEGMENT:
             column.role = Role.SYSTEM
-    if sources:
-        return
     named = [c for c in columns if c.role == Role.SYSTEM and role_of(c.name) is None]
-    coded = [(column, code) for column in named if (code := code_of(column.name))]
-    if not languages.source and len(coded) == 2:
-        languages = Languages(coded[0][1], coded[1][1])
-    for column, code in coded:
-        column.language = code
-        if same_language(code, languages.source):
-            column.role = Role.SOURCE
-        elif same_language(code, languages.target):
-            column.role = Role.REFERENCE
-        elif languages.source:
-            column.role = Role.IGNORE
+    use_language_headers(named, languages, has_source=bool(sources))
 
 
 def _settle_translations(columns: list[Column], file: File) -> None:

@@ -24,6 +24,8 @@ def read_xliff(file: File) -> list[Column]:
             line = markup.line_of(segment)
             if not markup.children(segment, "source"):
                 raise InputError(f"{file.at(line)}: this unit has no <source>.")
+            if _is_only_codes(segment):
+                continue
             key = (name, identifier or str(len(source.texts) + 1))
             source.add(key, _text(segment, "source"), line)
             target.add(key, _text(segment, "target"), line)
@@ -42,6 +44,11 @@ def _segments(unit: markup.Element) -> Iterator[tuple[str, markup.Element]]:
     for place, segment in enumerate(segments, 1):
         suffix = f"/{segment.get('id') or place}" if len(segments) > 1 else ""
         yield identifier + suffix, segment
+
+
+def _is_only_codes(segment: markup.Element) -> bool:
+    """CAT tools give images and page breaks units of their own."""
+    return not _text(segment, "source").strip() and any(map(len, markup.children(segment, "source")))
 
 
 def _text(segment: markup.Element, name: str) -> str:
