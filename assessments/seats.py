@@ -54,6 +54,7 @@ def is_stalled(campaign: Campaign) -> bool:
     working = campaign.evaluators.filter(left_out=False).exclude(token=None).alias(most=quota)
     theirs = {"item": OuterRef(OuterRef("pk")), "evaluator": OuterRef("pk"), "attempt": 0}
     able = working.filter(
+        Q(participant="") | Q(last_seen__gt=timezone.now() - HOLD_FOR),  # A crowd's dropouts stay away.
         Q(most=None) | Q(answered__lt=F("most")),
         ~Exists(Showing.objects.filter(**theirs).exclude(state=Showing.State.RELEASED)),
         ~Exists(Judgment.objects.filter(**theirs)),

@@ -50,7 +50,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.order_by("pk"),
         "open_link": crowd.link(campaign),
-        "stalled": not crowd.has_room(campaign) and seats.is_stalled(campaign),
+        "stalled": not (campaign.adaptive or crowd.has_room(campaign)) and seats.is_stalled(campaign),
         "outlook": adaptive.outlook(campaign),
         "planning": campaigns.planning(campaign),
     }

@@ -177,6 +177,17 @@ def test_a_simulated_crowd_flags_only_the_careless_and_finishes_with_exact_overl
     assert judgments_per_item(campaign) == {2}
 
 
+def test_the_lead_is_told_when_dropouts_fill_the_crowds_places(admin_client):
+    campaign = start_campaign(evaluators="0", max_participants=1, overlap=1)
+    assert "Nobody here" not in admin_client.get(campaign.get_absolute_url()).text
+    join(campaign, "dropout")
+    [dropout] = people_of(campaign)
+    dropout.judge(limit=1)
+    assert "Nobody here" not in admin_client.get(campaign.get_absolute_url()).text
+    dropout.walk_away()
+    assert "places for the crowd" in admin_client.get(campaign.get_absolute_url()).text
+
+
 def test_only_the_browser_that_joined_can_return_to_an_id():
     campaign, mine = start_campaign(max_participants=2), Client()
     first = join(campaign, "5f3a9c", mine)
