@@ -12,6 +12,11 @@ from assessments.formats.reading import Choices, read_test_set
 from assessments.formats.records import Corpus, Role
 
 
+def add_files_argument(parser: ArgumentParser, help: str) -> None:
+    # With nargs="*", argparse would refuse files that come after an option.
+    parser.add_argument("files", nargs="+", default=[], metavar="FILE", help=help).required = False
+
+
 def add_file_option(parser: ArgumentParser, name: str, help: str) -> None:
     parser.add_argument(f"--{name}", nargs="+", action="extend", default=[], metavar="FILE", help=help)
 

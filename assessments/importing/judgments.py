@@ -1,9 +1,11 @@
 """Importing a file of judgments into a campaign: all of it or none, and nothing twice."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
 
 from assessments import seats
 from assessments.errors import InputError
@@ -13,13 +15,14 @@ from assessments.formats.judged import JudgmentFile, Subject
 from assessments.formats.judgments import read_judgments
 from assessments.formats.languages import UNKNOWN, Languages, parse_languages
 from assessments.formats.names import checked_name
-from assessments.models import Campaign, TestSet, Translation
+from assessments.models import Campaign, Evaluator, TestSet, Translation
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
 from .test_sets import free_name
 
 TRIES = 3
+AT_WORK_FOR = timedelta(minutes=5)
 
 
 @dataclass
@@ -106,6 +109,11 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
 
 def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
     """The slow part, finding what is new, runs outside the transaction. Constraints catch a race."""
+    if len(found.judgments) > limits.JUDGMENTS_WHILE_JUDGING and _would_stall_evaluators(campaign):
+        raise InputError(
+            f"People are judging, and would have to wait for more than {limits.JUDGMENTS_WHILE_JUDGING:,} "
+            "judgments to be added. Import them into a new campaign, or when nobody is judging."
+        )
     for _ in range(TRIES):
         try:
             merge = _merge(campaign, found)
@@ -115,6 +123,12 @@ def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
         campaign.refresh_from_db()
         return Imported(campaign, len(found.judgments), len(merge.new), merge.repeats, found.notes)
     raise InputError("The campaign kept changing during the import. Pause it and try again.")
+
+
+def _would_stall_evaluators(campaign: Campaign) -> bool:
+    """A merge is one transaction. It locks the campaign, and on SQLite the whole database."""
+    waiting = Evaluator.objects.all() if connection.vendor == "sqlite" else campaign.evaluators.all()
+    return waiting.filter(last_seen__gt=timezone.now() - AT_WORK_FOR).exists()
 
 
 def _merge(campaign: Campaign, found: JudgmentFile) -> Merge:

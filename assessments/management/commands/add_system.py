@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
-from assessments.importing.arguments import add_reading_options, read_arguments
+from assessments.importing.arguments import add_files_argument, add_reading_options, read_arguments
 from assessments.importing.test_sets import add_systems, stored_corpus
 from assessments.lookups import test_set_named
 
@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("test_set")
-        parser.add_argument("files", nargs="*", metavar="FILE", help="FILE or NAME=FILE, in any format")
+        add_files_argument(parser, "FILE or NAME=FILE, in any format")
         parser.add_argument("--series", default="", help="a name shared by successive versions of one system")
         add_reading_options(parser)
 

@@ -4,7 +4,12 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
 from assessments.formats.records import Role
-from assessments.importing.arguments import add_file_option, add_reading_options, read_arguments
+from assessments.importing.arguments import (
+    add_file_option,
+    add_files_argument,
+    add_reading_options,
+    read_arguments,
+)
 from assessments.importing.test_sets import free_name, import_test_set
 
 
@@ -14,7 +19,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
-        parser.add_argument("files", nargs="*", metavar="FILE", help="files whose roles are guessed")
+        add_files_argument(parser, "files whose roles are guessed")
         parser.add_argument("--languages", default="", help="source and target, such as en-de")
         parser.add_argument("--source", metavar="FILE")
         parser.add_argument("--documents", metavar="FILE", help="a domain, a tab and a document on each line")

@@ -1,12 +1,15 @@
 import csv
 import io
 import json
+from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
 from django.db.models import Count
+from django.utils import timezone
 
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.files import File, load
 from assessments.importing import merging
 from assessments.importing.exporting import export_judgments
@@ -107,6 +110,18 @@ def test_imported_judgments_take_seats_in_a_running_campaign(news):
     campaign.items.update(seats=2, vacancies=1)
     import_judgments(campaign, ours("1,alpha,beta,jon,tied"))
     assert campaign.items.get().vacancies == 0
+
+
+def test_a_huge_file_is_not_merged_while_people_judge(news, monkeypatch):
+    monkeypatch.setattr(limits, "JUDGMENTS_WHILE_JUDGING", 1)
+    campaign = make_judged_campaign(news, [(1, "alpha", "beta", "ane", 1)])
+    file = ours("1,alpha,beta,jon,tied", "2,alpha,beta,jon,tied")
+    campaign.evaluators.update(last_seen=timezone.now())
+    with pytest.raises(InputError, match="People are judging"):
+        import_judgments(campaign, file)
+    assert import_judgments("new", file, news).added == 2
+    campaign.evaluators.update(last_seen=timezone.now() - timedelta(hours=1))
+    assert import_judgments(campaign, file).added == 2
 
 
 def test_identical_translations_are_marked():

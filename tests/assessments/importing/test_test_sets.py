@@ -172,3 +172,9 @@ def test_deleting_takes_everything_of_its_own_and_nothing_else(monkeypatch, at_o
     jobs.run_pending()
     assert rows() == [1, 10, 4, 40]
     assert (Campaign.objects.get().name, Item.objects.count(), Judgment.objects.count()) == ("two", 1, 1)
+
+
+def test_files_may_come_after_an_option(folder):
+    run("import_test_set news --languages en-de source.txt alpha.txt")
+    run("add_system news --series nightly beta.txt")
+    assert stored() == {"alpha": ALPHA, "beta": BETA}
