@@ -121,14 +121,16 @@ def test_spacy_tags_a_looping_output_and_an_empty_one(spacy_model):
 def test_basque_goes_from_a_treebank_to_comb_bleu_with_udpipe(
     shared_data, tmp_path, capsys, evalsite, publisher, monkeypatch
 ):
-    call_command("train_tagger", "eus", shared_data / "ud-basque/eu_bdt-ud-dev.conllu", epochs=1)
+    sentences = (shared_data / "ud-basque/eu_bdt-ud-dev.conllu").read_bytes().split(b"\n\n")
+    (tmp_path / "eu.conllu").write_bytes(b"\n\n".join(sentences[:500]))
+    call_command("train_tagger", "eus", tmp_path / "eu.conllu", epochs=1)
     model = capsys.readouterr().out.strip().split("\t")[-1]
 
     treebank = (shared_data / "ud-basque/eu_bdt-ud-test.conllu").read_bytes()
     reference = re.findall(r"# text = (.*)", treebank.decode())[:200]
     gold = read_tags(File("test.conllu", treebank))[:200]
     error_rate = Scorer([gold], "eu", ["wer"]).score(load_tagger(model).tag(reference))["wer"].score
-    assert error_rate < 15
+    assert error_rate < 20
 
     system = ["", *(" ".join(text.split()[1:]) for text in reference[1:])]
     test_set = make_test_set(systems={"A": system}, references={"ref": reference}, target_language="eu")

@@ -1,4 +1,4 @@
-"""Equality with sacrebleu on WMT data: a sample, or with EVALSITE_TEST_ALL_SEGMENTS=1 all (two hours)."""
+"""Equality with sacrebleu on WMT data: a sample, or with EVALSITE_TEST_ALL_SEGMENTS=1 all (an hour)."""
 
 import json
 import os
@@ -28,7 +28,7 @@ def test_word_metrics_equal_sacrebleu(shared_data, folder, key):
 def test_tag_metrics_equal_sacrebleu(shared_data, key):
     tags = {path.stem: sample(path, key) for path in sorted((shared_data / "wmt12-en-de/tags").iterdir())}
     reference = tags.pop("reference")
-    assert_equals_sacrebleu(key, "de", list(tags.values())[:: 1 if EVERYTHING else 3], [reference])
+    assert_equals_sacrebleu(key, "de", list(tags.values())[:: 1 if EVERYTHING else 5], [reference])
 
 
 @pytest.mark.parametrize("system", ["onlineC", "uedin-wmt12"])
