@@ -3,13 +3,13 @@
 import re
 
 from assessments.errors import InputError
-from assessments.formats import limits, tables
+from assessments.formats import limits
 from assessments.formats.file_roles import guess_name, language_of, may_be_reference
 from assessments.formats.files import File
 from assessments.formats.languages import Languages
 from assessments.formats.lines import read_lines
 from assessments.formats.records import TRANSLATIONS, Column, Role
-from assessments.formats.table_columns import looks_like_table, read_documents, read_table_columns
+from assessments.formats.table_columns import is_table, read_documents, read_table_columns
 from assessments.formats.tags import read_tags
 from assessments.formats.tmx import read_tmx
 from assessments.formats.wmt_sgml import read_wmt_sgml
@@ -35,7 +35,7 @@ def read_columns(file: File, guess: Role | None, languages: Languages) -> list[C
         columns = _read_markup(file, languages)
     elif role == Role.DOCUMENT and (file.role or file.extension != ".xlsx"):
         columns = read_documents(file)
-    elif file.extension in tables.EXTENSIONS or (not role and looks_like_table(file)):
+    elif is_table(file, role):
         columns = read_table_columns(file, languages)
     else:
         column = Column(file.name, "", role or Role.SYSTEM, guess_name(file), read_lines(file))

@@ -94,6 +94,7 @@ def _read_file(file: File, files: list[File], reading: Reading) -> None:
     if bystander and not is_test_set(columns):
         reading.warnings.append(f"{file.name} is left out: no source or translation was found in it.")
         columns = [replace(unread, role=Role.IGNORE)]
+    reading.warnings += dict.fromkeys(column.note for column in columns if column.note)
     reading.columns += columns
 
 

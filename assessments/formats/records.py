@@ -34,6 +34,7 @@ class Column:
     lines: list[int] | None = None  # where texts are not simply on lines 1, 2, 3...
     language: str = ""
     unsure: bool = False  # a translation that could as well be a reference
+    note: str = ""  # what its reader left out, for the preview
 
     @property
     def key(self) -> str:

@@ -52,8 +52,12 @@ def is_known(header: str) -> bool:
     return header in SEGMENT or role_of(header) is not None
 
 
-def looks_like_table(file: File) -> bool:
-    """Excel saves `Unicode Text` as a tab-separated .txt."""
+def is_table(file: File, role: Role | None) -> bool:
+    """Excel saves `Unicode Text` as a tab-separated .txt, and scripts write plain lines to a .tsv."""
+    if file.extension == ".tsv" and file.role:
+        return "\t" in file.text() or is_known(simplify(file.text().lstrip().partition("\n")[0]))
+    if file.extension in tables.EXTENSIONS or role:
+        return file.extension in tables.EXTENSIONS
     top = [line.split("\t") for line in file.text()[:2000].split("\n")[:5]]
     return any(len(row) > 1 and Role.SOURCE in map(role_of, row[:20]) for row in top)
 
@@ -66,7 +70,9 @@ def read_table_columns(file: File, languages: Languages) -> list[Column]:
             f"{file.at(line)}: {len(cells)} cells under a header of {len(table.header)}. "
             "A cell is missing, or holds a line break without quotation marks around it."
         )
-    table = keep_language_pair(table, languages)
+    total, table = len(table.rows), keep_language_pair(table, languages)
+    others = total - len(table.rows)
+    note = f"{file.name}: rows for other language pairs are left out: {others:,}." if others else ""
     columns = []
     for index, header in enumerate(table.header):
         texts = table.column(index)
@@ -74,7 +80,7 @@ def read_table_columns(file: File, languages: Languages) -> list[Column]:
             repeated = not header or header in table.header[:index]
             label = f"{header} (column {index + 1})".strip() if repeated else header
             role, name = _guess(header, texts[:SAMPLE], nested=file.extension in tables.JSON)
-            columns.append(Column(file.name, label, role, name or label, texts, lines=table.lines))
+            columns.append(Column(file.name, label, role, name or label, texts, lines=table.lines, note=note))
     _use_languages(columns, languages)
     _settle_translations(columns, file)
     return columns

@@ -6,7 +6,7 @@ from itertools import compress
 from assessments.errors import InputError
 from assessments.formats.languages import Languages, code_of, same_language
 from assessments.formats.records import Column, Role
-from assessments.formats.tables import Table, shorten
+from assessments.formats.tables import Table, shorten, simplify
 
 PAIR_HEADERS = ("lp", "langpair", "languagepair")
 SOURCE_HEADERS = ("srclang", "sourcelang", "sourcelanguage")
@@ -37,6 +37,8 @@ def keep_language_pair(table: Table, languages: Languages) -> Table:
     if len(found) < 2:
         return table
     fitting = {pair for pair in found if all(map(_is_language, pair, languages))}
+    if len(fitting) > 1:  # pt_BR beside pt_PT
+        fitting = {pair for pair in fitting if all(map(_is_variant, pair, languages))}
     if not fitting:
         listed = shorten(", ".join(sorted("-".join(filter(None, pair)) for pair in found)), 300)
         raise InputError(f"{table.file.name}: its rows are for {listed}. Give the languages to import.")
@@ -51,6 +53,10 @@ def _pairs(table: Table) -> list[Languages]:
     if places == [None, None]:
         return []
     return [Languages(*("" if at is None else row[at].strip() for at in places)) for row in table.rows]
+
+
+def _is_variant(cell: str, code: str) -> bool:
+    return not cell or simplify(cell) == simplify(code)
 
 
 def _is_language(cell: str, code: str) -> bool:

@@ -10,7 +10,7 @@ from assessments.formats.languages import Languages
 from assessments.formats.names import match_system
 from assessments.formats.scores import read_scores
 
-from .samples import as_zip, contents, corpus, text
+from .samples import as_zip, contents, corpus, read, text
 
 
 def named(*names):
@@ -102,6 +102,20 @@ def test_json_lines_with_all_pairs_much_metadata_and_only_document_ids():
 def test_rows_for_other_pairs_are_not_mixed_in():
     table = text("alpha.csv", ["lp,src,mt,ref", "en-de,a,b,c", "en-ru,a,x,y"])
     assert contents(corpus(table)) == (["a"], [["c"]], {"alpha": ["b"]})
+    assert read(table).warnings == ["alpha.csv: rows for other language pairs are left out: 1."]
+
+
+def test_variants_of_a_language_are_not_mixed():
+    table = text("set.csv", ["lp,src,ref", "en-pt_BR,a,b", "en-pt_PT,a,c"])
+    assert contents(corpus(table, languages="en-pt-PT"))[1] == [["c"]]
+    with pytest.raises(InputError, match="en-pt_BR, en-pt_PT"):
+        corpus(table, languages="en-pt")
+
+
+@pytest.mark.parametrize("header", [[], ["Translation"]])
+def test_plain_lines_in_a_tsv_file_lose_no_first_line(header):
+    files = text("source.txt", ["a", "b"]), text("x.tsv", [*header, "Hallo", "du"], role="system")
+    assert contents(corpus(*files))[2] == {"x": ["Hallo", "du"]}
 
 
 def test_documents_in_another_order_are_not_aligned_by_position():
