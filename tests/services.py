@@ -69,18 +69,12 @@ class Postgres:
         return self
 
     def __exit__(self, *_):
-        if self.pid:
+        if (self._folder / "data/postmaster.pid").exists():
             self.crash()
         shutil.rmtree(self._folder)
 
     def start(self):
         self._control("start", "-l", "log", "-o", f"-p {self._port} -h 127.0.0.1 -k {self._folder}")
-
-    @property
-    def pid(self):
-        """None while it is not running."""
-        with contextlib.suppress(FileNotFoundError):
-            return int((self._folder / "data/postmaster.pid").read_text().split()[0])
 
     def crash(self):
         self._control("stop", "--mode=immediate")
