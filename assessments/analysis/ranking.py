@@ -20,7 +20,7 @@ from assessments.analysis.bootstrap import (
     widening,
 )
 from assessments.analysis.significance import PairTest
-from assessments.analysis.verdicts import Floats, Ints, Items, tally
+from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
 
 
 class Standing(TypedDict):
@@ -91,10 +91,11 @@ def rank(
     for (first, second), test in zip(tournament.items.pairs, tests, strict=True):
         if test["winner"]:  # A settled direct comparison outweighs what the model infers.
             lead[first, second], lead[second, first] = (1, -1) if test["winner"] == "system1" else (-1, 1)
+    lead[_in_one_circle(lead)] = 0
     best, worst = 1 + (lead < 0).sum(axis=1), field - (lead > 0).sum(axis=1)
     expected, segments = tournament.expected_wins, tournament.segments_seen()
     order = np.lexsort((-np.nan_to_num(expected[0]), -strength.round(9), best == field, worst > 1, group_of))
-    # Where wins run in a circle, a range could otherwise miss the system's own place.
+    # Settled pairs can go against the strengths, and a range must still hold the system's own place.
     places = np.arange(1, len(order) + 1)
     best, worst = np.minimum(best[order], places), np.maximum(worst[order], places)
     clusters = _clusters(best[:judged], worst[:judged])
@@ -162,6 +163,12 @@ def _sure_leads(strength: Floats, segments: Ints) -> Floats:
     error = np.sqrt(variance + gap[0] ** 2 / fewest)
     sure = np.abs(gap[0]) > np.maximum(critical, 2)[:, None] * error + 1 / fewest
     return np.asarray(np.sign(gap[0]) * sure)
+
+
+def _in_one_circle(lead: Floats) -> Mask:
+    """`[i, j]` says that sure leads run from i to j and back, so that they put neither above the other."""
+    above = bradley_terry.reachable((lead > 0) | (lead.T < 0))
+    return np.asarray(above & above.T)
 
 
 def _clusters(best: Ints, worst: Ints) -> list[int]:

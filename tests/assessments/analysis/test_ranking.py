@@ -50,6 +50,13 @@ def test_wins_in_a_circle_have_no_winner():
     assert (winner(ranking), column(ranking, "cluster")) == (None, [1, 1, 1])
 
 
+@pytest.mark.parametrize("anytime", [False, True])
+def test_a_circle_of_wins_leaves_each_of_its_places_open(anytime):
+    circle = {(0, 1): (60, 0, 8), (1, 2): (60, 0, 6), (0, 2): (5, 0, 60)}
+    ranking = ranking_of(duels(circle | {(system, 3): (60, 0, 2) for system in range(3)}), anytime)
+    assert column(ranking, "rank_range") == [[1, 3]] * 3 + [[4, 4]]
+
+
 def test_three_unanimous_segments_name_no_winner():
     ranking = ranking_of(duels({(0, 1): (3, 0, 0), (0, 2): (3, 0, 0), (1, 2): (3, 0, 0)}))
     assert column(ranking, "rank_range") == [[1, 3]] * 3
