@@ -69,7 +69,7 @@ def all_charts(reports: Sequence[Report]) -> list[Chart]:
 
 def _combine(reports: Sequence[Report], part: Part) -> Iterator[Table | list[Chart]]:
     """Several campaigns share one table where its columns allow, and otherwise each has its own."""
-    made = [(place, report.campaign.name, part(report)) for place, report in enumerate(reports, 1)]
+    made = [(place, report.campaign.name, _made(part, report)) for place, report in enumerate(reports, 1)]
     made = [(place, name, one) for place, name, one in made if (one.rows if isinstance(one, Table) else one)]
     tables = [(name, one) for _, name, one in made if isinstance(one, Table)]
     if len(reports) == 1:
@@ -82,6 +82,14 @@ def _combine(reports: Sequence[Report], part: Part) -> Iterator[Table | list[Cha
                 yield replace(one, key=f"{one.key}-{place}", title=f"{one.title}: {name}")
             else:
                 yield [replace(c, key=f"{c.key}-{place}", title=f"{c.title}: {name}") for c in one]
+
+
+def _made(part: Part, report: Report) -> Table | list[Chart]:
+    """A table may go into a paper on its own, so it says itself when it holds only one domain."""
+    made, domain = part(report), report.options.domain
+    if domain and isinstance(made, Table):
+        return replace(made, explanation=f"Only the domain “{domain}” is counted. {made.explanation}")
+    return made
 
 
 def _stack(tables: list[tuple[str, Table]]) -> Table:

@@ -18,7 +18,7 @@ from .options import Options
 from .report import Report
 
 # Raise this whenever the stored figures or arrays change in shape or meaning.
-LAYOUT = 2
+LAYOUT = 3
 KEPT_PER_CAMPAIGN = 6
 # Memory grows with the square of the systems, and reaches about 1.5 GB here.
 MOST_SYSTEMS = 120

@@ -77,6 +77,17 @@ class Evaluation:
             if not (state := self.scores.state(system, key)).done
         ]
 
+    def partial_scores(self) -> list[dict[str, Any]]:
+        """The metrics that leave segments unscored, as an empty reference or a gap in outside scores does."""
+        found = []
+        for key in self.scores.metrics:
+            done = [system for system in self.systems if self.scores.state(system, key).done]
+            known = ~np.isnan([self.scores.segments(system, key)[self.subset] for system in done])
+            if not known.all():
+                segments, same = int(known.all(axis=0).sum()), bool((known == known[0]).all())
+                found.append({"metric": key, "segments": segments, "same_segments": same})
+        return found
+
     def describe_metrics(self) -> dict[str, dict[str, Any]]:
         return {
             key: {

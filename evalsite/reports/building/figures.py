@@ -48,6 +48,7 @@ def build(campaign: Campaign, options: Options) -> tuple[Figures, dict[str, NDAr
         **_evaluators(study),
         "scores": evaluation.corpus_scores(),
         "missing_scores": evaluation.missing_scores(),
+        "partial_scores": evaluation.partial_scores(),
         "metrics": evaluation.describe_metrics(),
         "metric_comparison": evaluation.compare_metrics(),
         "metric_search": evaluation.search(),
@@ -83,6 +84,7 @@ def _counts(study: Study) -> Figures:
         "evaluators": len(np.unique(items.judgments.evaluator)),
         "repeats": len(study.repeats),
         "late": study.spare,
+        "sides_unknown": study.sides_unknown,
         "left_out": int(study.set_aside.sum()),
         "identical": len(study.unshown_identical),
     }
@@ -150,10 +152,11 @@ def _contradictions(figures: Figures) -> list[Figures]:
             continue
         other = "system2" if side == "system1" else "system1"
         better, worse = full[pair[side]], full[pair[other]]
+        # A pair has headroom exactly when both systems have scores, and of the same segments.
         against = [
             key
             for key, metric in figures["metrics"].items()
-            if None not in (better[key], worse[key])
+            if pair["headroom"]["metrics"][key]["score"] is not None
             and (worse[key] - better[key]) * (1 if metric["higher_is_better"] else -1) > 1e-9
         ]
         if against:
@@ -163,6 +166,8 @@ def _contradictions(figures: Figures) -> list[Figures]:
                     "other": pair[other],
                     "wins": pair["all"][side],
                     "losses": pair["all"][other],
+                    "items_won": pair["test"]["items"][side],
+                    "items_lost": pair["test"]["items"][other],
                     "p_holm": pair["test"]["p_holm"],
                     "metrics": against,
                 }

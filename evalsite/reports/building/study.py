@@ -99,6 +99,7 @@ class Study:
         for_left = (verdict * (1 - 2 * swapped))[counted]
         self.sides = np.select([for_left > 0, for_left < 0], [LEFT, RIGHT], TIED)
         self.seconds = seconds[counted]
+        self.sides_unknown = int(np.isnan(swapped[counted]).sum())
 
     @property
     def counted(self) -> QuerySet[Judgment]:

@@ -137,9 +137,14 @@ def _room(source: Table) -> list[int]:
 
 def _widths(source: Table) -> list[int]:
     return [
-        max(len(column.title), *(len(row[at].text(column.kind)) for row in source.rows))
+        max(map(_length, [column.title, *(row[at].text(column.kind) for row in source.rows)]))
         for at, column in enumerate(source.columns)
     ]
+
+
+def _length(text: str) -> int:
+    """As pdfLaTeX prints it, where a character that it has no font for takes eight places."""
+    return len(text) + (0 if text.isascii() else 7 * escape(text).count(r"\Umathchar"))
 
 
 def _tabular(piece: Table) -> Iterator[str]:

@@ -7,7 +7,7 @@ from ..report import Report
 from ..wording.phrases import Data, count, label, mean_of
 from .scores import in_order, standing
 from .systems import PAIR, VIEWS, pair_query
-from .table import Cell, Column, Kind, LazyRows, Table
+from .table import Cell, Column, Kind, LazyRows, Table, in_points
 
 
 def scored_metrics(data: Data) -> Data:
@@ -64,7 +64,8 @@ def overall(report: Report) -> Table:
 def calibrated(report: Report) -> Table:
     metrics, sentences = scored_metrics(report.data), report.data["metric_comparison"]["sentences"]
     comparison = sentences and sentences["calibrated"]
-    titles = {"Accuracy": Kind.PERCENT, "Tie threshold": Kind.NUMBER}
+    fine = any(in_points(report.data, key) is Kind.FINE_NUMBER for key in metrics)
+    titles = {"Accuracy": Kind.PERCENT, "Tie threshold": Kind.FINE_NUMBER if fine else Kind.NUMBER}
     table = Table(
         "calibrated-accuracy",
         "Calibrated accuracy",
@@ -100,15 +101,15 @@ def by_pair(report: Report) -> Table:
             else None
             for key, f in found.items()
         ]
-        widest = max(found.values(), key=lambda figures: figures["total"])
-        total = Cell(sum(pair[view].values()), link=report.link(**query))
-        return [pair["system1"], pair["system2"], VIEWS[view], total, widest["baseline"], *matches]
+        widest = max(found, key=lambda key: found[key]["total"])
+        total = Cell(found[widest]["total"], link=report.link(**query, metric=widest))
+        return [pair["system1"], pair["system2"], VIEWS[view], total, found[widest]["baseline"], *matches]
 
     return Table(
         "coincidence-by-pair",
         "Coincidence for each pair",
-        "How many of a pair's verdicts each metric matches. A count opens its 3 × 3 cross-table and its "
-        "sentences.",
+        "How many of a pair's verdicts each metric matches. Only those on items that it has scored count."
+        + (" A count opens its 3 × 3 cross-table and its sentences." if report.home else ""),
         [
             *PAIR,
             Column("View"),

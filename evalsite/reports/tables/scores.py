@@ -2,14 +2,15 @@
 
 from ..report import Report
 from ..wording.phrases import Data, label
-from .table import Cell, Column, Kind, Table
+from .table import Cell, Column, Kind, Table, in_points
 
 ABSENT = {"pending": "pending", "failed": "failed", "impossible": "n/a"}
 CORRELATIONS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
 
 
 def full_scores(report: Report) -> Table:
-    return _scores(report.data, "full", "Scores on the full test set", "Corpus scores over all segments.")
+    whole = "whole domain" if report.options.domain else "full test set"
+    return _scores(report.data, "full", f"Scores on the {whole}", "Corpus scores over all its segments.")
 
 
 def judged_scores(report: Report) -> Table:
@@ -41,9 +42,11 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
         return Cell(scores[system][key], strong=scores[system][key] == best[key])
 
     columns = [
-        Column(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", Kind.NUMBER) for m in metrics.values()
+        Column(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", in_points(data, key))
+        for key, m in metrics.items()
     ]
-    explanation += " Systems stand in the people's order."
+    if data["counts"]["judgments"]:
+        explanation += " Systems stand in the people's order."
     table = Table(
         f"scores-{which}", title, explanation, [Column("System"), *columns], emphasis="each metric's best"
     )
@@ -57,7 +60,7 @@ def contradictions(report: Report) -> Table:
     table = Table(
         "contradictions",
         "Where a metric contradicts the people",
-        "Settled pairs in which a metric's score on the full test set favours the system that lost.",
+        "Settled pairs in which a metric's corpus score favours the system that lost.",
         [
             Column("People prefer"),
             Column("To"),

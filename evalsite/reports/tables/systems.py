@@ -4,7 +4,7 @@ from typing import Any
 
 from ..report import Report
 from ..wording.phrases import Data
-from .table import Cell, Column, Kind, LazyRows, Table, share
+from .table import Cell, Column, Kind, LazyRows, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
 VIEWS = {"agreement": "Agreement", "all": "All"}
@@ -20,7 +20,8 @@ def ranking(report: Report) -> Table:
     table = Table(
         "ranking",
         "Ranking",
-        "Systems are ordered by Bradley-Terry strength, in log-odds against an average system. The true "
+        "Systems are ordered by Bradley-Terry strength, in log-odds against an average system, except that "
+        "one that is surely first or last stands there. The true "
         "rank lies in the range with 95% confidence, and systems in different clusters surely differ. "
         "Expected wins is the share of non-tied verdicts won, averaged over the opponents.",
         [
@@ -153,6 +154,7 @@ def head_to_head(report: Report) -> Table:
 
 def headroom(report: Report) -> Table:
     metrics = report.data["metrics"]
+    points = {key: in_points(report.data, key) for key in metrics}
     table = Table(
         "headroom",
         "Picking the better translation of each sentence",
@@ -163,7 +165,10 @@ def headroom(report: Report) -> Table:
         [
             *PAIR,
             Column("Items improved", Kind.COUNT, "By the people"),
-            *(Column(metric["label"], Kind.GAIN, "Gain by each metric") for metric in metrics.values()),
+            *(
+                Column(metric["label"], in_points(report.data, key, Kind.GAIN), "Gain by each metric")
+                for key, metric in metrics.items()
+            ),
         ],
         labels=2,
     )
@@ -173,10 +178,12 @@ def headroom(report: Report) -> Table:
             worse = "system2" if people["better"] == "system1" else "system1"
             link = report.link(**pair_query(pair), view="net", verdict=worse)
             improved = Cell(people["improved"], people["share"], link=link)
-        hybrids = [pair["headroom"]["metrics"][key] for key in metrics]
         gains = [
-            Cell(h["gain"], hint="" if h["score"] is None else f"The hybrid scores {h['score']:.2f}")
-            for h in hybrids
+            Cell(
+                h["gain"],
+                hint="" if h["score"] is None else f"The hybrid scores {points[key].write(h['score'])}",
+            )
+            for key, h in pair["headroom"]["metrics"].items()
         ]
         if people or any(gain.value is not None for gain in gains):
             table.add(pair["system1"], pair["system2"], improved, *gains)

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..report import Link
+from ..wording.phrases import Data
 
 MISSING = "–"
 
@@ -18,6 +19,8 @@ class Kind(Enum):
     COUNT = ("{:,}", 1)
     NUMBER = ("{:z.2f}", 1)
     GAIN = ("{:+z.2f}", 1)
+    FINE_NUMBER = ("{:z.4f}", 1)
+    FINE_GAIN = ("{:+z.4f}", 1)
     SECONDS = ("{:.1f}", 1)
     P = ("{:.3f}", 1)
     PERCENT = ("{:z.1f}%", 100)
@@ -131,6 +134,13 @@ class Table:
         """The upper row of headings, as (title, columns spanned). Empty if there is none."""
         spans = [(title, len(list(run))) for title, run in groupby(column.group for column in self.columns)]
         return spans if any(title for title, _ in spans) else []
+
+
+def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
+    """How to write a metric's points. Outside scores often run from 0 to 1, where two decimals hide a gap."""
+    scores = [abs(row[key]) for row in data["scores"]["full"].values() if row[key] is not None]
+    fine = {Kind.NUMBER: Kind.FINE_NUMBER, Kind.GAIN: Kind.FINE_GAIN}
+    return fine[kind] if 0 < max(scores, default=0) < 2 else kind
 
 
 def share(part: int, whole: int) -> float | None:

@@ -144,6 +144,5 @@ def _common_domains(reports: list[Report]) -> list[str]:
 
 def _file_name(reports: list[Report], key: str) -> str:
     name = reports[0].campaign.name if len(reports) == 1 else "campaigns"
-    return slugify(
-        f"{name[:60]} {key}{' out of date' if any(report.out_of_date for report in reports) else ''}"
-    )
+    behind = "out of date" if any(report.out_of_date for report in reports) else ""
+    return slugify(f"{name[:60]} {reports[0].options.domain[:30]} {key} {behind}")

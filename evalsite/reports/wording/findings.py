@@ -3,7 +3,19 @@
 from itertools import groupby
 
 from .metric_findings import metric_findings
-from .phrases import Data, Finding, agreeing, count, finding, listing, p_value, percent, with_interval
+from .phrases import (
+    Data,
+    Finding,
+    agreeing,
+    by_items,
+    count,
+    finding,
+    is_connected,
+    listing,
+    p_value,
+    percent,
+    with_interval,
+)
 
 PAIRS_TOLD_ONE_BY_ONE = 3
 KAPPA_WORDS = (
@@ -30,7 +42,7 @@ def _first_place(data: Data) -> Finding:
         return finding("winner", "People see no difference between the systems.", ties)
     if len(judged) == 1:
         return _pair(data, judged[0], "winner")
-    if ranked[-1]["group"] > 1:
+    if not is_connected(data):
         groups = [listing(row["system"] for row in rows) for _, rows in groupby(ranked, lambda r: r["group"])]
         return finding(
             "winner",
@@ -39,9 +51,10 @@ def _first_place(data: Data) -> Finding:
             "Each group is ranked on its own. Judge a pair from two groups to join them.",
         )
     if data["winner"]:
+        best = "system" if len(ranked) == len(data["ranking"]) else "of the systems that were judged"
         return finding(
             "winner",
-            f"{data['winner']} is the best system.",
+            f"{data['winner']} is the best {best}.",
             "It is ahead of every other with 95% confidence.",
             _expected_wins(ranked[0]),
             _unconfirmed(data),
@@ -58,9 +71,7 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
         ((r, p) for r, p in duels if not (p and p["test"] and p["test"]["winner"])), ("", None)
     )
     if not rival:
-        outlook = (
-            "The direct comparisons among them are settled, but no system is surely above all the others."
-        )
+        outlook = f"{leader}'s direct comparisons are settled, but no system is surely above all the others."
     elif not (duel and duel["test"]):
         outlook = f"{leader} and {rival} have not been compared directly: that pair would tell most."
     elif len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
@@ -71,10 +82,13 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
         )
     else:
         outlook = ""
+    level = [row["system"] for row in ranked if abs(row["strength"] - ranked[0]["strength"]) < 1e-9]
     return finding(
         "winner",
         f"First place is too close to call between {listing([leader, *rivals])}.",
-        f"{leader} is ranked first, but not surely.",
+        f"{listing(level)} are exactly level."
+        if len(level) > 1
+        else f"{leader} is ranked first, but not surely.",
         outlook,
     )
 
@@ -83,7 +97,7 @@ def _expected_wins(row: Data) -> str:
     if row["expected_wins"] is None:
         return ""
     return (
-        f"Against an average opponent it wins {percent(row['expected_wins'])} of the verdicts that are not "
+        f"Averaged over its opponents, it wins {percent(row['expected_wins'])} of the verdicts that are not "
         "ties."
     )
 
@@ -116,7 +130,8 @@ def _pairs(data: Data) -> list[Finding]:
             "pairs",
             f"{settled or 'None'} of the {len(judged)} judged pairs {'is' if settled < 2 else 'are'} "
             "settled head to head.",
-            "The others are too close to call; the significance table says what each would take."
+            f"{'Each other pair' if settled else 'Each'} is too close to call; the significance table says "
+            "what it would take."
             if settled < len(judged)
             else "",
             f"The ranking falls into {len(clusters)} clusters, and {last}"
@@ -128,7 +143,7 @@ def _pairs(data: Data) -> list[Finding]:
 
 def _pair(data: Data, pair: Data, kind: str) -> Finding:
     first, second = (pair[side] for side in _leader_first(pair))
-    evidence = f"{_score(pair)} ({p_value(pair['test']['p_holm'])})."
+    evidence = f"{_score(pair)} ({p_value(data, pair['test']['p_holm'])})."
     if pair["test"]["winner"]:
         return finding(kind, f"People prefer {first} to {second}.", f"The judgments stand at {evidence}")
     headline = f"{first} against {second} is too close to call."
@@ -144,15 +159,15 @@ def _leader_first(pair: Data) -> tuple[str, str]:
 def _score(pair: Data) -> str:
     wins, losses = (pair["all"][side] for side in _leader_first(pair))
     won, lost = (pair["test"]["items"][side] for side in _leader_first(pair))
-    by_items = f", and at {won:,} to {lost:,} by items" if wins <= losses and won > lost else ""
-    return f"{wins:,} to {losses:,}, with {count(pair['all']['tied'], 'tie')}{by_items}"
+    items = by_items((wins, losses), (won, lost))
+    return f"{wins:,} to {losses:,}, with {count(pair['all']['tied'], 'tie')}{items}"
 
 
 def _outlook(data: Data, pair: Data) -> str:
     test = pair["test"]
     if test["more_judgments"] is None:
         return (
-            "Neither has a lead to speak of, so no number of further judgments can be expected to settle it."
+            "Neither has a lead to speak of, so there is no telling how many more judgments would settle it."
         )
     unjudged = data["counts"]["segments"] - sum(test["items"].values())
     too_many = data["campaign"]["has_texts"] and test["more_segments"] > unjudged
@@ -179,6 +194,8 @@ def _agreement(data: Data) -> Finding:
     interval = agreement["kappa_interval"]
     if not interval:
         headline = "Too few items have two judgments to say whether evaluators agree."
+    elif interval[1] < 0:
+        headline = "The evaluators agree less often than chance would have it."
     elif interval[0] <= 0:
         headline = "The evaluators cannot be shown to agree more than chance would have it."
     else:

@@ -1,5 +1,7 @@
 """A paragraph for a paper's methods section, with the counts, seeds and signatures of this study."""
 
+from math import comb
+
 from .phrases import Data, count, listing
 
 SAMPLING = {
@@ -23,9 +25,13 @@ def _collection(data: Data) -> list[str]:
     ]
     about = ", ".join(filter(None, details))
     left_out = sum(row["left_out"] for row in data["evaluators"])
+    judged, possible = sum(bool(pair["test"]) for pair in data["pairs"]), comb(len(data["systems"]), 2)
     return [
         f"We compared {count(len(data['systems']), 'system')} on the test set {campaign['test_set']} "
         f"({about}) by pairwise judgments with ties allowed, analysed with evalsite.",
+        f"The judgments cover {judged:,} of the {possible:,} pairs of systems."
+        if 0 < judged < possible
+        else "",
         "The judgments are simulated." if campaign["simulated"] else "",
         f"A sample of {count(counts['sampled_segments'], 'segment')} was drawn "
         f"{SAMPLING[design['sampling']]} (seed {design['seed']}). Each item (a segment and a pair of "
@@ -38,6 +44,10 @@ def _collection(data: Data) -> list[str]:
         f"We count {count(counts['judgments'], 'judgment')} by {count(counts['evaluators'], 'evaluator')} on "
         f"{count(counts['items'], 'item')} from {count(counts['judged_segments'], 'segment')}; on "
         f"{count(counts['agreed_items'], 'item')}, two or more evaluators all agreed.",
+        f"The count includes {count(counts['sides_unknown'], 'judgment')} imported from elsewhere, which "
+        "this design does not describe."
+        if design and counts["sides_unknown"]
+        else "",
         f"We used {count(counts['repeats'], 'repeated judgment')} only for self-consistency."
         if counts["repeats"]
         else "",

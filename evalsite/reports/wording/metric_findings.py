@@ -6,8 +6,10 @@ from .phrases import (
     Data,
     Finding,
     agreeing,
+    by_items,
     count,
     finding,
+    is_connected,
     label,
     labels,
     listing,
@@ -15,6 +17,7 @@ from .phrases import (
     p_value,
     percent,
     sentence_case,
+    told_apart,
     with_interval,
 )
 
@@ -41,6 +44,12 @@ def metric_findings(data: Data) -> list[Finding]:
 
 def _system_level(data: Data) -> Finding | None:
     comparison = data["metric_comparison"]["systems"]
+    if not is_connected(data):
+        return finding(
+            "system_level",
+            "There is no one human ranking to test the metrics against.",
+            "Expected wins of groups that never met do not compare, so the system-level figures mean little.",
+        )
     if not comparison:
         return _too_few_systems(data)
     best, *as_good = comparison["as_good"]
@@ -76,10 +85,14 @@ def _too_few_systems(data: Data) -> Finding | None:
     right = [key for key, metric in widest.items() if metric["pairwise_accuracy"] == 1]
     who = "Every metric" if len(right) == len(widest) else labels(data, right) or "No metric"
     verb = "put" if 1 < len(right) < len(widest) else "puts"
+    clusters = [row["cluster"] for row in data["ranking"] if row["cluster"]]
+    settled = len(set(clusters)) == len(clusters)
     return finding(
         "system_level",
         f"{systems} systems are too few for a correlation to say which metric ranks best.",
-        f"{who} {verb} them in the people's order.",
+        f"{who} {verb} them in the order of their expected wins."
+        if settled
+        else "The people's own order of them is not settled either.",
     )
 
 
@@ -106,12 +119,13 @@ def _contradictions(data: Data) -> list[Finding]:
 def _contradiction(data: Data, row: Data) -> tuple[str, str]:
     key, scores = row["metrics"][0], data["scores"]["full"]
     lower = "" if data["metrics"][key]["higher_is_better"] else " (lower is better)"
+    items = by_items((row["wins"], row["losses"]), (row["items_won"], row["items_lost"]))
     return (
         f"{labels(data, row['metrics'])} {agreeing(row['metrics'], 'prefers', 'prefer')} {row['other']}, "
         f"but people significantly prefer {row['preferred']}.",
-        f"They choose it by {row['wins']:,} judgments to {row['losses']:,} ({p_value(row['p_holm'])}), while "
-        f"{label(data, key)} gives it {scores[row['preferred']][key]:.2f} against "
-        f"{scores[row['other']][key]:.2f}{lower}.",
+        f"The judgments stand at {row['wins']:,} to {row['losses']:,}{items} "
+        f"({p_value(data, row['p_holm'])}). {label(data, key)} gives {row['preferred']} "
+        f"{told_apart(scores[row['preferred']][key], scores[row['other']][key])}{lower}.",
     )
 
 
@@ -127,13 +141,14 @@ def _sentence_level(data: Data) -> Finding | None:
         headline = f"On single sentences, {name} coincides most with the people, but it is no clear winner."
     else:
         headline = f"On single sentences, {name} coincides most with the people."
-    bleu = f", BLEU {percent(shares['bleu'], 1)}," if best != "bleu" and "bleu" in shares else ","
+    bleu = f", and BLEU {percent(shares['bleu'], 1)}" if best != "bleu" and "bleu" in shares else ""
+    scored = " that all metrics have scored" if sentences["total"] < data["counts"]["judgments"] else ""
     return finding(
         "sentence_level",
         headline,
         f"At a tie margin of {_margin(data)}, {name} matches {percent(shares[best], 1)} of "
-        f"{count(sentences['total'], 'judgment')}{bleu} and always giving the commonest answer "
-        f"{percent(sentences['baseline'], 1)}.",
+        f"{count(sentences['total'], 'judgment')}{scored}{bleu}. Always giving the commonest answer would "
+        f"match {percent(sentences['baseline'], 1)}.",
         _not_told_apart(data, best, as_good),
     )
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from math import comb
 
 from .phrases import Data, agreeing, count, labels, listing
 
@@ -9,7 +10,7 @@ STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "imposs
 
 
 def list_notes(data: Data) -> list[str]:
-    return [*_about_collection(data), *_about_counting(data), *_about_scores(data)]
+    return [*_about_collection(data), *_about_counting(data), *_about_scores(data), *_about_gaps(data)]
 
 
 def _about_collection(data: Data) -> Iterator[str]:
@@ -64,6 +65,13 @@ def _about_counting(data: Data) -> Iterator[str]:
     unjudged = [row["system"] for row in data["ranking"] if not row["judgments"]]
     if unjudged and counts["judgments"]:
         yield f"{listing(unjudged)} {agreeing(unjudged, 'has', 'have')} no judgments, and so no rank."
+    ranked = len(data["ranking"]) - len(unjudged)
+    judged, possible = sum(bool(pair["test"]) for pair in data["pairs"]), comb(ranked, 2)
+    if judged < possible:
+        yield (
+            f"Only {judged:,} of the {possible:,} possible pairs have judgments, so the systems have met "
+            "different opponents. Expected wins, and the correlations with them, depend on that."
+        )
 
 
 def _about_scores(data: Data) -> Iterator[str]:
@@ -77,3 +85,18 @@ def _about_scores(data: Data) -> Iterator[str]:
         which = "any metric" if len(keys) == len(data["metrics"]) else labels(data, keys)
         whose = "" if len(affected) == len(data["systems"]) else f" of {listing(affected)}"
         yield f"{STATUS_WORDS[status]} for {which}{whose}. {reason}"
+
+
+def _about_gaps(data: Data) -> Iterator[str]:
+    metrics: dict[tuple[int, bool], list[str]] = defaultdict(list)
+    for row in data["partial_scores"]:
+        metrics[row["segments"], row["same_segments"]].append(row["metric"])
+    whole = count(data["counts"]["segments"], "segment")
+    for (segments, same), keys in metrics.items():
+        cover = f"{labels(data, keys)} {agreeing(keys, 'covers', 'cover')}"
+        yield (
+            f"{cover} {segments:,} of the {whole}. The others count in no score and no coincidence."
+            if same
+            else f"{cover} other segments for one system than for another, so those corpus scores and their "
+            "system-level figures do not compare like with like."
+        )

@@ -37,12 +37,29 @@ def percent(share: float, digits: int = 0) -> str:
     return f"{share:.{digits}%}"
 
 
-def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+def p_value(data: Data, p_holm: float) -> str:
+    """Named as corrected wherever there was more than one pair to correct for."""
+    name = "Holm's p" if len(data["pairs"]) > 1 else "p"
+    return f"{name} < 0.001" if p_holm < 0.001 else f"{name} = {p_holm:.3f}"
+
+
+def by_items(judgments: tuple[int, int], items: tuple[int, int]) -> str:
+    """The test counts items, so its p-value must not stand beside the judgments alone."""
+    return "" if items == judgments else f"; by items it is {items[0]:,} to {items[1]:,}"
+
+
+def told_apart(first: float, second: float) -> str:
+    """Two different scores, with as many decimals as it takes to see that."""
+    digits = next((d for d in range(2, 10) if round(first, d) != round(second, d)), 10)
+    return f"{first:z.{digits}f} against {second:z.{digits}f}"
 
 
 def with_interval(value: float, interval: Sequence[float] | None) -> str:
     return f"{value:z.2f}" + (f" (95% interval {interval[0]:z.2f} to {interval[1]:z.2f})" if interval else "")
+
+
+def is_connected(data: Data) -> bool:
+    return all(row["group"] in (1, None) for row in data["ranking"])
 
 
 def label(data: Data, key: str) -> str:

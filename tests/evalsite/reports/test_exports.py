@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
 import zipfile
@@ -42,6 +43,14 @@ def compile_latex(source, folder):
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "report.tex"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-2000:]
+    return done.stdout
+
+
+def test_names_printed_as_code_points_push_no_table_off_the_page(tmp_path):
+    reports = [current_report(make_study(names=("百度翻译", "有道翻译", "腾讯翻译")))]
+    log = compile_latex(export(reports, "latex").decode(), tmp_path)
+    margin = 56
+    assert [excess for excess in re.findall(r"([0-9.]+)pt too wide", log) if float(excess) > margin] == []
 
 
 def test_the_whole_report_compiles_whatever_the_names(awkward, tmp_path):

@@ -174,6 +174,8 @@ def test_a_share_link_hides_names_everywhere_and_can_be_revoked(study, lead_clie
         "tables/comments/",
         "files/report.json",
         "files/report.tex",
+        "files/report.txt",
+        "files/evaluator-pairs.csv",
         "files/evaluators.csv",
     ):
         text = stranger.get(shared + path).text
