@@ -143,8 +143,8 @@ def _widths(source: Table) -> list[int]:
 
 
 def _length(text: str) -> int:
-    """As pdfLaTeX prints it, where a character that it has no font for takes eight places."""
-    return len(text) + (0 if text.isascii() else 7 * escape(text).count(r"\Umathchar"))
+    """As pdfLaTeX prints it, where a character that it has no font for is as wide as ten digits."""
+    return len(text) + (0 if text.isascii() else 9 * escape(text).count(r"\Umathchar"))
 
 
 def _tabular(piece: Table) -> Iterator[str]:
