@@ -26,7 +26,8 @@ def measure_pearmut(corpus: Path, venv: Path, shared: bool) -> load.Result:
     texts = [lines(path) for path in (corpus / "source.txt", *systems_of(corpus, SYSTEMS))]
     segments = islice(cycle(zip(*texts, strict=True)), SEGMENTS)
     items = [(source, *pair) for source, *outputs in segments for pair in combinations(outputs, 2)]
-    users = [f"evaluator{number}" for number in range(ENROLLED)]
+    # Dealt out among all who are enrolled, the items would last the others only a moment.
+    users = [f"evaluator{number}" for number in range(ENROLLED if shared else JUDGING)]
     with (
         tempfile.TemporaryDirectory() as folder,
         pearmut.serving(venv, Path(folder), items, users, shared) as port,

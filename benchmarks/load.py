@@ -12,7 +12,7 @@ from typing import Any
 
 # Each step of such an iterator submits one verdict and comes back with the next pair.
 Evaluator = Iterator[None]
-WARM_UP_SECONDS = 2.0
+WARM_UP_SECONDS = 1.0
 
 
 class Client:
