@@ -65,7 +65,7 @@ def form_addresses() -> list[str]:
     first, second = campaign.test_set.systems[:2]
     segments = f"/test-sets/{campaign.test_set_id}/segments/?first={first}&second={second}"
     return [
-        f"{segments}&q=Regierung",
+        f"{segments}&q=Jahr",
         f"{segments}&order={list(ORDERS)[-1]}&page=1000",
         f"/api/v1/campaigns/{campaign.pk}/judgments/?evaluator={campaign.evaluators.latest('pk').pk}",
     ]
