@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from django.db import transaction
-from django.db.models import F, Min, QuerySet
+from django.db.models import F, Min, Q, QuerySet, Sum
 
 from . import jobs, sampling, seats
 from .bulk import insert_rows
@@ -83,6 +83,12 @@ def _adopt_imported(
         Item.objects.filter(pk=pk).update(seats=campaign.overlap, position=order.randrange(LAST_POSITION))
     Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + campaign.overlap * len(ids))
     seats.reopen(campaign, ids)
+
+
+def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
+    """Adds `judged`, each campaign's counted judgments, from its evaluators' running totals."""
+    judged = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
+    return campaigns.annotate(judged=judged)
 
 
 def planning(campaign: Campaign) -> Job | None:

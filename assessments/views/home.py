@@ -1,11 +1,12 @@
 """The list of studies, and sharing them."""
 
 from django.contrib import messages
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
+from assessments.campaigns import with_progress
 from assessments.forms.people import ShareForm
 from assessments.models import Campaign, Evaluator, TestSet
 
@@ -14,13 +15,12 @@ from .base import posted, saved
 
 def home(request: HttpRequest) -> HttpResponse:
     systems = Count("translations", filter=Q(translations__is_reference=False, translations__ready=True))
-    judged = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
     campaigns = access.visible_campaigns(request.user)
     examples = campaigns.filter(simulated=True, state=Campaign.State.OPEN)
     context = {
         "newcomer": Evaluator.objects.filter(campaign__in=examples).exclude(token=None).first(),
         "test_sets": access.visible_test_sets(request.user).annotate(system_count=systems).order_by("-pk"),
-        "campaigns": campaigns.annotate(judged=judged).order_by("-pk"),
+        "campaigns": with_progress(campaigns).order_by("-pk"),
     }
     return render(request, "home.html", context)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
@@ -156,8 +156,7 @@ def managed(request: Request, pk: int) -> models.Campaign:
 
 
 def _with_progress(request: Request) -> QuerySet[models.Campaign]:
-    judged = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
-    return access.visible_campaigns(request.user).select_related("owner").annotate(judged=judged)
+    return campaigns.with_progress(access.visible_campaigns(request.user).select_related("owner"))
 
 
 @call("GET", "campaigns/", query=CampaignQuery, returns=page_of(Campaign))
