@@ -7,8 +7,8 @@ from django.db import transaction
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.languages import Languages
 from assessments.formats.scores import read_scores
+from assessments.importing.test_sets import subject_of
 from assessments.models import TestSet
 from metrics.computing import schedule
 from metrics.models import CustomMetric, Score
@@ -31,9 +31,7 @@ def save_combination(test_set: TestSet, name: str, parts: Sequence[str]) -> str:
 
 def import_scores(test_set: TestSet, name: str, file: File, higher_is_better: bool = True) -> list[str]:
     """Store a file of segment scores, and return the names of the systems that it covers."""
-    systems = list(test_set.systems.values_list("name", flat=True))
-    languages = Languages(test_set.source_language, test_set.target_language)
-    scores = read_scores(file, systems, test_set.segment_count, languages)
+    scores = read_scores(file, subject_of(test_set))
     save_scores(test_set, name, scores, higher_is_better)
     return list(scores)
 

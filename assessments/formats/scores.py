@@ -12,12 +12,12 @@ from assessments.formats import tables
 from assessments.formats.archives import only_file
 from assessments.formats.files import File
 from assessments.formats.json_lines import parse_json
+from assessments.formats.judged import Subject
 from assessments.formats.languages import Languages, may_be
 from assessments.formats.lines import split_lines
 from assessments.formats.names import match_system, unknown_system
 from assessments.formats.numbers import DECIMAL, decimal_number, segment_number
 
-ANY = Languages()
 SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "model")
 SEGMENT = ("segment", "segmentnumber", "segmentid", "segid", "seg", "line", "id")
 SCORE = ("score", "segmentscore", "segscore", "value")
@@ -33,11 +33,10 @@ class Entry(NamedTuple):
     score: str
 
 
-def read_scores(
-    file: File, systems: Collection[str], segments: int, languages: Languages = ANY
-) -> dict[str, list[float | None]]:
+def read_scores(file: File, subject: Subject) -> dict[str, list[float | None]]:
     """A score or None for each segment, for those of a test set's systems that the file covers."""
     file = only_file(file)
+    systems, segments, languages = subject.systems, subject.segments or 0, subject.languages
     match = cache(lambda name: match_system(name, systems))
     if file.extension == ".score":
         # These cover a whole shared task, of which a test set may hold a part.

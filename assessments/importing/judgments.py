@@ -11,15 +11,15 @@ from assessments import seats
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.judged import JudgmentFile, Subject
+from assessments.formats.judged import JudgmentFile
 from assessments.formats.judgments import read_judgments
-from assessments.formats.languages import UNKNOWN, Languages, parse_languages
+from assessments.formats.languages import UNKNOWN, parse_languages
 from assessments.formats.names import checked_name
 from assessments.models import Campaign, Evaluator, TestSet, Translation
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
-from .test_sets import free_name
+from .test_sets import free_name, subject_of
 
 TRIES = 3
 AT_WORK_FOR = timedelta(minutes=5)
@@ -53,29 +53,17 @@ def import_judgments(
     if isinstance(campaign, Campaign):
         if test_set and test_set != campaign.test_set:
             raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
-        return _into_existing(campaign, read_judgments(file, _subject(campaign.test_set, languages)))
+        return _into_existing(campaign, read_judgments(file, subject_of(campaign.test_set, languages)))
     name = checked_name(campaign, "campaign")
     if Campaign.objects.filter(name=name).exists():
         raise InputError(f"There is already a campaign named '{name}'.")
-    found = read_judgments(file, _subject(test_set, languages))
+    found = read_judgments(file, subject_of(test_set, languages))
     if test_set is None:
         found.languages = parse_languages(languages) if languages else found.languages
     try:
         return _into_new(name, found, test_set, owner)
     except IntegrityError:
         raise InputError(f"Another import took the name '{name}' meanwhile.") from None
-
-
-def _subject(test_set: TestSet | None, languages: str) -> Subject:
-    if test_set is None:
-        return Subject(languages=parse_languages(languages))
-    stored = Languages(test_set.source_language, test_set.target_language)
-    return Subject(
-        systems=[system.name for system in test_set.systems],
-        references=[reference.name for reference in test_set.references],
-        segments=test_set.segment_count if test_set.has_texts else None,
-        languages=parse_languages(languages) if languages else stored,
-    )
 
 
 def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: Any) -> Imported:

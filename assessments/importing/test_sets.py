@@ -9,6 +9,8 @@ from django.db import DatabaseError, IntegrityError, transaction
 
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
+from assessments.formats.judged import Subject
+from assessments.formats.languages import Languages, parse_languages
 from assessments.formats.mistakes import sample_step
 from assessments.formats.names import checked_name
 from assessments.formats.reading import Progress
@@ -109,3 +111,16 @@ def stored_corpus(test_set: TestSet) -> Corpus:
         text = Text(translation.name, list(sampled.values_list("text", flat=True)))
         (corpus.references if translation.is_reference else corpus.systems).append(text)
     return corpus
+
+
+def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
+    """What a file of judgments or scores is matched against."""
+    if test_set is None:
+        return Subject(languages=parse_languages(languages))
+    stored = Languages(test_set.source_language, test_set.target_language)
+    return Subject(
+        systems=[system.name for system in test_set.systems],
+        references=[reference.name for reference in test_set.references],
+        segments=test_set.segment_count if test_set.has_texts else None,
+        languages=parse_languages(languages) if languages else stored,
+    )

@@ -101,6 +101,7 @@ def test_damaged_scores(file):
     chance = random.Random(file.name)
     for _ in range(RUNS):
         with suppress(InputError):
-            assert {len(each) for each in read_scores(damage(file, chance), ["A-3.5", "b"], 2).values()} == {
-                2
-            }
+            assert {
+                len(each)
+                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], [], 2)).values()
+            } == {2}

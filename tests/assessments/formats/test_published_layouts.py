@@ -6,6 +6,7 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.formats.judged import Subject
 from assessments.formats.languages import Languages
 from assessments.formats.names import match_system
 from assessments.formats.scores import read_scores
@@ -168,9 +169,9 @@ def test_split_conllu_sentences_are_counted_as_sentences():
 @pytest.mark.parametrize("ending", ["", "\tno\tunavailable"])
 def test_a_metric_submission_gives_the_scores_of_the_test_sets_pair(ending):
     lines = [f"m\t{pair}\tnews\ta\t1\t{score}{ending}" for pair, score in (("de-en", 1), ("en-de", 2))]
-    assert read_scores(text("m.seg.score", lines), ["a"], 1, Languages("en", "de")) == {"a": [2]}
+    assert read_scores(text("m.seg.score", lines), Subject(["a"], [], 1, Languages("en", "de"))) == {"a": [2]}
 
 
 def test_scores_numbered_within_documents_are_refused():
     with pytest.raises(InputError, match="within documents"):
-        read_scores(text("m.seg.score", ["m\ten-de\tnews\tref\ta\tdoc\t1\t0.5"]), ["a"], 1)
+        read_scores(text("m.seg.score", ["m\ten-de\tnews\tref\ta\tdoc\t1\t0.5"]), Subject(["a"], [], 1))

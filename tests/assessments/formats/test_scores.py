@@ -4,6 +4,7 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.formats.judged import Subject
 from assessments.formats.scores import read_scores
 
 from .samples import as_xlsx, text
@@ -28,7 +29,7 @@ FILES = [
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 def test_every_format_gives_the_same_scores(file):
-    assert read_scores(file, ["A-3.5", "b", "c"], 2) == SCORES
+    assert read_scores(file, Subject(["A-3.5", "b", "c"], [], 2)) == SCORES
 
 
 @pytest.mark.parametrize(
@@ -45,9 +46,9 @@ def test_every_format_gives_the_same_scores(file):
 )
 def test_a_bad_row_is_refused(row, message):
     with pytest.raises(InputError, match=message):
-        read_scores(text("m.csv", ["system,segment,score", "b,1,0.5", row]), ["b"], 2)
+        read_scores(text("m.csv", ["system,segment,score", "b,1,0.5", row]), Subject(["b"], [], 2))
 
 
 def test_scores_in_order_must_cover_the_test_set():
     with pytest.raises(InputError, match="1 scores for 'b', but the test set has 2"):
-        read_scores(text("m.seg.score", ["b 0.5"]), ["b"], 2)
+        read_scores(text("m.seg.score", ["b 0.5"]), Subject(["b"], [], 2))
