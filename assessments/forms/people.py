@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import get_user_model
 from django.db import transaction
+from django.db.models import Q
 
 from assessments import evaluators
 from assessments.models import Campaign, Evaluator, TestSet
@@ -51,18 +52,23 @@ class EvaluatorForm(Form, forms.ModelForm):
         return evaluator
 
 
+class LeadsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj}{' (admin)' if obj.is_staff else ''}{'' if obj.is_active else ' (disabled)'}"
+
+
 class ShareForm(Form, forms.Form):
-    shared_with: Any = forms.ModelMultipleChoiceField(
-        None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple
-    )
+    shared_with: Any = LeadsField(None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple)
 
     def __init__(self, *args: Any, instance: TestSet | Campaign, **options: Any) -> None:
         super().__init__(*args, **options)
         self.initial["shared_with"] = list(instance.shared_with.all())
         self.instance = instance
-        leads = get_user_model().objects.filter(is_active=True, is_staff=False).order_by("username")
+        leads = Q(is_active=True, is_staff=False) & ~Q(pk=instance.owner_id or 0)
+        # Whoever has it is listed, though disabled or an admin for now, or saving would take it away.
+        given = Q(pk__in=instance.shared_with.values("pk"))
         field: Any = self.fields["shared_with"]
-        field.queryset = leads.exclude(pk=instance.owner_id or 0)
+        field.queryset = get_user_model().objects.filter(leads | given).order_by("username")
 
     def save(self) -> None:
         self.instance.shared_with.set(self.cleaned_data["shared_with"])
