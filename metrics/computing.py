@@ -15,9 +15,9 @@ from metrics.models import Score, Summary
 from metrics.plan import Plan
 from metrics.scoring.arrays import Ints
 from metrics.scoring.base import Metric
-from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
+from metrics.scoring.measuring import PreparedMetric, by_segment
 from metrics.scoring.significance import bootstrap
-from metrics.storage import from_bytes, replace_score, to_bytes
+from metrics.storage import replace_score, to_bytes
 from metrics.tags import stored_tags, tag_translations
 
 LINES_IN_MEMORY = 1_000_000
@@ -103,7 +103,7 @@ class Run:
         plan = Plan(self.plan.test_set)
         for group in self._groups(plan.unsummarised):
             scores = list(Score.objects.filter(pk__in=[score.pk for score in group]))
-            measured = [Statistics(plan.formula(s.metric), from_bytes(s.statistics)) for s in scores]
+            measured = [plan.statistics(score.metric, score.statistics) for score in scores]
             summaries = [
                 Summary(
                     score=score,

@@ -1,85 +1,185 @@
-"""Metrics that a lead adds to a test set: combinations, and scores computed elsewhere."""
+"""Metrics that a lead adds to a test set: combinations, and scores computed elsewhere.
 
-from collections.abc import Mapping, Sequence
+`user` is who asks, and owns a metric that they add. Commands and archives have none.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from assessments.errors import InputError
 from assessments.formats.files import File
 from assessments.formats.scores import read_scores
+from assessments.formats.tables import shorten
 from assessments.importing.test_sets import subject_of
 from assessments.models import TestSet
+from metrics.access import managed_metrics
 from metrics.computing import schedule
 from metrics.models import CustomMetric, Score
 from metrics.plan import OUTSIDE, Plan
+from metrics.scores import scores_of
+from metrics.scoring.arrays import Floats
+from metrics.scoring.base import ImportedMetric
 from metrics.scoring.registry import check_combination, check_new_name
 from metrics.storage import replace_score, to_bytes
 
+BySystem = Mapping[str, Sequence[float | None]]
+
+
+class WouldReplace(InputError):
+    """Stored scores would be lost, and nobody has agreed to that yet."""
+
 
 @transaction.atomic
-def save_combination(test_set: TestSet, name: str, parts: Sequence[str]) -> str:
+def save_combination(test_set: TestSet, name: str, parts: Sequence[str], user: Any = None) -> str:
     """Define the plain mean of some metrics, and return its key. Saving it again is harmless."""
     plan, key = _locked_plan(test_set), name.strip()
     if any(custom.key == key and sorted(custom.parts) == sorted(parts) != [] for custom in plan.custom):
         return key
     check_new_name(key, plan.metrics)
     check_combination(parts, plan.metrics)
-    CustomMetric.objects.create(test_set=test_set, key=key, parts=list(parts))
+    CustomMetric.objects.create(test_set=test_set, key=key, parts=list(parts), owner=user)
     return key
 
 
-def import_scores(test_set: TestSet, name: str, file: File, higher_is_better: bool = True) -> list[str]:
+def import_scores(
+    test_set: TestSet,
+    name: str,
+    file: File,
+    higher_is_better: bool = True,
+    user: Any = None,
+    replace: bool = False,
+) -> list[str]:
     """Store a file of segment scores, and return the names of the systems that it covers."""
     scores = read_scores(file, subject_of(test_set))
-    save_scores(test_set, name, scores, higher_is_better)
+    save_scores(test_set, name, scores, higher_is_better, user, replace)
     return list(scores)
 
 
 @transaction.atomic
 def save_scores(
-    test_set: TestSet, name: str, scores: Mapping[str, Sequence[float | None]], higher_is_better: bool = True
+    test_set: TestSet,
+    name: str,
+    scores: BySystem,
+    higher_is_better: bool = True,
+    user: Any = None,
+    replace: bool = False,
 ) -> str:
-    """Store each named system's segment scores, in place of any that it had under this name."""
-    plan, key = _locked_plan(test_set), name.strip()
-    existing = next((custom for custom in plan.custom if custom.key == key and not custom.parts), None)
-    if existing is None:
-        check_new_name(key, plan.metrics)
-        CustomMetric.objects.create(test_set=test_set, key=key, higher_is_better=higher_is_better)
-    elif existing.higher_is_better != higher_is_better:
-        direction = "higher" if existing.higher_is_better else "lower"
-        raise InputError(f"For {key}, {direction} is better. To change that, delete it and import again.")
-    systems = {system.name: system for system in plan.systems}
-    stored = 0
-    for system, values in scores.items():
-        if system not in systems:
-            raise InputError(f"The test set has no system called “{system}”.")
-        column = np.array(values, dtype=float)
-        if column.shape != (test_set.segment_count,) or np.isinf(column).any():
-            raise InputError(
-                f"{system} needs a finite score or none for all {test_set.segment_count:,} segments."
+    """Store each named system's segment scores. Changing or dropping a stored one takes `replace`."""
+    plan = _locked_plan(test_set)
+    columns = {system: new for system, new in _columns(plan, scores).items() if not np.isnan(new).all()}
+    _check_sizes(columns)
+    metric = _outside_metric(plan, name, higher_is_better, user)
+    key, stored = metric.key, _stored_columns(plan, metric.key, columns)
+    changed = {
+        system: new
+        for system, new in columns.items()
+        if system not in stored or not np.array_equal(new, stored[system], equal_nan=True)
+    }
+    replaced = [system for system, old in stored.items() if (~np.isnan(old) & (old != columns[system])).any()]
+    if changed:
+        _check_may_change(user, [metric])
+    if replaced:
+        _check_may_change(user, [other for other in plan.custom if key in plan.metrics[other.key].leaves])
+        if not replace:
+            raise WouldReplace(
+                f"{key} already has other scores for {shorten(', '.join(replaced), 300)}. Replacing them "
+                "changes the report of every campaign on this test set, closed ones too."
             )
-        if not np.isnan(column).all():
-            rows = np.column_stack([np.nan_to_num(column), ~np.isnan(column), ~np.isnan(column)])
-            replace_score(systems[system], key, basis=OUTSIDE, statistics=to_bytes(rows))
-            stored += 1
-    if not stored:
-        raise InputError("There are no scores to import.")
-    schedule(test_set)
+    _store(plan, key, changed)
     return key
 
 
 @transaction.atomic
-def delete_metric(test_set: TestSet, key: str) -> None:
+def restore_scores(test_set: TestSet, name: str, scores: BySystem, higher_is_better: bool) -> None:
+    """Store an archive's scores whatever their size, since the site that wrote it took them."""
     plan = _locked_plan(test_set)
-    if key not in {custom.key for custom in plan.custom}:
+    _store(plan, _outside_metric(plan, name, higher_is_better, None).key, _columns(plan, scores))
+
+
+@transaction.atomic
+def delete_metric(test_set: TestSet, key: str, user: Any = None) -> None:
+    plan = _locked_plan(test_set)
+    metric = next((custom for custom in plan.custom if custom.key == key), None)
+    if metric is None:
         raise InputError(f"“{key}” is neither a combination nor imported scores of this test set.")
+    _check_may_change(user, [metric])
     if users := [custom.key for custom in plan.custom if key in custom.parts]:
-        raise InputError(f"{key} is a part of {', '.join(users)}. Delete that first.")
+        raise InputError(f"{key} is a part of {', '.join(users)}, which must be deleted first.")
     Score.objects.filter(system__test_set=test_set, metric=key).only("pk").delete()
-    CustomMetric.objects.filter(test_set=test_set, key=key).delete()
+    metric.delete()
 
 
 def _locked_plan(test_set: TestSet) -> Plan:
     list(TestSet.including_unready.select_for_update(no_key=True).filter(pk=test_set.pk))
     return Plan(test_set)
+
+
+def _check_may_change(user: Any, metrics: Iterable[CustomMetric]) -> None:
+    for metric in metrics:
+        if not managed_metrics(user).filter(pk=metric.pk).exists():
+            owner = metric.owner or "the test set's owner"
+            raise PermissionDenied(f"This would change {metric.key}, which belongs to {owner}.")
+
+
+def _outside_metric(plan: Plan, name: str, higher_is_better: bool, user: Any) -> CustomMetric:
+    """The one of this name, which is created if it is new."""
+    key = name.strip()
+    metric = next((custom for custom in plan.custom if custom.key == key and not custom.parts), None)
+    if metric is None:
+        check_new_name(key, plan.metrics)
+        return CustomMetric.objects.create(
+            test_set=plan.test_set, key=key, higher_is_better=higher_is_better, owner=user
+        )
+    if metric.higher_is_better != higher_is_better:
+        direction = "higher" if metric.higher_is_better else "lower"
+        raise InputError(f"For {key}, {direction} is better. To change that, delete it and import again.")
+    return metric
+
+
+def _columns(plan: Plan, scores: BySystem) -> dict[str, Floats]:
+    """With NaN for no score."""
+    known, size = {system.name for system in plan.systems}, plan.test_set.segment_count
+    for system, values in scores.items():
+        if system not in known:
+            raise InputError(f"The test set has no system called “{system}”.")
+        if len(values) != size:
+            raise InputError(f"{system} needs a score or none for all {size:,} segments.")
+    return {system: np.array(values, dtype=float) for system, values in scores.items()}
+
+
+def _check_sizes(columns: Mapping[str, Floats]) -> None:
+    """The score furthest from zero shows the scale. Small ones beside it are ordinary."""
+    if not columns:
+        raise InputError("There are no scores to import.")
+    system = max(columns, key=lambda name: np.nanmax(np.abs(columns[name])))
+    at = int(np.nanargmax(np.abs(columns[system])))
+    score = columns[system][at]
+    place = f"{system}, segment {at + 1}: {score:g}"
+    if abs(score) > ImportedMetric.LARGEST:
+        raise InputError(
+            f"{place} is no metric's score, which must lie within ±{ImportedMetric.LARGEST:g}. "
+            "If it stands for a missing score, leave it out."
+        )
+    if 0 < abs(score) < ImportedMetric.SMALLEST_SCALE:
+        raise InputError(
+            f"{place} is the score furthest from zero, so all would count as equal. "
+            "Multiply them by a constant, or take their logarithms."
+        )
+
+
+def _stored_columns(plan: Plan, key: str, systems: Iterable[str]) -> dict[str, Floats]:
+    scored = [system for system in systems if (system, key) in plan.scores]
+    scores = scores_of(plan, scored, [key])
+    return {system: scores.segments(system, key) for system in scored}
+
+
+def _store(plan: Plan, key: str, columns: Mapping[str, Floats]) -> None:
+    for system in plan.systems:
+        if (column := columns.get(system.name)) is not None:
+            rows = np.column_stack([np.nan_to_num(column), ~np.isnan(column), ~np.isnan(column)])
+            replace_score(system, key, basis=OUTSIDE, statistics=to_bytes(rows))
+    schedule(plan.test_set)

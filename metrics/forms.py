@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from assessments.importing.forms import JudgmentsForm
 from metrics.scoring.registry import MetricInfo
 
 
@@ -20,11 +21,14 @@ class OutsideScoresForm(forms.Form):
 
     name = forms.CharField(max_length=100, help_text="Use a name again to add or replace systems' scores.")
     file = forms.FileField(
-        help_text="COMET's JSON, a .seg.score file, or a table with the columns system, segment and score."
+        help_text="COMET's JSON, a .seg.score file, or a table with the columns system, segment and score.",
+        # The chosen file stays when the form comes back with a question or an error.
+        widget=forms.FileInput({"hx-preserve": True}),
     )
     better = forms.ChoiceField(
         label="A better translation scores", choices=[("higher", "Higher"), ("lower", "Lower")]
     )
+    encoding = JudgmentsForm.base_fields["encoding"]
 
 
 class TaggerFromDiskForm(forms.Form):

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, Self
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -41,6 +42,8 @@ class CustomMetric(models.Model):
     key = models.CharField(max_length=100)
     higher_is_better = models.BooleanField(default=True)
     parts = models.JSONField(default=list)
+    # Without one, it belongs to whoever manages the test set.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test_set", "key"], name="custom_metric_key")]

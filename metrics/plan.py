@@ -8,10 +8,12 @@ from django.db.models import Exists, OuterRef
 from assessments.formats.languages import UNKNOWN
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
-from metrics.scoring.base import ImportedMetric, Metric
+from metrics.scoring.base import ImportedMetric
+from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import MetricInfo, describe, installed_metrics
 from metrics.scoring.table import State, worst_state
 from metrics.scoring.tokenizers import base_language
+from metrics.storage import from_bytes
 
 SCORING_JOB = "metrics.computing.score_test_set"
 OUTSIDE = "outside"
@@ -64,8 +66,12 @@ class Plan:
             [text.pk for text in self.references], self.test_set.target_language, tags, metric.package
         )
 
-    def formula(self, key: str) -> Metric:
-        return self.installed.get(key) or ImportedMetric(key)
+    def statistics(self, key: str, stored: bytes | memoryview) -> Statistics:
+        rows = from_bytes(stored)
+        if key in self.installed:
+            return Statistics(self.installed[key], rows)
+        # An archive or an earlier release may have stored a score too large to sum. It counts as none.
+        return Statistics(ImportedMetric(key), rows * (abs(rows[:, :1]) <= ImportedMetric.LARGEST))
 
     @cached_property
     def metrics(self) -> dict[str, MetricInfo]:

@@ -7,9 +7,7 @@ from assessments.models import TestSet
 from metrics.computing import schedule
 from metrics.models import Score
 from metrics.plan import Plan
-from metrics.scoring.measuring import Statistics
 from metrics.scoring.table import Scores, State
-from metrics.storage import from_bytes
 
 
 def current_plan(test_set: TestSet) -> Plan:
@@ -48,6 +46,6 @@ def scores_of(plan: Plan, systems: Collection[str] | None, metrics: Collection[s
     statistics = {}
     for pk, data in Score.objects.filter(pk__in=wanted).values_list("pk", "statistics").iterator(10):
         system, key = wanted.pop(pk)
-        statistics[system, key] = Statistics(plan.formula(key), from_bytes(data))
+        statistics[system, key] = plan.statistics(key, data)
     states |= dict.fromkeys(wanted.values(), State("pending", "It has just been replaced."))
     return Scores(plan.test_set.segment_count, names, infos, statistics, states)

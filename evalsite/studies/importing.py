@@ -14,7 +14,7 @@ from assessments.importing.deletion import hidden_test_set
 from assessments.importing.test_sets import free_name
 from assessments.models import Campaign, Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
-from metrics.custom import save_combination, save_scores
+from metrics.custom import restore_scores, save_combination
 
 from . import layout
 from .campaigns import CampaignImport
@@ -88,7 +88,7 @@ def _store_metrics(archive: Archive, study: layout.Study, test_set: TestSet) -> 
             save_combination(test_set, metric.key, metric.parts)
         else:
             for row in archive.records(layout.SCORES.format(number), layout.Scores):
-                save_scores(test_set, metric.key, {row.system: row.scores}, metric.higher_is_better)
+                restore_scores(test_set, metric.key, {row.system: row.scores}, metric.higher_is_better)
 
 
 def _reveal(test_set: TestSet, study: layout.Study, titles: dict[Campaign, str]) -> None:

@@ -66,6 +66,10 @@ class ImportedMetric(MeanMetric):
 
     description = "Imported segment scores. The corpus score is their mean."
     decimals = 4  # most run from 0 to 1
+    # Beside a larger score, sums lose the others' digits, and in the end overflow.
+    LARGEST = 1e15
+    # Gaps under 1e-9 count as rounding, which is all that there would be on a smaller scale.
+    SMALLEST_SCALE = 1e-6
 
     def __init__(self, key: str, higher_is_better: bool = True) -> None:
         self.key = self.label = key

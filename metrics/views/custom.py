@@ -3,17 +3,20 @@
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
-from assessments.access import managed_test_sets
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.models import TestSet
 from metrics import custom
+from metrics.access import managed_metrics
 from metrics.forms import CombinationForm, OutsideScoresForm
+from metrics.models import CustomMetric
 from metrics.scores import current_plan
 from metrics.views.frame import find_test_set, render_tab
 
@@ -24,34 +27,46 @@ def metrics(request: HttpRequest, pk: int) -> HttpResponse:
     sent = request.POST.get("form")
     combination = CombinationForm(plan.metrics, request.POST if sent == "combination" else None)
     outside = OutsideScoresForm(request.POST, request.FILES) if sent == "outside" else OutsideScoresForm()
+    question = ""
     for form, save in ((combination, _save_combination), (outside, _save_outside)):
         if form.is_valid():
             try:
-                messages.success(request, save(plan.test_set, form.cleaned_data))
-                return redirect(plan.test_set)
+                messages.success(request, save(request, plan.test_set, form.cleaned_data))
+                leave = HttpResponseClientRedirect if "HX-Request" in request.headers else redirect
+                return leave(plan.test_set.get_absolute_url())
+            except custom.WouldReplace as error:
+                question = str(error)
             except InputError as error:
                 form.add_error(None, str(error))
-    added = [metric.key for metric in plan.custom]
-    return render_tab(request, "metrics", plan, combination=combination, outside=outside, added=added)
+            except PermissionDenied as error:
+                form.add_error(None, f"{error} Choose another name for your scores.")
+    added = CustomMetric.objects.filter(test_set=plan.test_set)
+    owners = dict(added.values_list("key", "owner__username"))
+    managed = set(managed_metrics(request.user).filter(test_set=plan.test_set).values_list("key", flat=True))
+    rows = [(metric, owners.get(key), key in managed) for key, metric in plan.metrics.items()]
+    return render_tab(
+        request, "metrics", plan, combination=combination, outside=outside, question=question, rows=rows
+    )
 
 
-def _save_combination(test_set: TestSet, data: dict[str, Any]) -> str:
-    return f"Added {custom.save_combination(test_set, data['name'], data['parts'])}."
+def _save_combination(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:
+    return f"Added {custom.save_combination(test_set, data['name'], data['parts'], request.user)}."
 
 
-def _save_outside(test_set: TestSet, data: dict[str, Any]) -> str:
-    upload = data["file"]
+def _save_outside(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:
+    name, upload = data["name"], data["file"]
     limits.check_size(upload.size, limits.UPLOAD_BYTES, upload.name)
-    file = File(upload.name, upload.read())
-    systems = custom.import_scores(test_set, data["name"], file, data["better"] == "higher")
-    return f"Imported {data['name']} for {', '.join(systems)}."
+    file = File(upload.name, upload.read(), encoding=data["encoding"])
+    # The answer holds only for the metric that the question was about.
+    replace = request.POST.get("replace") == name
+    systems = custom.import_scores(test_set, name, file, data["better"] == "higher", request.user, replace)
+    return f"Imported {name} for {', '.join(systems)}."
 
 
 @require_POST
 def delete_metric(request: HttpRequest, pk: int) -> HttpResponse:
-    test_set = get_object_or_404(managed_test_sets(request.user), pk=pk)
     try:
-        custom.delete_metric(test_set, request.POST.get("key", ""))
+        custom.delete_metric(find_test_set(request, pk), request.POST.get("key", ""), request.user)
         messages.success(request, f"Deleted {request.POST['key']}.")
     except InputError as error:
         messages.error(request, str(error))

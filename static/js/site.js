@@ -15,3 +15,8 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// htmx ignores an error page. Where it stands in for loading a whole page, the user must see it.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.isError && detail.target.matches("main")) detail.shouldSwap = true;
+});

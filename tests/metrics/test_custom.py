@@ -42,7 +42,7 @@ def test_comet_scores_are_imported_for_the_systems_that_they_cover(test_set, tmp
 def test_importing_again_replaces_scores_and_keeps_gaps_as_gaps(test_set):
     save_scores(test_set, "errors", {"alpha": [9, 9, 9], "beta": [4, 4, 4]}, higher_is_better=False)
     version = scores_version(test_set)
-    save_scores(test_set, "errors", {"alpha": [-1, None, 4]}, higher_is_better=False)
+    save_scores(test_set, "errors", {"alpha": [-1, None, 4]}, higher_is_better=False, replace=True)
     assert scores_version(test_set) != version
     finish_scoring(test_set)
     np.testing.assert_array_equal(load_scores(test_set).segments("alpha", "errors"), [-1, np.nan, 4])

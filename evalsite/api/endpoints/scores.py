@@ -18,6 +18,7 @@ from metrics.scores import current_plan, scores_of
 from metrics.scoring.table import WORST_FIRST
 
 from ..bodies import NAMES_IN_QUERY, Input, ids_of, names_field
+from ..errors import Refusal
 from ..paging import page_of
 from ..routing import call
 from . import test_sets
@@ -97,6 +98,7 @@ class Combination(Input):
 class Outside(Input):
     name = serializers.CharField(max_length=100, help_text="Use it again to add or replace systems' scores.")
     higher_is_better = serializers.BooleanField(default=True)
+    replace = serializers.BooleanField(default=False, help_text="Agree to lose scores that it had.")
 
 
 class OutsideLists(Outside):
@@ -107,6 +109,7 @@ class OutsideLists(Outside):
 
 class OutsideFile(Outside):
     file = serializers.FileField(help_text="COMET's JSON, a .seg.score file, or a table.")
+    encoding = serializers.CharField(max_length=40, default="", help_text="Of the file, if it is unusual.")
 
 
 @call("GET", "test-sets/<int:pk>/scores/", query=ScoresQuery, returns=Scores)
@@ -156,7 +159,7 @@ def list_metrics(request: Request, pk: int) -> Any:
 def add_combination(request: Request, pk: int, name: str, parts: list[str]) -> Any:
     """Add the plain mean of some metrics as a new one."""
     test_set = test_sets.visible(request, pk)
-    return _metric(test_set, custom.save_combination(test_set, name, parts))
+    return _metric(test_set, custom.save_combination(test_set, name, parts, request.user))
 
 
 @call(
@@ -172,23 +175,32 @@ def import_scores(
     pk: int,
     name: str,
     higher_is_better: bool,
+    replace: bool,
     file: Stream | None = None,
+    encoding: str = "",
     scores: Any = None,
 ) -> Any:
-    """Import segment scores that were computed elsewhere, as a file or as JSON lists."""
+    """Import segment scores that were computed elsewhere, as a file or as JSON lists.
+
+    If stored scores would be lost, the answer is 409 and names their systems. Send `replace` to confirm.
+    """
     test_set = test_sets.visible(request, pk)
-    if file:
-        limits.check_size(file.size, limits.UPLOAD_BYTES, str(file.name))
-        custom.import_scores(test_set, name, File(str(file.name), file.read()), higher_is_better)
-    else:
-        custom.save_scores(test_set, name, scores, higher_is_better)
+    try:
+        if file:
+            limits.check_size(file.size, limits.UPLOAD_BYTES, str(file.name))
+            content = File(str(file.name), file.read(), encoding=encoding)
+            custom.import_scores(test_set, name, content, higher_is_better, request.user, replace)
+        else:
+            custom.save_scores(test_set, name, scores, higher_is_better, request.user, replace)
+    except custom.WouldReplace as question:
+        raise Refusal(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
     return _metric(test_set, name)
 
 
 @call("DELETE", "test-sets/<int:pk>/metrics/<str:key>/")
 def delete_metric(request: Request, pk: int, key: str) -> None:
-    """Delete a combination or outside scores."""
-    custom.delete_metric(test_sets.managed(request, pk), key)
+    """Delete a combination or outside scores: your own, or any on a test set that you own."""
+    custom.delete_metric(test_sets.visible(request, pk), key, request.user)
 
 
 def _metric(test_set: TestSet, key: str) -> Any:

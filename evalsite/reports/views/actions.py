@@ -34,7 +34,8 @@ def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if not visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists():
             raise InputError("A combination belongs to the test set, which has not been shared with you.")
-        key = save_combination(campaign.test_set, request.POST.get("name", ""), request.POST.getlist("part"))
+        name, parts = request.POST.get("name", ""), request.POST.getlist("part")
+        key = save_combination(campaign.test_set, name, parts, request.user)
     except InputError as error:
         messages.error(request, str(error))
     else:

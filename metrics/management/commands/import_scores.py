@@ -3,9 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.lookups import test_set_named
-from metrics.custom import import_scores
+from metrics.custom import WouldReplace, import_scores
 
 
 class Command(BaseCommand):
@@ -16,10 +17,15 @@ class Command(BaseCommand):
         parser.add_argument("file")
         parser.add_argument("--test-set", required=True)
         parser.add_argument("--better", choices=["higher", "lower"], default="higher")
-        parser.add_argument("--encoding", default="")
+        parser.add_argument("--encoding", default="", help="of the file, if it is unusual")
+        parser.add_argument("--replace", action="store_true", help="agree to lose scores that it had")
 
-    def handle(self, name: str, file: str, test_set: str, better: str, encoding: str, **_: Any) -> None:
-        systems = import_scores(
-            test_set_named(test_set), name, load(file, encoding=encoding), better == "higher"
-        )
+    def handle(
+        self, name: str, file: str, test_set: str, better: str, encoding: str, replace: bool, **_: Any
+    ) -> None:
+        found, content = test_set_named(test_set), load(file, encoding=encoding)
+        try:
+            systems = import_scores(found, name, content, better == "higher", replace=replace)
+        except WouldReplace as question:
+            raise InputError(f"{question} To do so, add --replace.") from None
         self.stdout.write(f"Imported {name} for {', '.join(systems)}; {better} is better.")

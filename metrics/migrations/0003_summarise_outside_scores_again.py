@@ -1,0 +1,12 @@
+from django.db import migrations
+
+
+def forget_summaries(apps, schema_editor):
+    """One that a huge score went into holds infinities. The worker makes them again."""
+    apps.get_model("metrics", "Summary").objects.filter(score__basis="outside").delete()
+
+
+class Migration(migrations.Migration):
+    dependencies = [("metrics", "0002_custommetric_owner")]
+
+    operations = [migrations.RunPython(forget_summaries, migrations.RunPython.noop)]
