@@ -12,8 +12,8 @@ from assessments.formats import limits
 from assessments.formats.files import File
 
 Element: TypeAlias = etree._Element
-CODE_KINDS = ("type", "ctype", "subType")  # where TMX, XLIFF 1.2 and 2.0 mark a code as a line break
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def name_of(element: Element) -> str:
@@ -23,6 +23,11 @@ def name_of(element: Element) -> str:
 
 def children(element: Element, name: str) -> list[Element]:
     return list(element.iterchildren(f"{{*}}{name}"))
+
+
+def parts(element: Element) -> dict[str, Element]:
+    """The first child of each name."""
+    return {name_of(child): child for child in reversed(element)}
 
 
 def inherited(element: Element, *attributes: str) -> str:
@@ -41,7 +46,8 @@ def line_of(element: Element) -> int:
 def elements(file: File, names: Collection[str]) -> Iterator[Element]:
     """Each complete element with one of the names. It is emptied once the caller has seen it."""
     text = file.text().lstrip().replace("\r\r\n", "\n")
-    if "<!ENTITY" in text and "<!DOCTYPE" in text:
+    has_doctype = "<!DOCTYPE" in text  # without one, an unknown entity is a syntax error
+    if has_doctype and "<!ENTITY" in text:
         raise InputError(f"{file.name}: it declares XML entities, which are never loaded.")
     events = etree.iterparse(
         io.BytesIO(text.encode()),
@@ -62,7 +68,8 @@ def elements(file: File, names: Collection[str]) -> Iterator[Element]:
             if depth > limits.XML_DEPTH:
                 limits.check(depth, limits.XML_DEPTH, file.at(line_of(element)), "nested elements")
             if event == "end" and name_of(element) in names:
-                _refuse_entities(file, element)
+                if has_doctype:
+                    _refuse_entities(file, element)
                 yield element
                 element.clear(keep_tail=True)
     except etree.XMLSyntaxError as error:
@@ -73,23 +80,3 @@ def elements(file: File, names: Collection[str]) -> Iterator[Element]:
 def _refuse_entities(file: File, element: Element) -> None:
     for entity in element.iter(etree.Entity):
         raise InputError(f"{file.at(line_of(element))}: the entity {entity.text[:60]} is never loaded.")
-
-
-def inner_text(element: Element, codes: Collection[str] = ()) -> str:
-    """The text within an element. Elements named in `codes` hold formatting, not text."""
-    pieces = [element.text or ""]
-    for child in element:
-        name = name_of(child)
-        if name == "cp":  # XLIFF 2's way to write a character that XML forbids
-            pieces.append(_character(child.get("hex", "")))
-        elif name in codes:
-            pieces.append("\n" if {"lb", "xlf:lb"} & {*map(child.get, CODE_KINDS)} else "")
-        elif child.get("mtype") != "x-sdl-deleted":  # a tracked change
-            pieces.append(inner_text(child, codes))
-        pieces.append(child.tail or "")
-    return "".join(pieces)
-
-
-def _character(code: str) -> str:
-    number = int(code, 16) if re.fullmatch(r"[0-9A-Fa-f]{1,6}", code) else 0
-    return chr(number) if 0 < number < 0xD800 or 0xDFFF < number <= 0x10FFFF else ""

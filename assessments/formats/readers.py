@@ -63,7 +63,7 @@ def _read_markup(file: File, languages: Languages) -> list[Column]:
         case "tmx":
             return read_tmx(file, languages)
         case "xliff":
-            return read_xliff(file)
+            return read_xliff(file, languages)
     return read_wmt_sgml(file)
 
 

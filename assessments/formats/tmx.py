@@ -1,41 +1,45 @@
 """TMX translation memories: a <tu> is a segment, with a <tuv> for each language."""
 
-from collections import Counter
+from functools import lru_cache
+from itertools import zip_longest
 
 from assessments.errors import InputError
 from assessments.formats import markup
-from assessments.formats.collecting import Collector
+from assessments.formats.collecting import Collector, keys_of
 from assessments.formats.files import File
+from assessments.formats.inline import SegmentReader
+from assessments.formats.language_variants import spelling, variants_of
 from assessments.formats.languages import Languages, same_language
-from assessments.formats.records import Column, Role
+from assessments.formats.records import Column, Key, Role
 
-CODES = {"bpt", "ept", "it", "ph", "ut"}
 PROPERTIES = {"document": Role.DOCUMENT, "docid": Role.DOCUMENT, "domain": Role.DOMAIN}
 
 
 def read_tmx(file: File, languages: Languages) -> list[Column]:
-    found, source, count = Collector(file), languages.source, 0
+    found, stated = Collector(file), ""
+    units: dict[Key, int] = {}  # with their lines
     for unit in markup.elements(file, {"header", "tu"}):
         if markup.name_of(unit) == "header":
-            source = source or unit.get("srclang", "").replace("*all*", "")
+            stated = unit.get("srclang", "").lower().replace("*all*", "")
             continue
-        count += 1
-        properties = _properties(unit)
-        key = (properties.get(Role.DOCUMENT, ""), unit.get("tuid") or str(count))
-        line = markup.line_of(unit)
+        properties, line = _properties(unit), markup.line_of(unit)
+        key = found.unique((properties.get(Role.DOCUMENT, ""), unit.get("tuid") or str(len(units) + 1)), line)
+        units[key] = line
         if Role.DOMAIN in properties:
             found.column("domain", Role.DOMAIN).add(key, properties[Role.DOMAIN], line)
-        seen: Counter[str] = Counter()
-        for variant in markup.children(unit, "tuv"):
-            language = variant.get(markup.XML_LANG) or variant.get("lang") or ""
-            label = language.lower()
-            seen[label] += 1
-            label += f" {seen[label]}" if seen[label] > 1 else ""
-            text = "".join(markup.inner_text(s, CODES) for s in markup.children(variant, "seg"))
-            found.column(label, Role.SYSTEM, file.title, language).add(key, text, line)
-    columns = found.columns()
-    _assign([c for c in columns if c.role == Role.SYSTEM], Languages(source, languages.target))
-    return columns
+        variants = [(v.get(markup.XML_LANG) or v.get("lang") or "", v) for v in markup.children(unit, "tuv")]
+        stated = stated or (variants[0][0] if variants else "")
+        source = languages.source or stated
+        reader, seen = SegmentReader(found.notes), []
+        for language, variant in sorted(variants, key=lambda each: _distance(each[0], source)):
+            label = spelling(language)
+            seen.append(label)
+            label += f" {seen.count(label)}" if seen.count(label) > 1 else ""
+            text = "".join(map(reader.text, markup.children(variant, "seg")))
+            found.column(label, Role.IGNORE, file.title, language).add(key, text, line)
+    if any(column.role == Role.IGNORE for column in found.found.values()):
+        _assign(found, languages, stated, units)
+    return found.columns()
 
 
 def _properties(unit: markup.Element) -> dict[Role, str]:
@@ -43,27 +47,53 @@ def _properties(unit: markup.Element) -> dict[Role, str]:
     return {PROPERTIES[kind]: (p.text or "").strip() for kind, p in kinds if kind in PROPERTIES}
 
 
-def _assign(columns: list[Column], languages: Languages) -> None:
-    if not columns:
-        return
-    listed = ", ".join(dict.fromkeys(column.language[:20] for column in columns))
-    source = next(iter(_in_language(columns, languages.source or columns[0].language)), None)
-    targets = [column for column in columns if column is not source]
-    if languages.target:
-        targets = _in_language(targets, languages.target)
-    if source is None or len({column.language.lower() for column in targets}) != 1:
-        raise InputError(f"{columns[0].file}: its languages are {listed}. Give the two to import.")
-    for column in columns:
-        if column is source:
-            column.role = Role.SOURCE
-        elif column not in targets:
-            column.role = Role.IGNORE
-        elif len(targets) > 1:
-            column.role, column.name = Role.REFERENCE, f"ref{targets.index(column) + 1}"
+@lru_cache
+def _distance(language: str, source: str) -> int:
+    """The source is read first, since it numbers the inline codes."""
+    return 0 if spelling(language) == spelling(source) else 1 if same_language(language, source) else 2
+
+
+def _assign(found: Collector, languages: Languages, stated: str, units: dict[Key, int]) -> None:
+    """Gives the pair's columns their roles. The other languages stay ignored."""
+    # A language has several columns where a unit has several texts in it.
+    by_code: dict[str, list[Column]] = {}
+    for column in found.found.values():
+        if column.role == Role.IGNORE:
+            by_code.setdefault(spelling(column.language), []).append(column)
+    keys = {code: keys_of(columns[0]) for code, columns in by_code.items()}
+    sources = variants_of(languages.source or stated, keys)
+    if not sources and same_language(languages.source, stated):  # the header settles en-US beside en-GB
+        sources = variants_of(stated, keys)
+    others = {code: keys[code] for code in keys if code not in sources}
+    targets = variants_of(languages.target, others)
+    if not (sources and targets):
+        listed = ", ".join(columns[0].language[:20] for columns in by_code.values())
+        raise InputError(f"{found.file.name}: its languages are {listed}. Give the two to import.")
+
+    source, *repeats = _as_one_language(sources, by_code, found, units)
+    source.role = Role.SOURCE
+    translations = _as_one_language(targets, by_code, found, units)
+    for number, column in enumerate(translations, 1):
+        if len(translations) > 1:
+            column.role, column.name = Role.REFERENCE, f"ref{number}"
         else:
-            column.unsure = True
+            column.role, column.unsure = Role.SYSTEM, True
+    for column in (*repeats, *(by_code[code][0] for code in others if code not in targets)):
+        found.notes.add(f"Texts in '{column.label[:20]}' are left out", *column.lines or ())
+    if len(source.texts) < len(units):
+        kept = set(keys_of(source))
+        lines = (line for key, line in units.items() if key not in kept)
+        found.notes.add(f"Units without a text in {source.language[:20]} are left out", *lines)
+        for column in found.found.values():
+            found.join([column], keys_of(source))
 
 
-def _in_language(columns: list[Column], code: str) -> list[Column]:
-    exact = [c for c in columns if c.language.lower() == code.lower().replace("_", "-")]
-    return exact or [column for column in columns if same_language(column.language, code)]
+def _as_one_language(
+    codes: list[str], by_code: dict[str, list[Column]], found: Collector, units: dict[Key, int]
+) -> list[Column]:
+    first, *others = (by_code[code] for code in codes)
+    if not others:
+        return first
+    for column, *_ in others:
+        found.notes.add(f"{column.language} is read as {first[0].language}", *column.lines or ())
+    return [found.join(list(filter(None, alike)), units) for alike in zip_longest(first, *others)]

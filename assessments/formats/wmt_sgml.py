@@ -2,10 +2,12 @@
 
 import html
 import re
+from functools import lru_cache
 
 from assessments.errors import InputError
 from assessments.formats.collecting import Collector
 from assessments.formats.files import File
+from assessments.formats.languages import code_of
 from assessments.formats.records import Column, Role
 
 SETS = {"srcset": Role.SOURCE, "refset": Role.REFERENCE, "tstset": Role.SYSTEM}
@@ -48,9 +50,15 @@ def read_wmt_sgml(file: File) -> list[Column]:
 
 def _column_for(role: Role, document: dict[str, str], found: Collector) -> Column:
     if role == Role.SOURCE:
-        return found.column("source", role, language=document.get("srclang", ""))
+        return found.column("source", role, language=_language(document.get("srclang", "")))
     name = document.get("refid") or document.get("sysid") or found.file.title
-    return found.column(f"{role} {name}", role, name, document.get("trglang", ""))
+    return found.column(f"{role} {name}", role, name, _language(document.get("trglang", "")))
+
+
+@lru_cache
+def _language(stated: str) -> str:
+    """WMT writes `any` where a text serves several pairs, and NIST writes `English`."""
+    return "" if stated.lower() == "any" else code_of(stated) or stated
 
 
 def _content(text: str) -> str:

@@ -2,6 +2,8 @@ import pytest
 
 from assessments.formats.files import File, load
 from assessments.formats.lines import read_lines
+from assessments.formats.wmt_sgml import read_wmt_sgml
+from assessments.formats.wmt_xml import read_wmt_xml
 
 from .samples import REFERENCE, SOURCE, WMT_XML, corpus, read, sgml, text, tmx, xliff
 
@@ -76,12 +78,61 @@ INLINE = {
 }
 
 
-@pytest.mark.parametrize("name", INLINE)
-def test_inline_codes_do_not_leak(name):
+@pytest.mark.parametrize(
+    ("name", "source", "reference"),
+    [
+        ("a.tmx", 'Press\n<a t="x">OK</a>{0} now', "OK</i>!"),
+        ("a.xlf", "Press <1>OK</1><2/>{0} now", "<b>OK</b>!"),
+        ("b.xlf", "Press\n<1>OK</1><br/> now", "<1>OK</1>!"),
+    ],
+)
+def test_a_bilingual_file_with_inline_codes(name, source, reference):
     found = corpus(text(name, [INLINE[name]]), languages="")
-    assert (found.source, found.references[0].lines) == (["Press\nOK now"], ["OK!"])
+    assert (found.source, found.references[0].lines) == ([source], [reference])
     assert (found.source_language, found.target_language) == ("en", "de")
     assert "ui" in found.documents + found.domains
+
+
+def wmt_document(name, parts):
+    texts = (f"<{tag}><p><seg id='1'>{words}</seg></p></{tag.split()[0]}>" for tag, words in parts.items())
+    return f'<doc id="{name}">{"".join(texts)}</doc>'
+
+
+def wmt(*documents):
+    return text("set.xml", ["<dataset>", *documents, "</dataset>"])
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_document_translated_in_reverse_continues_the_reference(step):
+    forward = {'src lang="en"': "one", 'ref translator="A"': "eins", 'ref translator="B"': "Eins"}
+    reverse = {'src lang="en" translator="A"': "two", 'ref lang="de"': "zwei"}
+    found = corpus(wmt(*[wmt_document("a", forward), wmt_document("b", reverse)][::step]))
+    references = {reference.name: reference.lines[::step] for reference in found.references}
+    assert references == {"refA": ["eins", "zwei"], "refB": ["Eins", ""]}
+
+
+def test_an_unnamed_reference_beside_a_named_one_stays_apart():
+    found = corpus(wmt(wmt_document("a", {"src": "one", "ref": "eins", 'ref translator="B"': "Eins"})))
+    assert [reference.lines for reference in found.references] == [["eins"], ["Eins"]]
+
+
+def test_languages_are_never_mixed_in_a_column():
+    first = wmt_document("a", {'src lang="en"': "one", 'ref lang="de"': "eins"})
+    columns = read_wmt_xml(wmt(first, wmt_document("b", {'src lang="en"': "two", 'ref lang="fr"': "deux"})))
+    assert [(c.language, c.texts) for c in columns[1:]] == [("de", ["eins"]), ("fr", ["deux"])]
+    [error] = read(wmt(first, wmt_document("b", {'src lang="de"': "zwei"}))).errors
+    assert "line 3: this source is in de, but the first is in en" in error
+
+
+def test_tags_left_unescaped_in_wmt_xml_are_text():
+    words = 'Open<br/>the <a href="x">door</a>'
+    assert corpus(wmt(wmt_document("a", {"src": words}))).source == [words]
+
+
+@pytest.mark.parametrize(("stated", "language"), [("any", ""), ("English", "en"), ("en", "en")])
+def test_the_language_that_sgml_states(stated, language):
+    body = sgml("srcset", ["a"]).replace("<srcset", f'<srcset srclang="{stated}"')
+    assert read_wmt_sgml(text("a.sgm", [body]))[0].language == language
 
 
 def test_a_bilingual_file_given_as_a_system_is_one():
@@ -96,7 +147,7 @@ def test_a_bilingual_file_of_another_source_is_refused():
 
 def test_a_memory_of_three_languages_needs_the_pair():
     body = tmx(REFERENCE).replace("</tu>", '<tuv xml:lang="fr"><seg>oui</seg></tuv></tu>')
-    assert "its languages are de, EN, fr" in read(text("a.tmx", [body]), languages="").errors[0]
+    assert "its languages are EN, de, fr" in read(text("a.tmx", [body]), languages="").errors[0]
     assert corpus(text("a.tmx", [body]), languages="en-fr").references[0].lines == ["oui"] * 5
 
 

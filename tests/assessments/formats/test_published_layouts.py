@@ -132,7 +132,8 @@ def test_a_cat_tools_bilingual_file():
     <trans-unit id="2"><source>Good<x id="3" ctype="lb"/>night</source><target><mrk mtype="seg" mid="1"
     >Gute<ph ctype="lb">&lt;br&gt;</ph><mrk mtype="x-sdl-deleted">Tag</mrk><mrk mtype="x-sdl-added">Nacht</mrk
     ></mrk></target></trans-unit></body></file></xliff>"""
-    assert contents(corpus(File("a.sdlxliff", body.encode()))) == (["Good\nnight"], [["Gute\nNacht"]], {})
+    found = corpus(File("a.sdlxliff", body.encode()))
+    assert contents(found) == (["Good<br/>night"], [["Gute<br>Nacht"]], {})
 
 
 def test_entities_are_refused_wherever_they_are_declared():
