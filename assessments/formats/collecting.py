@@ -1,6 +1,5 @@
 """Gathers the segments of a marked-up file into columns, with notes on what was left out or changed."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from assessments.errors import InputError
@@ -28,7 +27,7 @@ class Collector:
         self.file = file
         self.found: dict[str, Column] = {}
         self.notes = Notes()
-        self.uses: Counter[Key] = Counter()
+        self.uses: dict[Key, int] = {}
 
     def column(self, label: str, role: Role, name: str = "", language: str = "") -> Column:
         """The column with this label, new if need be."""
@@ -41,11 +40,14 @@ class Collector:
 
     def unique(self, key: Key, line: int) -> Key:
         """Numbers the repeats of an id, which CAT tools write, so that each still names one segment."""
-        use = self.uses[key] = self.uses.get(key, 0) + 1
-        if use == 1:
-            return key
-        self.notes.add("Repeated ids are numbered (2), (3) and so on", line)
-        return self.unique((key[0], f"{key[1]} ({use})"), line)
+        document, identifier = key
+        numbered, self.uses[key] = key, self.uses.get(key, 0) + 1
+        if self.uses[key] > 1:
+            self.notes.add("Repeated ids are numbered (2), (3) and so on", line)
+            while (numbered := (document, f"{identifier} ({self.uses[key]})")) in self.uses:
+                self.uses[key] += 1
+            self.uses[numbered] = 1
+        return numbered
 
     def join(self, columns: list[Column], order: Iterable[Key]) -> Column:
         """Makes the first column hold the segments of all that are in `order`, and drops the others."""
