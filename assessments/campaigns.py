@@ -4,19 +4,19 @@ import random
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.db.models import F, Min, Q, QuerySet, Sum
 
 from . import jobs, sampling, seats
 from .bulk import insert_rows
 from .errors import InputError
-from .models import Campaign, Item, Job, Judgment, Line, Sample, Translation
+from .identical import ItemKey, identical_items
+from .models import Campaign, Item, Job, Judgment, Sample, Translation
 
 MAX_ITEMS = 5_000_000
 # A larger plan is written in the background, this many at a time, so that verdicts are not held up.
 ITEMS_PER_TRANSACTION = 5_000
 LAST_POSITION = 2**62
-ITEM_KEY = ("segment", "system1", "system2")
 
 
 @transaction.atomic
@@ -25,6 +25,7 @@ def widen(campaign: Campaign, systems: Iterable[Translation], sample_size: int |
     sample = max(campaign.sample(), sampling.draw(campaign, sample_size), key=len)
     campaign.touch()
     campaign.systems.add(*systems)
+    campaign.imported_systems.remove(*campaign.systems.all())
     Sample.objects.update_or_create(campaign=campaign, defaults={"segments": sample})
     if campaign.adaptive:
         return  # Its items are made as verdicts come in.
@@ -51,44 +52,66 @@ def plan(job: Job | None, campaign_id: int) -> None:
     campaign = Campaign.objects.filter(pk=campaign_id).first()
     if campaign is None:
         return
+    try:
+        _plan(job, campaign)
+    except IntegrityError:  # An import has made one of the items meanwhile.
+        _plan(job, Campaign.objects.get(pk=campaign_id))
+
+
+def _plan(job: Job | None, campaign: Campaign) -> None:
     sample, system_pairs = campaign.sample(), pairs(campaign)
     # New items mix with those that nobody has started, so that a late system does not come in a run.
     unstarted = campaign.items.filter(vacancies=campaign.overlap, vacancies__gt=0)
     front = unstarted.aggregate(front=Min("position", default=0))["front"]
     order = random.Random(f"{campaign.seed} {campaign.planned}")
-    systems = {system for pair in system_pairs for system in pair}
+    present, seatless = _present(campaign, sample, system_pairs)
     step = max(1, ITEMS_PER_TRANSACTION // len(system_pairs))
     for start in range(0, len(sample), step):
-        segments = sample[start : start + step]
-        wanted = [(number, *pair) for pair in system_pairs for number in segments]
-        present = campaign.items.filter(segment__in=segments, system1__in=systems, system2__in=systems)
-        known = set(present.values_list(*ITEM_KEY))
-        new = [key for key in wanted if key not in known]
-        plan_items(campaign, new, [order.randrange(front, LAST_POSITION) for _ in new])
-        if known:
-            _adopt_imported(campaign, present, known.intersection(wanted), order)
+        segments = list(enumerate(sample[start : start + step], start))
+        new = [(n, *pair) for pair in system_pairs for place, n in segments if not present[pair][place]]
+        if new:
+            plan_items(campaign, new, [order.randrange(front, LAST_POSITION) for _ in new])
         if job:
             job.report(start / len(sample), "Preparing the items")
+    for start in range(0, len(seatless), seats.ITEMS_PER_TRANSACTION):
+        _adopt_imported(campaign, seatless[start : start + seats.ITEMS_PER_TRANSACTION], order)
 
 
-@transaction.atomic
-def _adopt_imported(
-    campaign: Campaign, items: QuerySet[Item], keys: set[tuple[int, int, int]], order: random.Random
-) -> None:
+def _present(
+    campaign: Campaign, sample: list[int], system_pairs: list[tuple[int, int]]
+) -> tuple[dict[tuple[int, int], bytearray], list[int]]:
+    """For each pair, which places of the sample have their item; and the ids of those that want seats.
+
+    In one pass, since PostgreSQL would scan the growing table to answer for a batch.
+    """
+    places = {number: place for place, number in enumerate(sample)}
+    present, seatless = {pair: bytearray(len(sample)) for pair in system_pairs}, []
+    rows = campaign.items.values_list("pk", "segment", "system1", "system2", "seats", "identical")
+    for pk, number, system1, system2, has_seats, identical in rows.iterator(10_000):
+        if number in places and (system1, system2) in present:
+            present[system1, system2][places[number]] = True
+            if not has_seats and _seats_wanted(campaign, identical):
+                seatless.append(pk)
+    return present, sorted(seatless)
+
+
+def _adopt_imported(campaign: Campaign, item_ids: list[int], order: random.Random) -> None:
     """Give seats to items that came with imported judgments, now that the plan has reached them."""
-    campaign.touch()
-    seatless = items.filter(seats=0, showings=None, identical__in=[False, campaign.show_identical])
-    ids = [row[0] for row in seatless.values_list("pk", *ITEM_KEY) if row[1:] in keys]
-    for pk in ids:
-        Item.objects.filter(pk=pk).update(seats=campaign.overlap, position=order.randrange(LAST_POSITION))
-    Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + campaign.overlap * len(ids))
-    seats.reopen(campaign, ids)
+    with seats.recounting(campaign, item_ids):
+        ids = list(Item.objects.filter(pk__in=item_ids, seats=0, showings=None).values_list("pk", flat=True))
+        for pk in sorted(ids):
+            Item.objects.filter(pk=pk).update(seats=campaign.overlap, position=order.randrange(LAST_POSITION))
+        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + campaign.overlap * len(ids))
+
+
+def _seats_wanted(campaign: Campaign, identical: bool) -> int:
+    return 0 if identical and not campaign.show_identical else campaign.overlap
 
 
 def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
-    """Adds `judged`, each campaign's counted judgments, from its evaluators' running totals."""
-    judged = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
-    return campaigns.annotate(judged=judged)
+    """Adds `judged`, from running totals: the counted judgments, less those beyond a campaign's plan."""
+    counted = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
+    return campaigns.annotate(judged=counted - F("surplus"))
 
 
 def planning(campaign: Campaign) -> Job | None:
@@ -96,20 +119,13 @@ def planning(campaign: Campaign) -> Job | None:
     return jobs.unfinished(plan, campaign_id=campaign.pk)
 
 
-def plan_items(campaign: Campaign, items: Sequence[tuple[int, int, int]], positions: Iterable[int]) -> int:
+def plan_items(campaign: Campaign, items: Sequence[ItemKey], positions: Iterable[int]) -> int:
     """Store (segment, system1, system2) items, and return how many seats they add."""
-    lines = Line.objects.filter(
-        translation__in={system for _, *pair in items for system in pair},
-        number__in={number for number, _, _ in items},
-    )
-    text = {
-        (system, n): text.strip() for system, n, text in lines.values_list("translation", "number", "text")
-    }
+    identical = set(identical_items(items))
     rows = []
-    for (number, system1, system2), position in zip(items, positions, strict=True):
-        identical = text[system1, number] == text[system2, number]
-        wanted = 0 if identical and not campaign.show_identical else campaign.overlap
-        rows.append((campaign.pk, number, system1, system2, identical, position, wanted, wanted))
+    for key, position in zip(items, positions, strict=True):
+        wanted = _seats_wanted(campaign, key in identical)
+        rows.append((campaign.pk, *key, key in identical, position, wanted, wanted))
     added = sum(row[-1] for row in rows)
     with transaction.atomic():
         Campaign.objects.filter(pk=campaign.pk).update(

@@ -12,7 +12,7 @@ from . import seats
 from .errors import InputError
 from .formats.csv_out import guard, write_csv
 from .models import Campaign, Evaluator
-from .models.campaigns import new_token
+from .models.campaigns import ERASED_NAME, new_token
 
 MAX_EVALUATORS = 10_000
 
@@ -65,7 +65,7 @@ def revoke(evaluator: Evaluator) -> None:
 def reissue(evaluator: Evaluator) -> None:
     """Replace the link. The old one stops working, and the work goes on from where it was."""
     evaluator.token = new_token()
-    evaluator.save(update_fields=["token"])
+    Evaluator.objects.filter(pk=evaluator.pk).update(token=evaluator.token)
 
 
 def set_quota(evaluator: Evaluator, quota: int | None) -> None:
@@ -75,17 +75,19 @@ def set_quota(evaluator: Evaluator, quota: int | None) -> None:
 @transaction.atomic
 def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
     """Stop or resume counting someone. Their judgments stay; their items return to the pool meanwhile."""
-    _change_and_release(evaluator, left_out=left_out)
+    campaign = evaluator.campaign
+    campaign.touch()
     shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
-    judged = evaluator.judgments.filter(item__seats__gt=0).values_list("item", flat=True)
-    seats.reopen(evaluator.campaign, sorted({*shown, *judged}))
+    judged = evaluator.judgments.values_list("item", flat=True)
+    with seats.recounting(campaign, sorted({*shown, *judged}) if campaign.sample() else []):
+        _change_and_release(evaluator, left_out=left_out)
 
 
 @transaction.atomic
 def erase_name(evaluator: Evaluator) -> None:
     evaluator.campaign.touch()
     taken = set(evaluator.campaign.evaluators.values_list("name", flat=True))
-    evaluator.name = next(_unused_names("Anonymous", taken))
+    evaluator.name = next(_unused_names(ERASED_NAME, taken))
     # A digest would still confirm a guessed id. A random one keeps their place under the crowd's cap.
     evaluator.participant = evaluator.participant and secrets.token_hex(32)
     evaluator.save(update_fields=["name", "participant"])

@@ -17,28 +17,49 @@ HOLD_FOR = timedelta(minutes=20)
 ITEMS_PER_TRANSACTION = 2000
 
 
-def recount(campaign: Campaign) -> None:
-    """Bring vacancies and totals in line with the stored judgments, as an import must."""
-    # A pair in someone's browser for which a file brought their verdict can now only be corrected.
-    imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
-    unanswered = Showing.objects.filter(state__in=[Showing.State.HELD, Showing.State.RELEASED], attempt=0)
+@contextmanager
+def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
+    """Around a change to what counts on these items, or to their seats. It commits with its totals."""
     with _locked(campaign):
-        mine = unanswered.filter(evaluator__campaign=campaign)
-        mine.filter(Exists(imported)).update(state=Showing.State.ANSWERED)
-        planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
-        Campaign.objects.filter(pk=campaign.pk).update(planned=planned)
-    reopen(campaign, campaign.items.filter(seats__gt=0).values_list("pk", flat=True))
+        before = _surplus(item_ids)
+        yield
+        # A pair in someone's browser for which a file brought their verdict can now only be corrected.
+        imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
+        unanswered = Showing.objects.filter(
+            evaluator__in=campaign.evaluators.values("pk"),
+            state__in=[Showing.State.HELD, Showing.State.RELEASED],
+            attempt=0,
+        )
+        unanswered.filter(Exists(imported)).update(state=Showing.State.ANSWERED)
+        for batch in _batches(item_ids):
+            shown = Exists(Showing.objects.filter(item=OuterRef("pk")))  # It may have been withdrawn.
+            pooled = Item.objects.filter(Q(seats__gt=0) | Q(shown), pk__in=batch)
+            reopen(campaign, pooled.values_list("pk", flat=True))
+        Campaign.objects.filter(pk=campaign.pk).update(surplus=F("surplus") + (_surplus(item_ids) - before))
+
+
+def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
+    """Bring these evaluators' totals in line with their stored judgments."""
     firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), attempt=0, spare=False)
-    for evaluator_id in campaign.evaluators.values_list("pk", flat=True):
+    for evaluator_id in evaluator_ids:
         with _locked(campaign):
             Evaluator.objects.filter(pk=evaluator_id).update(judged=_count(firsts, "evaluator"))
 
 
+def recount(campaign: Campaign) -> None:
+    """Work out every vacancy and total afresh, for rows that were written straight to the database."""
+    with _locked(campaign):
+        item_ids = list(campaign.items.values_list("pk", flat=True))
+        planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
+        surplus = _surplus(item_ids) if campaign.sample() else 0
+        with recounting(campaign, item_ids):
+            Campaign.objects.filter(pk=campaign.pk).update(planned=planned, surplus=surplus)
+        count_judged(campaign, campaign.evaluators.values_list("pk", flat=True))
+
+
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
     """Give these items' free seats to spare verdicts, oldest first, and the rest back to the pool."""
-    ids = list(item_ids)
-    for start in range(0, len(ids), ITEMS_PER_TRANSACTION):
-        batch = ids[start : start + ITEMS_PER_TRANSACTION]
+    for batch in _batches(list(item_ids)):
         with _locked(campaign):
             _weigh_skips(campaign, batch)
             Item.objects.filter(pk__in=batch).update(vacancies=Greatest(F("seats") - _taken(), 0))
@@ -90,6 +111,16 @@ def _locked(campaign: Campaign) -> Iterator[None]:
         yield
 
 
+def _batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + ITEMS_PER_TRANSACTION] for start in range(0, len(ids), ITEMS_PER_TRANSACTION))
+
+
+def _surplus(item_ids: list[int]) -> int:
+    """How many of these items' counted judgments have no seat."""
+    beyond = Sum(Greatest(_counted() - F("seats"), 0), default=0, output_field=IntegerField())
+    return sum(Item.objects.filter(pk__in=batch).aggregate(n=beyond)["n"] for batch in _batches(item_ids))
+
+
 def _weigh_skips(campaign: Campaign, item_ids: list[int]) -> None:
     """An item that many have skipped must be broken, and loses its free seats while those skips stand."""
     shown = Showing.objects.filter(item=OuterRef("pk"), attempt=0)
@@ -112,8 +143,11 @@ def _seat_spares(item_ids: list[int]) -> None:
 
 def _taken() -> CombinedExpression:
     """An item's seats that are judged or held."""
-    counted = Judgment.objects.counted().filter(item=OuterRef("pk"))
-    return _count(counted, "item") + _count(_held_seats().filter(item=OuterRef("pk")), "item")
+    return _counted() + _count(_held_seats().filter(item=OuterRef("pk")), "item")
+
+
+def _counted() -> Coalesce:
+    return _count(Judgment.objects.counted().filter(item=OuterRef("pk")), "item")
 
 
 def _held_seats() -> QuerySet[Showing]:

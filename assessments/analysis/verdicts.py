@@ -73,6 +73,23 @@ def item_keys(segment: Ints, system1: Ints, system2: Ints, systems: int) -> Ints
     return np.asarray((segment.astype(np.int64) * systems + system1) * systems + system2)
 
 
+def find(values: NDArray[Any], among: Ints) -> Ints:
+    """Where each value stands in `among`, or -1 if it is not there."""
+    if not len(among):
+        return np.full(values.shape, -1)
+    order = np.argsort(among)
+    nearest = order[np.searchsorted(among, values, sorter=order).clip(max=len(among) - 1)]
+    return np.where(among[nearest] == values, nearest, -1)
+
+
+def positions(values: NDArray[Any], among: Ints) -> Ints:
+    """As `find`, for values that must all be there."""
+    found = find(values, among)
+    if (found < 0).any():
+        raise KeyError(values[found < 0][0].item())
+    return found
+
+
 def in_view(votes: Ints, view: str) -> Ints:
     """The Agreement view keeps one vote of each item that two or more people judged, all alike."""
     if view == "all":

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from assessments.identical import are_identical
 from assessments.models import Campaign, Line, Probe, Verdict
 
 from .base import Form
@@ -67,6 +68,10 @@ class ProbeForm(Form, forms.ModelForm):
                 self.add_error(f"text{side}", f"Keep it under {MAX_TEXT:,} characters.")
             elif system:
                 data[f"text{side}"] = system.lines.get(number=data["segment"]).text
-        if not self.errors and data["text1"] == data["text2"] and data["expected"] != Verdict.TIED:
+        if (
+            not self.errors
+            and are_identical(data["text1"], data["text2"])
+            and data["expected"] != Verdict.TIED
+        ):
             self.add_error("expected", "The two texts are identical, so neither is better.")
         return data

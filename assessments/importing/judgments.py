@@ -7,7 +7,6 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
-from assessments import seats
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
@@ -32,6 +31,11 @@ class Imported:
     added: int
     repeats: int  # those of the added that are a person's second or later judgment of an item
     notes: list[str]
+
+    @classmethod
+    def by(cls, merge: Merge, found: JudgmentFile) -> "Imported":
+        notes = found.notes + merge.notes
+        return cls(merge.campaign, len(found.judgments), len(merge.new), merge.repeats, notes)
 
     def __str__(self) -> str:
         sentences = [f"Added {self.added:,} of {self.read:,} judgments to '{self.campaign.name}'."]
@@ -86,13 +90,12 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
         )
         merge = Merge(campaign, test_set, _systems(test_set, found), found.judgments)
         merge.write()
-        seats.recount(campaign)
         with transaction.atomic():
             check_not_abandoned(holder.created)
             TestSet.including_unready.filter(pk=holder.pk).update(ready=test_set is holder)
             Campaign.objects.filter(pk=campaign.pk).update(name=name, test_set=test_set)
     campaign.refresh_from_db()
-    return Imported(campaign, len(found.judgments), len(merge.new), merge.repeats, found.notes)
+    return Imported.by(merge, found)
 
 
 def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
@@ -107,9 +110,8 @@ def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
             merge = _merge(campaign, found)
         except IntegrityError:
             continue
-        seats.recount(campaign)
         campaign.refresh_from_db()
-        return Imported(campaign, len(found.judgments), len(merge.new), merge.repeats, found.notes)
+        return Imported.by(merge, found)
     raise InputError("The campaign kept changing during the import. Pause it and try again.")
 
 

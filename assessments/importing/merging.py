@@ -1,131 +1,168 @@
-"""Works out which of a file's judgments a campaign lacks, and writes those."""
+"""Works out which of a file's judgments a campaign lacks, and writes those.
+
+A file may hold millions, so what is known of each is in arrays beside the file's own list.
+"""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator
 from functools import cache
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any
 
+import numpy as np
 from django.db import connection
 from django.db.models import Max
 from django.utils import timezone
+from numpy.typing import NDArray
 
-from assessments.bulk import insert_rows
+from assessments import seats
+from assessments.analysis.verdicts import Ints, find, item_keys, positions
+from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.formats import limits
 from assessments.formats.judged import Judged
-from assessments.models import Campaign, Evaluator, Item, Judgment, Line, TestSet
+from assessments.formats.names import tidy
+from assessments.formats.tables import shorten
+from assessments.identical import ItemKey, identical_items
+from assessments.models import Campaign, Evaluator, Item, Judgment, TestSet
 
-ItemKey = tuple[int, int, int]  # the segment, and the two systems' ids with the lower first
+from .recognising import Recogniser, Said
+
 FIELDS = "campaign item evaluator verdict attempt spare swapped seconds comment reasons created"
-
-
-class Stored(NamedTuple):
-    verdict: int
-    attempt: int
-    time: datetime
-
-
-class New(NamedTuple):
-    item: ItemKey
-    attempt: int
-    sign: int  # -1 if the file names the pair in the other order than the item
-    judged: Judged
 
 
 class Merge:
     def __init__(
         self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], judgments: list[Judged]
     ) -> None:
-        self.campaign = campaign
+        self.campaign, self.judgments = campaign, judgments
+        self.system_ids = np.array(sorted(systems.values()))
         self.last_item = campaign.items.aggregate(last=Max("pk", default=0))["last"]
-        self.new = self._find_new(judgments, systems)
-        self.repeats = sum(new.attempt > 0 for new in self.new)
-        self.items = self._items_after(0) if self.new else {}
-        self.new_items = [key for key in dict.fromkeys(new.item for new in self.new) if key not in self.items]
-        self.systems = {system for key in self.new_items for system in key[1:]}
-        self.identical = _identical(self.new_items, self.systems) if test_set.has_texts else set()
+        self._read_items(systems)
+        self.item_ids = self._stored_items(after=0)  # for each of `keys`; 0 if the campaign lacks it
+        self.names = list(dict.fromkeys(map(attrgetter("evaluator"), judgments)))
+        self.name = self._column("evaluator", {name: index for index, name in enumerate(self.names)})
+        self.known: dict[str, Evaluator] = {}  # whom the file's names mean
+        self._find_new()
+        self.repeats = int(np.count_nonzero(self.attempt))
+        self.new_keys = self.keys[self.item_ids == 0]
+        self.identical = set(identical_items(self._unpacked(self.new_keys)) if test_set.has_texts else ())
 
-    def _find_new(self, judgments: list[Judged], systems: dict[str, int]) -> list[New]:
-        stored = self._stored({judged.evaluator for judged in judgments})
-        attempts = {key: max(each.attempt for each in earlier) + 1 for key, earlier in stored.items()}
-        found = []
-        for judged in sorted(judgments, key=attrgetter("attempt")):
-            first, second = systems[judged.system1], systems[judged.system2]
-            sign = 1 if first < second else -1
-            item = (judged.segment, first, second) if sign > 0 else (judged.segment, second, first)
-            key = (item, judged.evaluator)
-            if key not in stored or not _take_match(stored[key], sign * judged.verdict, judged):
-                attempts[key] = attempts.get(key, 0) + 1
-                found.append(New(item, attempts[key] - 1, sign, judged))
-        most = max(attempts.values(), default=0)
+    def _column(self, field: str, numbers: dict[str, int] | None = None) -> Ints:
+        values: Iterable[Any] = map(attrgetter(field), self.judgments)
+        return np.fromiter(map(numbers.__getitem__, values) if numbers else values, np.int32)
+
+    def _read_items(self, systems: dict[str, int]) -> None:
+        index = {name: place for place, name in enumerate(sorted(systems, key=systems.__getitem__))}
+        first, second = self._column("system1", index), self._column("system2", index)
+        # -1 where the file names the pair in the other order than the item.
+        self.sign = np.where(first < second, np.int8(1), np.int8(-1))
+        pairs = np.minimum(first, second), np.maximum(first, second)
+        keys = item_keys(self._column("segment"), *pairs, len(systems))
+        self.keys, self.item = np.unique(keys, return_inverse=True)
+
+    def _stored_items(self, after: int) -> Ints:
+        ids = self.system_ids
+        items = self.campaign.items.filter(pk__gt=after).values_list("pk", "segment", "system1", "system2")
+        rows: Ints = np.fromiter(items.iterator(10_000), np.dtype((np.int64, 4)))
+        rows = rows[np.isin(rows[:, 2:], ids).all(axis=1)]  # A system may have been added meanwhile.
+        stored = item_keys(rows[:, 1], positions(rows[:, 2], ids), positions(rows[:, 3], ids), len(ids))
+        return np.append(rows[:, 0], 0)[find(self.keys, stored)]
+
+    def _unpacked(self, keys: Ints) -> Iterator[ItemKey]:
+        segment, pair = np.divmod(keys, len(self.system_ids) ** 2)
+        return _rows_of(segment, *(self.system_ids[side] for side in np.divmod(pair, len(self.system_ids))))
+
+    def _find_new(self) -> None:
+        """Sets `new`, their places in the file in the order to write them, and `attempt` for each."""
+        order = np.argsort([judged.attempt for judged in self.judgments], kind="stable")
+        by_name = order[np.argsort(self.name[order], kind="stable")]
+        places = dict(zip(self.names, np.split(by_name, np.cumsum(np.bincount(self.name))[:-1]), strict=True))
+        items = self.item_ids[self.item]
+
+        def said(name: str) -> list[Said]:
+            at = places[name]
+            rows = ((self.judgments[n], *rest) for n, *rest in _rows_of(at, items[at], self.sign[at]))
+            return [Said(item, sign * j.verdict, j.attempt, j.time, j.spare) for j, item, sign in rows]
+
+        is_new, earlier = np.ones(len(order), dtype=bool), np.zeros(len(order), dtype=np.int32)
+        recogniser = Recogniser(self.campaign, items)
+        for name, (evaluator, stored, matches, _) in recogniser.compare(self.names, said):
+            self.known[name], at = evaluator, places[name]
+            is_new[at] = [match is None for match in matches]
+            earlier[at] = [stored[pk][-1].attempt + 1 if pk in stored else 0 for pk in items[at].tolist()]
+        self.new = order[is_new[order]]
+        people = [self.known[name].pk if name in self.known else -n for n, name in enumerate(self.names)]
+        person = np.unique(people, return_inverse=True)[1][self.name[self.new]]
+        self.attempt = earlier[self.new] + _occurrences(self.item[self.new] * len(people) + person)
+        most = int(self.attempt.max(initial=0)) + 1
         limits.check(most, limits.REPEATS, "The file", "judgments of one item by one evaluator")
-        return found
-
-    def _stored(self, names: set[str]) -> dict[tuple[ItemKey, str], list[Stored]]:
-        stored = defaultdict(list)
-        for evaluator in self.campaign.evaluators.all():
-            if evaluator.name in names:
-                rows = evaluator.judgments.order_by("attempt").values_list(
-                    "item__segment", "item__system1", "item__system2", "verdict", "attempt", "created"
-                )
-                for row in rows:
-                    stored[row[:3], evaluator.name].append(Stored(*row[3:]))
-        return dict(stored)
-
-    def _items_after(self, last: int) -> dict[ItemKey, int]:
-        rows = self.campaign.items.filter(pk__gt=last).values_list("segment", "system1", "system2", "pk")
-        return {row[:3]: row[3] for row in rows.iterator(10_000)}
 
     def write(self) -> None:
+        """The rows, and every total that follows from them. Others must not see one without the other."""
         campaign = self.campaign
-        if not campaign.sample():  # a campaign with a sample keeps the systems that its lead chose
-            campaign.systems.add(*self.systems)
-        rows = ((campaign.pk, *key, key in self.identical) for key in self.new_items)
+        campaign.admit({system for _, *pair in self._unpacked(self.new_keys) for system in pair})
+        rows = ((campaign.pk, *key, key in self.identical) for key in self._unpacked(self.new_keys))
         insert_rows(Item, ["campaign", "segment", "system1", "system2", "identical"], rows)
-        self.items |= self._items_after(self.last_item)
-        insert_rows(Judgment, FIELDS.split(), self._rows(self._evaluators()))
-        reasons = dict.fromkeys([*campaign.reasons, *(r for new in self.new for r in new.judged.reasons)])
-        if not campaign.sample():
-            Campaign.objects.filter(pk=campaign.pk).update(reasons=list(reasons))
+        self.item_ids = np.maximum(self.item_ids, self._stored_items(after=self.last_item))
+        people = self._evaluators()
+        if campaign.sample():
+            with seats.recounting(campaign, self.item_ids[np.unique(self.item[self.new])].tolist()):
+                insert_rows(Judgment, FIELDS.split(), self._rows(people))
+        else:
+            insert_rows(Judgment, FIELDS.split(), self._rows(people))
+            ticked = (reason for (n,) in _rows_of(self.new) for reason in self.judgments[n].reasons)
+            reasons = list(dict.fromkeys([*campaign.reasons, *ticked]))
+            Campaign.objects.filter(pk=campaign.pk).update(reasons=reasons)
+        seats.count_judged(campaign, people[np.unique(self.name[self.new])].tolist())
 
-    def _evaluators(self) -> dict[str, int]:
-        known = set(self.campaign.evaluators.values_list("name", flat=True))
-        left_out = {new.judged.evaluator: new.judged.left_out for new in self.new}
-        rows = ((self.campaign.pk, name, None, out) for name, out in left_out.items() if name not in known)
+    def _evaluators(self) -> Ints:
+        """The id for each of `names`."""
+        left_out = {judged.evaluator: judged.left_out for judged in self.judgments}
+        rows = (
+            (self.campaign.pk, name, None, left_out[name]) for name in self.names if name not in self.known
+        )
         insert_rows(Evaluator, ["campaign", "name", "token", "left_out"], rows)
-        return dict(self.campaign.evaluators.values_list("name", "pk"))
+        ids = dict(self.campaign.evaluators.values_list("name", "pk"))
+        return np.array([self.known[name].pk if name in self.known else ids[name] for name in self.names])
 
-    def _rows(self, evaluators: dict[str, int]) -> Iterator[tuple[object, ...]]:
+    def _rows(self, people: Ints) -> Iterator[tuple[object, ...]]:
         stamp = connection.ops.adapt_datetimefield_value
-        now, reasons = stamp(timezone.now()), cache(json.dumps)
-        for item, attempt, sign, judged in self.new:
+        now, reasons, new = stamp(timezone.now()), cache(json.dumps), self.new
+        columns = new, self.item_ids[self.item[new]], people[self.name[new]], self.sign[new], self.attempt
+        for place, item, person, sign, attempt in _rows_of(*columns):
+            judged = self.judgments[place]
             swapped = None if judged.swapped is None else judged.swapped == (sign > 0)
             yield (
-                *(self.campaign.pk, self.items[item], evaluators[judged.evaluator]),
+                *(self.campaign.pk, item, person),
                 *(sign * judged.verdict, attempt, judged.spare, swapped, judged.seconds),
                 *(judged.comment, reasons(judged.reasons), stamp(judged.time) if judged.time else now),
             )
 
+    @property
+    def notes(self) -> list[str]:
+        """Without the file's own names, since the note is stored and they may have been erased."""
+        now = sorted(person.name for name, person in self.known.items() if tidy(person.name) != name)
+        if not now:
+            return []
+        return [
+            f"The file has the judgments of {shorten(', '.join(now), 200)} under another name. "
+            "If they are someone else's, give them their own judged_at and import it again."
+        ]
 
-def _take_match(earlier: list[Stored], verdict: int, judged: Judged) -> bool:
-    """Whether one of a person's stored judgments of the item is this one. Each answers for one only.
 
-    An export made before a correction has the old verdict, but the same attempt and time.
-    """
-    same = [each for each in earlier if (each.attempt, each.time) == (judged.attempt, judged.time)]
-    match = next(iter(same + [each for each in earlier if each.verdict == verdict]), None)
-    if match:
-        earlier.remove(match)
-    return match is not None
+def _rows_of(*columns: NDArray[Any]) -> Iterator[Any]:
+    """Tuples of Python's own numbers, made a batch at a time."""
+    for start in range(0, len(columns[0]), ROWS_PER_TRANSACTION):
+        yield from zip(
+            *(each[start : start + ROWS_PER_TRANSACTION].tolist() for each in columns), strict=True
+        )
 
 
-def _identical(items: list[ItemKey], systems: set[int]) -> set[ItemKey]:
-    segments = sorted({segment for segment, _, _ in items})
-    texts = {}
-    for start in range(0, len(segments), 500):
-        lines = Line.objects.filter(translation__in=systems, number__in=segments[start : start + 500])
-        for system, number, text in lines.values_list("translation", "number", "text"):
-            texts[number, system] = hash(text)
-    return {key for key in items if texts[key[0], key[1]] == texts[key[0], key[2]]}
+def _occurrences(values: Ints) -> Ints:
+    """How often each value has come before."""
+    order = np.argsort(values, kind="stable")
+    places = np.arange(len(values))
+    starts = np.where(np.diff(values[order], prepend=-1) != 0, places, 0)
+    counts = np.empty_like(places)
+    counts[order] = places - np.maximum.accumulate(starts)
+    return counts

@@ -74,6 +74,8 @@ def record(desk: Desk, pair: Pair, answer: Answer) -> None:
     if pair.item_id and answer.choice:
         _store_judgment(desk, pair, answer, spare=pair.is_item and not counts)
     _tally(desk, pair, answer, counts)
+    if counts:
+        _note_surplus(desk, pair)
     if pair.item_id and pair.is_item and not counts and pair.state != State.ANSWERED:
         # A skip frees a seat, and a late verdict gets one if one is free.
         seats.reopen(Campaign.objects.get(pk=desk.campaign_id), [pair.item_id])
@@ -125,6 +127,20 @@ def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:
         real * (is_new and seconds < _least_seconds(pair)),
         min(seconds, MAX_ACTIVE_SECONDS),
         desk.evaluator_id,
+    )
+
+
+def _note_surplus(desk: Desk, pair: Pair) -> None:
+    """While the pair was held, an import or someone who counts again may have filled its seats."""
+    desk.execute(
+        """UPDATE assessments_campaign SET surplus = surplus + 1
+           WHERE id = %s AND (SELECT seats FROM assessments_item WHERE id = %s) < (
+               SELECT COUNT(*) FROM assessments_judgment j
+               WHERE j.item_id = %s AND j.attempt = 0 AND NOT j.spare
+                 AND NOT (SELECT left_out FROM assessments_evaluator WHERE id = j.evaluator_id))""",
+        desk.campaign_id,
+        pair.item_id,
+        pair.item_id,
     )
 
 

@@ -1,6 +1,9 @@
 """Campaigns, what they ask and whom they ask."""
 
+import re
 import secrets
+from collections.abc import Iterable
+from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -10,6 +13,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from .texts import TestSet, Translation
+
+ERASED_NAME = "Anonymous"
 
 
 def new_token() -> str:
@@ -46,6 +51,9 @@ class Campaign(models.Model):
 
     # What is judged.
     systems = models.ManyToManyField(Translation, related_name="+")
+    imported_systems = models.ManyToManyField(
+        Translation, related_name="+", help_text="In the results, though evaluators are not asked about them."
+    )
     baseline = models.ForeignKey(Translation, models.CASCADE, null=True, blank=True, related_name="+")
     sampling = models.CharField(max_length=9, choices=Sampling, default=Sampling.SEGMENTS)
     seed = models.PositiveIntegerField(default=new_seed, validators=[MaxValueValidator(2**31 - 1)])
@@ -75,6 +83,9 @@ class Campaign(models.Model):
     completion_url = models.URLField(max_length=500, blank=True)
 
     planned = models.PositiveIntegerField(default=0, help_text="The sum of its items' seats.")
+    surplus = models.PositiveIntegerField(
+        default=0, help_text="Counted judgments that fill no seat. 0 for a campaign without a sample."
+    )
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
 
     def __str__(self) -> str:
@@ -91,6 +102,16 @@ class Campaign(models.Model):
     def sample(self) -> list[int]:
         """The numbers of the sampled segments, in the order drawn. Empty for an imported campaign."""
         return Sample.objects.filter(campaign=self).values_list("segments", flat=True).first() or []
+
+    def compared_systems(self) -> models.QuerySet[Translation]:
+        """Every system in the results."""
+        planned, imported = self.systems.values("pk"), self.imported_systems.values("pk")
+        return Translation.objects.filter(Q(pk__in=planned) | Q(pk__in=imported)).order_by("pk")
+
+    def admit(self, system_ids: Iterable[int]) -> None:
+        """Let the systems of imported judgments into the results. A plan stays as its lead chose it."""
+        outsiders = set(system_ids) - set(self.systems.values_list("pk", flat=True))
+        (self.imported_systems if self.sample() else self.systems).add(*outsiders)
 
     def hidden_identical_count(self) -> int:
         return self.items.filter(identical=True, seats=0).count()
@@ -139,6 +160,7 @@ class Item(models.Model):
 class Evaluator(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="evaluators", db_index=False)
     name = models.CharField(max_length=200)
+    renamed = models.BooleanField(default=False, help_text="Older files may have them under another name.")
     token = models.CharField(  # noqa: DJ001
         max_length=32, null=True, unique=True, default=new_token, help_text="None when there is no link."
     )
@@ -167,3 +189,13 @@ class Evaluator(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.pk and Evaluator.objects.filter(pk=self.pk).exclude(name=self.name).update(renamed=True):
+            self.renamed = True
+        super().save(*args, **options)
+
+    @property
+    def had_another_name(self) -> bool:
+        """A name that version 0.1.0 erased has no other mark than its replacement."""
+        return self.renamed or bool(re.fullmatch(rf"{ERASED_NAME} \d+", self.name))

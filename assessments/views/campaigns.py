@@ -1,5 +1,7 @@
 """A lead's pages for creating and running a campaign."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -39,16 +41,19 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     people = quality.conduct(campaign, list(campaign.evaluators.order_by("pk")))
     people.sort(key=lambda person: person.evaluator.left_out or not person.flags)
     page = Paginator(people, EVALUATORS_PER_PAGE).get_page(request.GET.get("page"))
+    totals: Any = get_object_or_404(campaigns.with_progress(Campaign.objects.all()), pk=pk)
     context = {
         "campaign": campaign,
         "form": form,
         "page": page,
         "rows": [(person, evaluators.link(person.evaluator)) for person in page],
-        "judged": sum(person.evaluator.judged for person in people if not person.evaluator.left_out),
+        "judged": totals.judged,
+        "surplus": totals.surplus,
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
         "identical": campaign.hidden_identical_count(),
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.order_by("pk"),
+        "imported_systems": campaign.imported_systems.order_by("pk"),
         "open_link": crowd.link(campaign),
         "stalled": not (campaign.adaptive or crowd.has_room(campaign)) and seats.is_stalled(campaign),
         "outlook": adaptive.outlook(campaign),

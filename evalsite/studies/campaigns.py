@@ -13,6 +13,7 @@ from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.errors import InputError
 from assessments.formats.judgments import SPELLINGS
 from assessments.formats.tables import shorten
+from assessments.identical import ItemKey, identical_items
 from assessments.importing.deletion import unused_name
 from assessments.models import Campaign, Evaluator, Item, Judgment, Probe, Sample, Showing, TestSet
 
@@ -28,6 +29,7 @@ class CampaignImport:
     def __init__(self, archive: Archive, number: int, test_set: TestSet, systems: dict[str, int]) -> None:
         self.archive, self.number, self.test_set, self.systems = archive, number, test_set, systems
         self.judged: Counter[int] = Counter()  # by evaluator
+        self.unmarked: list[ItemKey] = []
         self.seated: Counter[int] = Counter()  # by item
 
     def run(self, described: layout.Campaign) -> Campaign:
@@ -37,6 +39,8 @@ class CampaignImport:
         insert_rows(Item, ["campaign", *layout.Item.model_fields], self._items())
         stored = self.campaign.items.values_list("segment", "system1", "system2", "pk", "seats")
         self.items = {(segment, a, b): (pk, seats) for segment, a, b, pk, seats in stored.iterator()}
+        self.campaign.admit({system for _, *pair in self.items for system in pair})
+        self._mark_identical()
         fields = ["campaign", "item", "evaluator", "verdict", "attempt", "spare", "swapped", "seconds"]
         insert_rows(Judgment, [*fields, "comment", "reasons", "created"], self._judgments())
         fields = ["evaluator", "key", "swapped", "state", "choice", "skip_reason"]
@@ -49,18 +53,18 @@ class CampaignImport:
         self.archive.member = layout.MANIFEST
         campaign = Campaign(name=unused_name(), test_set=self.test_set, **described.options.model_dump())
         campaign.owner_id = self.test_set.owner_id
-        self.systems = {name: _find(self.systems, name, "system") for name in described.systems}
+        planned = {name: _find(self.systems, name, "system") for name in described.systems}
         if described.baseline is not None:
-            campaign.baseline_id = _find(self.systems, described.baseline, "system")
+            campaign.baseline_id = _find(planned, described.baseline, "system")
         try:
             campaign.clean_fields(exclude={"test_set", "owner", "open_token"})
         except ValidationError as error:
             field, messages = next(iter(error.message_dict.items()))
             raise InputError(f"{field} of '{described.name}': {messages[0]}") from None
-        if len(self.systems) < 2 or len(set(described.sample)) < len(described.sample):
+        if len(planned) < 2 or len(set(described.sample)) < len(described.sample):
             raise InputError(f"'{described.name}' needs two systems or more, and each sampled segment once.")
         campaign.save()
-        campaign.systems.set(self.systems.values())
+        campaign.systems.set(planned.values())
         if described.sample:
             Sample.objects.create(campaign=campaign, segments=list(map(self._segment, described.sample)))
         return campaign
@@ -75,6 +79,8 @@ class CampaignImport:
             segment, first, second = self._key(item)
             if first >= second:
                 raise InputError("system1 must come before system2 in the list of translations.")
+            if not item.identical:
+                self.unmarked.append((segment, first, second))
             yield (
                 self.campaign.pk,
                 self._segment(segment),
@@ -84,6 +90,12 @@ class CampaignImport:
                 item.position,
                 item.seats,
             )
+
+    def _mark_identical(self) -> None:
+        """Version 0.1.0 missed some among imported items."""
+        if self.test_set.has_texts:
+            missed = [self.items[key][0] for key in identical_items(sorted(self.unmarked))]
+            _update_items(missed, identical=True)
 
     def _judgments(self) -> Iterator[Row]:
         adapt_time = connection.ops.adapt_datetimefield_value
@@ -126,21 +138,21 @@ class CampaignImport:
             if seats > self.seated[pk]:
                 vacant[seats - self.seated[pk]].append(pk)
         for vacancies, ids in vacant.items():
-            for start in range(0, len(ids), ROWS_PER_TRANSACTION):
-                Item.objects.filter(pk__in=ids[start : start + ROWS_PER_TRANSACTION]).update(
-                    vacancies=vacancies
-                )
+            _update_items(ids, vacancies=vacancies)
         for pk, judged in self.judged.items():
             Evaluator.objects.filter(pk=pk).update(judged=judged)
         planned = sum(seats for _, seats in self.items.values())
-        Campaign.objects.filter(pk=self.campaign.pk).update(planned=min(planned, 2**31 - 1))
+        surplus = sum(max(self.seated[pk] - seats, 0) for pk, seats in self.items.values())
+        Campaign.objects.filter(pk=self.campaign.pk).update(
+            planned=min(planned, 2**31 - 1), surplus=surplus if self.campaign.sample() else 0
+        )
 
     def _showing(self, shown: layout.Skip | layout.Answer, choice: str) -> Row:
         state = Showing.State.ANSWERED if choice else Showing.State.SKIPPED
         person = _find(self.people, shown.evaluator, "evaluator")
         return person, secrets.randbits(53), shown.swapped, state.value, choice, shown.skip_reason
 
-    def _key(self, about: layout.AboutItem) -> tuple[int, int, int]:
+    def _key(self, about: layout.AboutItem) -> ItemKey:
         systems = self.systems
         return about.segment, _find(systems, about.system1, "system"), _find(systems, about.system2, "system")
 
@@ -154,6 +166,11 @@ class CampaignImport:
         if not 1 <= number <= self.test_set.segment_count:
             raise InputError(f"the test set has no segment {number}.")
         return number
+
+
+def _update_items(ids: list[int], **fields: object) -> None:
+    for start in range(0, len(ids), ROWS_PER_TRANSACTION):
+        Item.objects.filter(pk__in=ids[start : start + ROWS_PER_TRANSACTION]).update(**fields)
 
 
 def _find(ids: Mapping[str, int], name: str, what: str) -> int:

@@ -122,6 +122,7 @@ class Scores(Record):
 
 class Evaluator(Record):
     name: Annotated[str, Field(min_length=1, max_length=200, pattern=NO_NUL)]
+    renamed: bool = False
     quota: Count | None
     left_out: bool
     last_seen: Time | None

@@ -71,7 +71,7 @@ class NewCampaign(CampaignChanges):
 
 class Campaign(serializers.ModelSerializer):
     owner = serializers.CharField(allow_null=True)
-    judged = serializers.IntegerField(help_text="Counted judgments so far.")
+    judged = serializers.IntegerField(help_text="Counted judgments, less any beyond its plan.")
     planned = serializers.IntegerField(help_text="Judgments wanted. It grows in an adaptive campaign.")
 
     class Meta:
@@ -89,6 +89,9 @@ class Outlook(serializers.Serializer):
 
 class CampaignDetail(Campaign):
     systems: Any = serializers.StringRelatedField(many=True)
+    imported_systems: Any = serializers.StringRelatedField(
+        many=True, help_text="Also in its results, though evaluators are not asked about them."
+    )
     baseline = serializers.CharField(allow_null=True)
     reasons = names_field()
     sample_size = serializers.SerializerMethodField()
@@ -99,7 +102,7 @@ class CampaignDetail(Campaign):
     class Meta(Campaign.Meta):
         fields = [
             *dict.fromkeys([*Campaign.Meta.fields, *CampaignForm.Meta.fields]),
-            *("systems", "sample_size", "open_link", "planning", "outlook"),
+            *("systems", "imported_systems", "surplus", "sample_size", "open_link", "planning", "outlook"),
         ]
 
     def get_sample_size(self, campaign: models.Campaign) -> int:

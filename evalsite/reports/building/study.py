@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,8 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from assessments.analysis.evaluators import LEFT, RIGHT
-from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys
+from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
+from assessments.campaigns import pairs
 from assessments.models import Campaign, Judgment
 
 ROWS_AT_ONCE = 50_000
@@ -52,11 +52,11 @@ class Study:
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:
         """Every pair that the campaign compares, judged yet or not."""
-        if self.campaign.adaptive and not self.campaign.baseline_id:
-            return list(combinations(range(len(self.systems)), 2))
         ids = _read(self.campaign.items.distinct(), "system1", "system2")
+        if self.campaign.adaptive and not self.campaign.baseline_id:
+            ids = np.vstack([ids, np.reshape(pairs(self.campaign), (-1, 2))])
         ids = ids[np.isin(ids, self._system_ids).all(axis=1)]
-        return sorted((min(pair), max(pair)) for pair in self._system_index(ids).tolist())
+        return sorted({(min(pair), max(pair)) for pair in self._system_index(ids).tolist()})
 
     def _read_domains(self, domain: str) -> None:
         test_set = self.campaign.test_set
@@ -67,19 +67,19 @@ class Study:
             self.subset[_read(labelled.filter(domain=domain), "number")[:, 0].astype(int) - 1] = True
 
     def _read_names(self) -> None:
-        named = sorted(self.campaign.systems.values_list("name", "pk"))
+        named = sorted(self.campaign.compared_systems().values_list("name", "pk"))
         self.systems = [name for name, _ in named]
         self._system_ids = np.array([pk for _, pk in named], dtype=int)
         self.evaluators = sorted(self.campaign.evaluators.values_list("name", "pk", "left_out"))
         self.evaluator_ids = [pk for _, pk, _ in self.evaluators]
 
     def _system_index(self, ids: NDArray[Any]) -> Ints:
-        return _positions(ids, self._system_ids)
+        return positions(ids, self._system_ids)
 
     def _sort_out(self, rows: Floats) -> None:
         segment, _, _, person, verdict, attempt, spare, swapped, seconds = rows.T
         first, second = self._system_index(rows[:, 1:3]).T
-        evaluator = _positions(person, np.array(self.evaluator_ids, dtype=int))
+        evaluator = positions(person, np.array(self.evaluator_ids, dtype=int))
         # A stored verdict is 1 for the item's first system, which need not be the first by name.
         for_first = np.where(first < second, verdict, -verdict).astype(int)
         judgments = Judgments(
@@ -114,8 +114,3 @@ def _read(rows: QuerySet[Any], *fields: str) -> Floats:
         while chunk := cursor.fetchmany(ROWS_AT_ONCE):
             chunks.append(np.array(chunk, dtype=float))
     return np.concatenate(chunks)
-
-
-def _positions(values: NDArray[Any], among: Ints) -> Ints:
-    order = np.argsort(among)
-    return np.asarray(order[np.searchsorted(among, values, sorter=order)])

@@ -5,10 +5,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-import numpy as np
 from django.db.models import Q
 
-from assessments.analysis.verdicts import Ints
+from assessments.analysis.verdicts import Ints, find
 from assessments.models import Item, Judgment, Line, Segment, Showing
 from metrics.scoring.colouring import Span, colour
 from metrics.storage import from_bytes
@@ -64,7 +63,7 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
 
 
 def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
-    at = np.searchsorted(selection.keys, keys).clip(max=len(selection.keys) - 1)
+    at = find(keys, selection.keys)
     metrics = scored_metrics(selection.report.data)
     names = [f"{kind}:{key}" for key in metrics for kind in ("scores", "preference")]
     stored = selection.report.stored.arrays.filter(name__in=names).values_list("name", "content")
@@ -72,7 +71,7 @@ def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
     for key, metric in metrics.items():
         for place, card in enumerate(cards):
             preference = int(arrays[f"preference:{key}"][place])
-            if selection.keys[at[place]] == keys[place] and preference >= 0:
+            if at[place] >= 0 and preference >= 0:
                 first, second = (
                     f"{value:.1f}" if abs(value) > 2 or not value else f"{value:.3f}"
                     for value in arrays[f"scores:{key}"][:, place]

@@ -1,4 +1,7 @@
-from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, TIED
+import numpy as np
+import pytest
+
+from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, TIED, find, positions
 
 from .examples import items_of
 
@@ -16,3 +19,10 @@ def test_agreement_counts_an_item_once_and_only_if_several_people_all_agree():
 
 def test_the_net_verdict_goes_to_the_side_with_more_votes():
     assert ITEMS.net.tolist() == [SYSTEM1, TIED, SYSTEM2, SYSTEM1, TIED]
+
+
+def test_a_lookup_never_gives_a_neighbour():
+    among = np.array([7, 3])
+    assert find(np.array([3, 5, 7, 9]), among).tolist() == [1, -1, 0, -1]
+    with pytest.raises(KeyError, match="5"):
+        positions(np.array([3, 5]), among)

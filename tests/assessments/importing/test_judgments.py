@@ -16,6 +16,7 @@ from assessments.importing.exporting import export_judgments
 from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign, Evaluator, Item, Judgment, TestSet
 from tests.assessments.formats.samples import text
+from tests.assessments.judging.people import start_campaign
 from tests.factories import make_judged_campaign, make_test_set
 
 pytestmark = pytest.mark.django_db
@@ -106,10 +107,11 @@ def test_an_export_keeps_all_that_a_report_reads(news):
 
 
 def test_imported_judgments_take_seats_in_a_running_campaign(news):
-    campaign = make_judged_campaign(news, [(1, "alpha", "beta", "ane", 1)])
-    campaign.items.update(seats=2, vacancies=1)
-    import_judgments(campaign, ours("1,alpha,beta,jon,tied"))
-    assert campaign.items.get().vacancies == 0
+    campaign = start_campaign(news)
+    import_judgments(
+        campaign, ours("1,alpha,beta,ane,tied", "1,alpha,beta,jon,tied", "2,alpha,beta,jon,tied")
+    )
+    assert dict(campaign.items.filter(vacancies__lt=2).values_list("segment", "vacancies")) == {1: 0, 2: 1}
 
 
 def test_a_huge_file_is_not_merged_while_people_judge(news, monkeypatch):

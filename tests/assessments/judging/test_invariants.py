@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from assessments import campaigns, evaluators, seats
-from assessments.models import Judgment, Showing
+from assessments.models import Campaign, Judgment, Showing
 from tests.factories import make_test_set
 
 from .people import Person, people_of, start_campaign
@@ -101,6 +101,8 @@ class Pool(RuleBasedStateMachine):
             assert item.vacancies == max(item.seats - taken[item.pk], 0)
             assert taken[item.pk] <= item.seats or self.counted_again
         assert self.campaign.planned == sum(item.seats for item in items)
+        filled = sum(min(item.seats, item.judgments.counted().count()) for item in items)
+        assert campaigns.with_progress(Campaign.objects.all()).get().judged == filled
         seated = Counter(Judgment.objects.filter(spare=False).values_list("evaluator", flat=True))
         assert Counter(dict(self.campaign.evaluators.values_list("pk", "judged"))) == seated
 

@@ -6,7 +6,7 @@ import pytest
 
 from assessments import campaigns, evaluators
 from assessments.formats.files import File
-from assessments.models import Line
+from assessments.models import Item, Line
 from evalsite.studies.exporting import export_study
 from metrics import custom
 from metrics.models import TaggedLine, Tagger
@@ -76,6 +76,7 @@ def study(db, lead, monkeypatch):
     campaigns.set_state(campaign, "paused")
     old = [(n, "mid", "zeta", person, rng.choice([1, 0, -1])) for n in range(1, 9) for person in "xxy"]
     make_judged_campaign(test_set, old, name="old", auto_stop=True, simulated=True, state="closed")
+    Item.objects.filter(campaign__name="old", segment=1).update(identical=True)
     return test_set
 
 
