@@ -102,6 +102,13 @@ def recount_standings() -> None:
                 _review(locked, standing)
 
 
+def restore_standing(campaign: Campaign, stopped: bool | None) -> None:
+    """For a campaign from another site. Unless that said otherwise, a settled one has closed itself once."""
+    standing = _count(campaign)
+    standing.stopped = Race.of(campaign, standing).winner is not None if stopped is None else stopped
+    standing.save()
+
+
 def _standing(campaign: Campaign) -> Standing:
     stored = Standing.objects.filter(campaign=campaign).first()
     if stored and sum(row[4] for row in stored.counts) > COUNT_ON_DEMAND:

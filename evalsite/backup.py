@@ -114,7 +114,7 @@ def _write_table(archive: zipfile.ZipFile, model: Model) -> dict[str, Any]:
     count = 0
     with archive.open(f"{model._meta.label_lower}.jsonl", "w", force_zip64=True) as file:
         while batch := list(islice(rows, _batch_rows(model))):
-            file.write("".join(f"{encode(row)}\n" for row in batch).encode())
+            file.write("".join(f"{encode(row)}\n" for row in batch).encode(errors="replace"))
             count += len(batch)
     return {"columns": columns, "rows": count}
 

@@ -11,6 +11,7 @@ from assessments.models import Campaign
 
 FORMATS = ("csv", "wmt")
 PAGE = 5000
+BROKEN_OFF = '"ERROR: this export is incomplete.\n'  # The quote is left open on purpose.
 
 
 def export_judgments(campaign: Campaign, format: str = "csv") -> Iterator[str]:
@@ -19,12 +20,34 @@ def export_judgments(campaign: Campaign, format: str = "csv") -> Iterator[str]:
         raise InputError(f"The format must be one of: {', '.join(FORMATS)}.")
     if format == "wmt":
         languages = Languages(campaign.test_set.source_language, campaign.test_set.target_language)
-        return write_rankings(_judgments(campaign), languages)
-    return write_judgments(_judgments(campaign), [name for name in DESIGNS if getattr(campaign, name)])
+        return _whole(write_rankings(_judgments(campaign), languages))
+    design = [name for name in DESIGNS if getattr(campaign, name)]
+    return _whole(write_judgments(_judgments(campaign), design))
+
+
+def _whole(pieces: Iterator[str]) -> Iterator[str]:
+    """A CSV file that is cut short looks complete, so a failure leaves a last line that no reader takes."""
+    try:
+        yield from pieces
+    except Exception:
+        yield BROKEN_OFF
+        raise
+
+
+def check_intact(campaign: Campaign, names: dict[int, str]) -> None:
+    """After the last row is read. `names` are its evaluators' by id, from before the first.
+
+    A deletion hides the campaign before it removes a row, so one that is still in view has lost none.
+    """
+    if not Campaign.objects.filter(pk=campaign.pk, test_set__ready=True).exists():
+        raise InputError(f"'{campaign}' was deleted during the export.")
+    if not names.items() <= set(campaign.evaluators.values_list("pk", "name")):
+        raise InputError(f"An evaluator of '{campaign}' was renamed during the export. Export it again.")
 
 
 def _judgments(campaign: Campaign) -> Iterator[Judged]:
     """Read a page at a time, so that a slow download holds no cursor open."""
+    names = dict(campaign.evaluators.values_list("pk", "name"))
     rows = campaign.judgments.order_by("pk").values_list(
         *("item__segment", "item__system1__name", "item__system2__name", "evaluator__name", "verdict"),
         *("swapped", "seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out", "created"),
@@ -34,3 +57,4 @@ def _judgments(campaign: Campaign) -> Iterator[Judged]:
     while page := list(rows.filter(pk__gt=last)[:PAGE]):
         yield from (Judged(*row[:-1]) for row in page)
         last = page[-1][-1]
+    check_intact(campaign, names)

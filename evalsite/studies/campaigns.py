@@ -9,8 +9,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import connection
 
+from assessments import adaptive, campaigns
 from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.judgments import SPELLINGS
 from assessments.formats.tables import shorten
 from assessments.identical import ItemKey, identical_items
@@ -47,6 +49,9 @@ class CampaignImport:
         insert_rows(Showing, [*fields, "item", "attempt"], self._skips())
         insert_rows(Showing, [*fields, "probe"], self._store_probes())
         self._store_totals()
+        self._finish_plan(described.sample)
+        if self.campaign.auto_stop:
+            adaptive.restore_standing(self.campaign, described.stopped)
         return self.campaign
 
     def _create(self, described: layout.Campaign) -> Campaign:
@@ -146,6 +151,14 @@ class CampaignImport:
         Campaign.objects.filter(pk=self.campaign.pk).update(
             planned=min(planned, 2**31 - 1), surplus=surplus if self.campaign.sample() else 0
         )
+
+    def _finish_plan(self, sample: list[int]) -> None:
+        """Version 0.1.0 exported a campaign whose items were still being prepared."""
+        if self.test_set.has_texts and not self.campaign.adaptive:
+            pairs = campaigns.pairs(self.campaign)
+            limits.check(len(sample) * len(pairs), campaigns.MAX_ITEMS, "the campaign", "items")
+            if any((number, *pair) not in self.items for number in sample for pair in pairs):
+                campaigns.plan(None, self.campaign.pk)
 
     def _showing(self, shown: layout.Skip | layout.Answer, choice: str) -> Row:
         state = Showing.State.ANSWERED if choice else Showing.State.SKIPPED

@@ -11,9 +11,12 @@ from typing import Any
 from django.db.models import QuerySet
 from pydantic_core import to_json
 
+from assessments.campaigns import planning
 from assessments.errors import InputError
 from assessments.formats.judgments import VERDICTS
-from assessments.models import Campaign, Showing, TestSet, Translation
+from assessments.importing.exporting import check_intact
+from assessments.models import Campaign, Showing, Standing, TestSet, Translation
+from metrics.models import CustomMetric
 from metrics.plan import Plan
 from metrics.scores import scores_of
 from metrics.tags import stored_tags
@@ -24,10 +27,18 @@ from .layout import fields_of
 PAGE = 5000
 Row = dict[str, Any]
 Member = tuple[str, Iterable[Row]]
+Outline = list[object]
 
 
 def export_study(test_set: TestSet, campaigns: QuerySet[Campaign]) -> Iterator[bytes]:
     """The test set, with those of `campaigns` that ran on it."""
+    chosen = list(campaigns.filter(test_set=test_set).select_related("baseline").order_by("pk"))
+    outline = _outline(test_set, chosen)
+    for campaign in chosen:
+        if planning(campaign):
+            raise InputError(
+                f"The items of '{campaign}' are not all prepared. Export the study when they are."
+            )
     plan = Plan(test_set)
     translations = list(test_set.translations.order_by("pk"))
     if plan.tagger:
@@ -37,8 +48,31 @@ def export_study(test_set: TestSet, campaigns: QuerySet[Campaign]) -> Iterator[b
             text.tagged_by = plan.tagger.signature if text.has_tags else ""
         if plan.job and plan.job.is_pending and not all(text.has_tags for text in translations):
             raise InputError(f"'{test_set}' is still being tagged. Export it when its scores are complete.")
-    chosen = campaigns.filter(test_set=test_set).select_related("baseline").order_by("pk")
-    return _zipped(_members(plan, translations, list(chosen)))
+    return _zipped(_checked_members(plan, translations, chosen, outline))
+
+
+def _checked_members(
+    plan: Plan, translations: list[Translation], chosen: list[Campaign], before: Outline
+) -> Iterator[Member]:
+    """The members are read one after another. If they may not fit together, the archive is never ended."""
+    test_set = plan.test_set
+    names = [dict(campaign.evaluators.values_list("pk", "name")) for campaign in chosen]
+    yield from _members(plan, translations, chosen)
+    if not TestSet.objects.filter(pk=test_set.pk, segment_count=test_set.segment_count).exists():
+        raise InputError(f"'{test_set}' was deleted or extended during the export.")
+    for campaign, people in zip(chosen, names, strict=True):
+        check_intact(campaign, people)
+    if _outline(test_set, chosen) != before:
+        raise InputError(f"'{test_set}' was changed during the export. Export it again.")
+
+
+def _outline(test_set: TestSet, campaigns: list[Campaign]) -> Outline:
+    """What the manifest promises of the other members: metrics, and each campaign's systems and sample."""
+    metrics = set(CustomMetric.objects.filter(test_set=test_set))
+    plans = [
+        (set(each.systems.all()), set(each.imported_systems.all()), len(each.sample())) for each in campaigns
+    ]
+    return [metrics, plans]
 
 
 def _members(plan: Plan, translations: list[Translation], campaigns: list[Campaign]) -> Iterator[Member]:
@@ -69,6 +103,7 @@ def _description(campaign: Campaign) -> Row:
         "systems": list(campaign.systems.order_by("pk").values_list("name", flat=True)),
         "baseline": campaign.baseline and campaign.baseline.name,
         "sample": campaign.sample(),
+        "stopped": Standing.objects.filter(campaign=campaign, stopped=True).exists(),
         "options": fields_of(layout.Options, campaign),
     }
 
@@ -93,7 +128,7 @@ def _about_items(
         lookups |= {name: f"item__{name}" for name in layout.AboutItem.model_fields}
     for row in _paged(rows, "pk", record.model_fields, lookups):
         if row["system1"] not in systems or row["system2"] not in systems:
-            continue  # That system was added after the export began.
+            continue  # That system was added after the export began, which fails at its end.
         row["system1"], row["system2"] = systems[row["system1"]], systems[row["system2"]]
         if "verdict" in row:
             row["verdict"] = VERDICTS[row["verdict"]]

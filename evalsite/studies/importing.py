@@ -9,7 +9,7 @@ from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.names import checked_name
+from assessments.formats.names import tidy
 from assessments.importing.deletion import hidden_test_set
 from assessments.importing.test_sets import free_name
 from assessments.models import Campaign, Line, Segment, TestSet, Translation
@@ -19,6 +19,8 @@ from metrics.custom import restore_scores, save_combination
 from . import layout
 from .campaigns import CampaignImport
 from .reading import Archive, opened
+
+LONGEST_SUFFIX = 100
 
 
 def import_study(
@@ -52,9 +54,10 @@ def import_study(
 
 
 def _free_title(campaign: layout.Campaign, name: str) -> str:
-    for title in [campaign.name, *([f"{campaign.name} ({name})"] if name else [])]:
+    suffix = f" ({tidy(name)[:LONGEST_SUFFIX]})" if name else ""
+    for title in (campaign.name, campaign.name[: limits.NAME_CHARACTERS - len(suffix)] + suffix):
         if not Campaign.objects.filter(name=title).exists():
-            return checked_name(title, "campaign")
+            return title
     raise InputError(f"There is already a campaign named '{title}'.")
 
 

@@ -1,11 +1,11 @@
 """What a study archive holds. docs/archive.md describes it; a field that is not here does not travel."""
 
+from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
 from assessments.formats import limits
-from assessments.formats.names import clean_name
 
 FORMAT = "evalsite study"
 VERSION = 1
@@ -20,15 +20,24 @@ JUDGMENTS = "campaigns/{}/judgments.jsonl"
 SKIPS = "campaigns/{}/skips.jsonl"
 PROBES = "campaigns/{}/probes.jsonl"
 
+
+def _in_utc(time: datetime) -> datetime:
+    try:
+        return time.astimezone(UTC)
+    except OverflowError:
+        raise ValueError("must lie in the years 1 to 9999") from None
+
+
+# No type here may be stricter than what a site stores, or ever stored: its archive would not open.
 NO_NUL = r"^[^\x00]*$"
-Text = Annotated[str, Field(max_length=limits.SEGMENT_CHARACTERS * 8, pattern=NO_NUL)]
+Text = Annotated[str, Field(pattern=NO_NUL)]
 Label = Annotated[str, Field(max_length=220, pattern=NO_NUL)]
-Name = Annotated[str, AfterValidator(lambda name: clean_name(name, "given"))]
+Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS, pattern=NO_NUL)]
 Language = Annotated[str, Field(pattern=r"^[\w-]{1,35}$")]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Small = Annotated[int, Field(ge=0, lt=2**15)]
 Seconds = Annotated[float, Field(ge=0)]
-Time = Annotated[AwareDatetime, Field(gt="1900-01-01T00:00Z", lt="9000-01-01T00:00Z")]
+Time = Annotated[AwareDatetime, AfterValidator(_in_utc)]
 Verdict = Literal["system1", "tied", "system2"]
 
 
@@ -81,7 +90,7 @@ class Options(Record):
     language: Label
     prompt: Label
     show_context: bool
-    reasons: list[Label]
+    reasons: list[Text]
     check_rate: Small
     repeat_rate: Small
     quota: Count | None
@@ -93,13 +102,14 @@ class Campaign(Record):
     systems: list[str]
     baseline: str | None
     sample: list[Count]
+    stopped: bool | None = None  # Version 0.1.0 did not say.
     options: Options
 
 
 class Study(Header):
     test_set: TestSet
     translations: Annotated[list[Translation], Field(max_length=limits.FILES)]
-    metrics: Annotated[list[Metric], Field(max_length=limits.COLUMNS)]
+    metrics: Annotated[list[Metric], Field(max_length=limits.FILES)]
     campaigns: Annotated[list[Campaign], Field(max_length=limits.FILES)]
 
 
@@ -121,7 +131,7 @@ class Scores(Record):
 
 
 class Evaluator(Record):
-    name: Annotated[str, Field(min_length=1, max_length=200, pattern=NO_NUL)]
+    name: Name
     renamed: bool = False
     quota: Count | None
     left_out: bool

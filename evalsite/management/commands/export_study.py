@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments import jobs
+from assessments import campaigns, jobs
 from assessments.errors import InputError
 from assessments.lookups import test_set_named
 from evalsite.studies.exporting import export_study
@@ -23,6 +23,8 @@ class Command(BaseCommand):
         test_set, path = test_set_named(options["test_set"]), options["file"]
         if current_plan(test_set).tagger:
             jobs.run_pending(test_set)
+        for job in filter(None, map(campaigns.planning, test_set.campaigns.all())):
+            jobs.run_pending(key=job.key)
         try:
             with tempfile.TemporaryDirectory(dir=path.parent) as folder:
                 draft = Path(folder) / "study.zip"
