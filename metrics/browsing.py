@@ -7,6 +7,7 @@ import numpy as np
 from django.db.models import Q, QuerySet
 
 from assessments.models import Line, Segment, Translation
+from assessments.searching import contains
 from metrics.plan import Plan
 from metrics.scores import scores_of
 from metrics.scoring.arrays import Ints, Numbers
@@ -59,8 +60,8 @@ class Browser:
             keep &= self._mask(segments.filter(domain=domain))
         if query:
             lines = Line.objects.filter(translation__in=[*self.plan.references, *self.systems])
-            in_source = segments.filter(_contains("source", query) | Q(document=query))
-            keep &= self._mask(in_source) | self._mask(lines.filter(_contains("text", query)))
+            in_source = segments.filter(contains("source", query) | Q(document=query))
+            keep &= self._mask(in_source) | self._mask(lines.filter(contains("text", query)))
         quality = self.sign * self.scores[0]
         keys = {
             "gap": -abs(self.gaps),
@@ -113,13 +114,6 @@ class Browser:
         gap = self.gaps[number - 1]
         leader = self.systems[0 if gap > 0 else 1].name if abs(gap) > 1e-9 else ""
         return Row(segment, references + systems, _number(abs(gap)), leader)
-
-
-def _contains(field: str, query: str) -> Q:
-    # SQLite ignores case only in ASCII, so other letters are tried in their usual spellings.
-    usual = (query, query.lower(), query.capitalize())
-    spellings = {spelling.encode().lower().decode() for spelling in usual}
-    return Q(*((f"{field}__icontains", spelling) for spelling in spellings), _connector=Q.OR)
 
 
 def _number(value: float) -> float | None:

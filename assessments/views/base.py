@@ -17,6 +17,12 @@ def get_campaign(request: HttpRequest, pk: int) -> Campaign:
     return get_object_or_404(campaigns, pk=pk)
 
 
+def ids_in(request: HttpRequest, name: str) -> list[int]:
+    """The distinct ids that an address gives under this name."""
+    given = request.GET.getlist(name)
+    return list(dict.fromkeys(int(text) for text in given if text.isdecimal() and len(text) < 19))
+
+
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 

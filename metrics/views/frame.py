@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from assessments.access import managed_test_sets, visible_campaigns, visible_test_sets
 from assessments.models import TestSet
 from metrics.plan import Plan
+
+CAMPAIGNS_NAMED = 10
 
 
 def find_test_set(request: HttpRequest, pk: int) -> TestSet:
@@ -34,11 +37,12 @@ def possible_metrics(plan: Plan) -> list[str]:
 
 def render_tab(request: HttpRequest, tab: str, plan: Plan, **context: Any) -> HttpResponse:
     test_set = plan.test_set
+    campaigns = visible_campaigns(request.user).filter(test_set=test_set).order_by("-pk")
     context |= {
         "tab": tab,
         "plan": plan,
         "test_set": test_set,
         "manages": managed_test_sets(request.user).filter(pk=test_set.pk).exists(),
-        "campaigns": visible_campaigns(request.user).filter(test_set=test_set).order_by("-pk"),
+        "campaigns": Paginator(campaigns, CAMPAIGNS_NAMED).page(1),
     }
     return render(request, f"metrics/{tab}.html", context)
