@@ -87,7 +87,10 @@ def scatter(data: Data, key: str) -> Figure:
         axes.invert_xaxis()
     spearman = "" if metric["spearman"] is None else f": Spearman {metric['spearman']:z.2f}"
     axes.set_title(f"{metric['label']}{spearman}", loc="left", fontsize=10)
-    axes.set(xlabel=f"{metric['label']} (better to the right)", ylabel="Expected wins by the people")
+    axes.set(
+        xlabel=f"{metric['label']} on all segments (better to the right)",
+        ylabel="Expected wins by the people",
+    )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     _label_points(axes, x, y, [_short(row["system"], 24) for row in rows])
     return figure

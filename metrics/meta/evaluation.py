@@ -38,27 +38,32 @@ class Evaluation:
         return {key: ItemScores.of(self.items, oriented(key)) for key in self.scores.metrics}
 
     @cached_property
-    def system_levels(self) -> dict[str, SystemLevel]:
-        """The judged segments are resampled along with their verdicts, and the others on their own."""
+    def system_levels(self) -> dict[str, dict[str, SystemLevel]]:
+        """By metric, for its scores on the `full` set and on the `judged` segments.
+
+        The judged segments are resampled along with their verdicts, and the others on their own.
+        """
         unjudged = np.setdiff1d(np.flatnonzero(self.subset), self.judged)
         others = Bootstrap(len(unjudged), len(self.bootstrap.weights) - 1, SEED + 1)
 
         @cache  # Combinations share their parts.
         def resampled(key: str) -> Floats:
-            draws = np.full(self.tournament.expected_wins.shape, np.nan)
+            draws = np.full((2, *self.tournament.expected_wins.shape), np.nan)
             stored = [self.scores.statistics.get((system, key)) for system in self.systems]
             found = {index: statistics for index, statistics in enumerate(stored) if statistics}
             judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
             rest = others.sums_of_each(one.rows[unjudged] for one in found.values())
-            for index, *totals in zip(found, judged, rest, strict=True):
-                draws[:, index] = found[index].score(np.add(*totals))
+            for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
+                draws[0, :, index] = found[index].score(on_judged + on_rest)
+                draws[1, :, index] = found[index].score(on_judged)
             return draws
 
-        def level(key: str) -> SystemLevel:
-            draws = self.scores.metrics[key].evaluate(resampled)
-            return SystemLevel(self.signs[key] * draws, self.tournament.expected_wins)
+        def levels(key: str) -> dict[str, SystemLevel]:
+            full, judged = self.signs[key] * self.scores.metrics[key].evaluate(resampled)
+            people = self.tournament.expected_wins
+            return {"full": SystemLevel(full, people), "judged": SystemLevel(judged, people)}
 
-        return {key: level(key) for key in self.scores.metrics}
+        return {key: levels(key) for key in self.scores.metrics}
 
     def corpus_scores(self) -> dict[str, dict[str, dict[str, float | None]]]:
         return {
@@ -97,14 +102,16 @@ class Evaluation:
                 "signature": metric.signature,
                 "parts": [part.key for part in metric.parts],
                 **self.sentences.describe(self.item_scores[key]),
-                **self.system_levels[key].describe(self.bootstrap),
+                **self.system_levels[key]["full"].describe(self.bootstrap),
+                "judged": self.system_levels[key]["judged"].describe(self.bootstrap),
             }
             for key, metric in self.scores.metrics.items()
         }
 
     def compare_metrics(self) -> dict[str, Any]:
+        full = {key: levels["full"] for key, levels in self.system_levels.items()}
         return {
-            "systems": compare_metrics(self.system_levels, self.bootstrap),
+            "systems": compare_metrics(full, self.bootstrap),
             "sentences": self.sentences.compare(self.item_scores),
         }
 

@@ -1,9 +1,11 @@
 """Whether a metric orders whole systems as the people do."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from assessments.analysis.bootstrap import Bootstrap, mean_of_known, number, ratio
 from assessments.analysis.verdicts import Floats
@@ -21,16 +23,15 @@ class SystemLevel:
     def __init__(self, metric: Floats, human: Floats) -> None:
         self.known = ~np.isnan(metric[0] + human[0])
         metric, human = metric[:, self.known], human[:, self.known]
-        by_metric, by_people = _signs(metric), _signs(human)
         self.systems = int(self.known.sum())
         self.pairs = self.systems * (self.systems - 1) // 2
-        alike = (by_metric == by_people).sum(axis=(1, 2)) - self.systems
+        by_metric, by_people = _signs(metric), _signs(human)
         self.draws = {
-            "pairwise_accuracy": ratio(alike / 2, self.pairs),
+            "pairwise_accuracy": ratio((by_metric == by_people).sum(axis=1), self.pairs),
             "pearson": _cosine(_centred(metric), _centred(human)),
             # Wins minus losses against the other systems is a centred rank, with ties averaged.
-            "spearman": _cosine(by_metric.sum(axis=2), by_people.sum(axis=2)),
-            "kendall": _cosine(by_metric.reshape(len(metric), -1), by_people.reshape(len(human), -1)),
+            "spearman": _cosine(*(signs @ _sides(self.systems) for signs in (by_metric, by_people))),
+            "kendall": _cosine(by_metric, by_people),
         }
         if self.systems < FEWEST_TO_COMPUTE:
             self.draws |= dict.fromkeys(CORRELATIONS, np.full(len(metric), np.nan))
@@ -53,7 +54,17 @@ def compare_metrics(levels: Mapping[str, SystemLevel], bootstrap: Bootstrap) -> 
 
 
 def _signs(values: Floats) -> Floats:
-    return np.asarray(np.sign((values[:, :, None] - values[:, None, :]).round(10)))
+    """Which system is ahead, as `[draw, pair]`."""
+    first, second = np.triu_indices(values.shape[1], 1)
+    return np.asarray(np.sign((values[:, first] - values[:, second]).round(10)))
+
+
+@cache
+def _sides(systems: int) -> sparse.csr_array:
+    """As `[pair, system]`: 1 for a pair's first system, and -1 for its second."""
+    first, second = np.triu_indices(systems, 1)
+    each = sparse.csr_array(np.eye(systems))
+    return each[first] - each[second]
 
 
 def _centred(values: Floats) -> Floats:

@@ -9,8 +9,9 @@ CORRELATIONS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendal
 
 
 def full_scores(report: Report) -> Table:
-    whole = "whole domain" if report.options.domain else "full test set"
-    return _scores(report.data, "full", f"Scores on the {whole}", "Corpus scores over all its segments.")
+    return _scores(
+        report.data, "full", f"Scores on the {_whole(report)}", "Corpus scores over all its segments."
+    )
 
 
 def judged_scores(report: Report) -> Table:
@@ -18,6 +19,10 @@ def judged_scores(report: Report) -> Table:
     table = _scores(report.data, "judged", "Scores on the judged segments", explanation)
     table.folded = len(table.rows) > 6
     return table
+
+
+def _whole(report: Report) -> str:
+    return "whole domain" if report.options.domain else "full test set"
 
 
 def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
@@ -91,27 +96,36 @@ def system_level(report: Report) -> Table:
     metrics = {key: metric for key, metric in data["metrics"].items() if metric["systems"] >= 2}
     fewest = data["settings"]["fewest_systems_for_correlation"]
     few = any(metric["systems"] < fewest for metric in metrics.values())
+
+    def columns(group: str) -> list[Column]:
+        return [
+            Column("Systems", Kind.COUNT, group),
+            *(Column(title, Kind.NUMBER, group) for title in CORRELATIONS.values()),
+            Column("Pairwise accuracy", Kind.PERCENT, group),
+        ]
+
+    def cells(level: Data) -> list[Cell]:
+        names = (*CORRELATIONS, "pairwise_accuracy")
+        return [Cell(level["systems"]), *(Cell(level[n], interval=level[f"{n}_interval"]) for n in names)]
+
+    whole = _whole(report).capitalize()
     table = Table(
         "system-level",
         "Does a metric rank the systems as people do?",
-        "Each metric's scores against the systems' expected wins; pairwise accuracy is the share of system "
-        "pairs that it puts in the same order. Brackets hold 95% intervals for these systems, not for "
-        "others. "
+        f"Each metric's scores against the systems' expected wins: its scores on the {_whole(report)}, and "
+        "on just the segments that people judged. Pairwise accuracy is the share of system pairs that it "
+        "puts in the same order. Brackets hold 95% intervals for these systems, not for others. "
         + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
         [
             Column("Metric"),
-            Column("Systems", Kind.COUNT),
-            *(Column(title, Kind.NUMBER) for title in CORRELATIONS.values()),
-            Column("Pairwise accuracy", Kind.PERCENT),
-            Column("Against the best"),
+            *columns(whole),
+            Column("Against the best", group=whole),
+            *columns("Judged segments"),
         ],
     )
     for key in in_order(metrics, comparison):
-        figures = [
-            Cell(metrics[key][name], interval=metrics[key][f"{name}_interval"])
-            for name in (*CORRELATIONS, "pairwise_accuracy")
-        ]
-        table.add(label(data, key), metrics[key]["systems"], *figures, standing(key, comparison))
+        metric = metrics[key]
+        table.add(label(data, key), *cells(metric), standing(key, comparison), *cells(metric["judged"]))
     return table.without_empty_columns()
 
 

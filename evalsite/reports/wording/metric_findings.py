@@ -63,6 +63,7 @@ def _system_level(data: Data) -> Finding | None:
     elif better:
         headline += f", and {label(data, better[0])} follows it better"
     metric = data["metrics"][subject]
+    judged = metric["judged"]["spearman"]
     low, high = metric["spearman_interval"] or (-1, 1)
     if high - low > 1 and not better:
         headline = f"It is too early to say how well {label(data, subject)} follows the human ranking"
@@ -71,8 +72,9 @@ def _system_level(data: Data) -> Finding | None:
     return finding(
         "system_level",
         f"{headline}.",
-        f"Over {metric['systems']} systems, its Spearman correlation with the people is "
+        f"Over {metric['systems']} systems and all segments, its Spearman correlation with the people is "
         f"{with_interval(value, metric['spearman_interval'])}{f', against {others}' if ahead else ''}.",
+        "" if judged in (None, value) else f"On the judged segments alone it is {judged:z.2f}.",
         _not_told_apart(data, best, as_good),
     )
 
@@ -82,18 +84,24 @@ def _too_few_systems(data: Data) -> Finding | None:
     if systems < 2 or systems >= data["settings"]["fewest_systems_for_correlation"]:
         return None
     widest = {key: metric for key, metric in data["metrics"].items() if metric["systems"] == systems}
-    right = [key for key, metric in widest.items() if metric["pairwise_accuracy"] == 1]
-    who = "Every metric" if len(right) == len(widest) else labels(data, right) or "No metric"
-    verb = "put" if 1 < len(right) < len(widest) else "puts"
+    full = _who_orders(data, widest)
+    judged = _who_orders(data, {key: metric["judged"] for key, metric in widest.items()})
+    verdict = f"By the scores on all segments, {full} them in the order of their expected wins."
+    if judged != full:
+        verdict += f" On the judged segments alone, {judged} them in that order."
     clusters = [row["cluster"] for row in data["ranking"] if row["cluster"]]
     settled = len(set(clusters)) == len(clusters)
     return finding(
         "system_level",
         f"{systems} systems are too few for a correlation to say which metric ranks best.",
-        f"{who} {verb} them in the order of their expected wins."
-        if settled
-        else "The people's own order of them is not settled either.",
+        verdict if settled else "The people's own order of them is not settled either.",
     )
+
+
+def _who_orders(data: Data, levels: Data) -> str:
+    right = [key for key, level in levels.items() if level["pairwise_accuracy"] == 1]
+    who = "every metric" if len(right) == len(levels) else labels(data, right) or "no metric"
+    return f"{who} {'put' if 1 < len(right) < len(levels) else 'puts'}"
 
 
 def _contradictions(data: Data) -> list[Finding]:
