@@ -15,6 +15,9 @@ class StoredReport(models.Model):
     stamp = models.CharField(max_length=64, help_text="Stands for everything that it was computed from.")
     # Text, because PostgreSQL's JSON type would reorder the keys.
     figures = models.TextField(help_text="JSON, in which an evaluator is an id and has no name.")
+    for_visitor = models.BooleanField(
+        default=False, help_text="Asked for through a share link, with options."
+    )
     ready = models.BooleanField(default=False, help_text="Whether its arrays are all stored.")
     created = models.DateTimeField(default=timezone.now)
 

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from assessments.models import Campaign
 
+from .listed import listed_judgments, listed_skips
 from .models import StoredReport
 from .options import Options
 from .wording.findings import list_findings
@@ -52,6 +53,7 @@ class Report:
             "notes": [],
             **json.loads(self.stored.figures),
         }
+        self._quote_remarks(data["remarks"])
         self._name_evaluators(data)
         return data | {
             "findings": list_findings(data),
@@ -123,6 +125,16 @@ class Report:
             if campaign.planned
             else None,
         }
+
+    def _quote_remarks(self, remarks: Data) -> None:
+        for kind, listed in (
+            ("comment", listed_judgments(self.campaign).exclude(comment="").values_list("pk", "comment")),
+            ("skip", listed_skips(self.campaign).values_list("pk", "skip_reason")),
+        ):
+            rows = {row.pop("id"): row for row in remarks[f"{kind}s"]}
+            texts = dict(listed.filter(pk__in=rows))
+            remarks[f"{kind}s"] = [row | {"text": texts[pk]} for pk, row in rows.items() if pk in texts]
+            remarks[f"{kind}_count"] -= len(rows) - len(texts)
 
     def _name_evaluators(self, data: Data) -> None:
         def name(pk: int) -> str:

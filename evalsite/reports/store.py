@@ -1,9 +1,14 @@
-"""Gives a campaign's report, and computes it again when something has changed."""
+"""Gives a campaign's report, and computes it again when something has changed.
+
+`user_id` is who asks, or None for a visitor with a share link.
+"""
 
 import hashlib
 import json
 from datetime import timedelta
+from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
@@ -17,9 +22,12 @@ from .models import StoredArray, StoredReport
 from .options import Options
 from .report import Report
 
-# Raise this whenever the stored figures or arrays change in shape or meaning.
-LAYOUT = 3
+# Raise this whenever the stored figures or arrays change in shape or meaning. Others are never served.
+LAYOUT = 4
+# So many for accounts, and as many again for visitors, who therefore displace none of a lead's.
 KEPT_PER_CAMPAIGN = 6
+# Fewer than a worker has threads, so that no one client holds up scoring or anyone else's report.
+QUEUED_PER_ACCOUNT = 2
 # Memory grows with the square of the systems, and reaches about 1.5 GB here.
 MOST_SYSTEMS = 120
 # A web process computes a report itself up to this much work (see `_work`), which takes
@@ -32,7 +40,9 @@ def current_report(campaign: Campaign, options: Options | None = None) -> Report
     return Report(campaign, _refresh(campaign, options or Options()))
 
 
-def latest_report(campaign: Campaign, options: Options, limit: int = PATIENT) -> Report | None:
+def latest_report(
+    campaign: Campaign, options: Options, user_id: int | None, limit: int = PATIENT
+) -> Report | None:
     """For a web process: current if that takes little work, and otherwise left to the worker.
 
     Meanwhile this gives the last report, marked `out_of_date`, or None if there is none yet.
@@ -41,10 +51,21 @@ def latest_report(campaign: Campaign, options: Options, limit: int = PATIENT) ->
     if stored and stored.stamp == stamp(campaign):
         return Report(campaign, stored)
     if _work(campaign) <= limit:
-        return current_report(campaign, options)
-    _check(campaign, options)
-    jobs.enqueue(refresh_report, campaign_id=campaign.pk, margin=options.margin, domain=options.domain)
+        return Report(campaign, _refresh(campaign, options, _is_visitors_own(options, user_id)))
+    ask_worker(campaign, options, user_id)
     return Report(campaign, stored, out_of_date=True) if stored else None
+
+
+def ask_worker(campaign: Campaign, options: Options, user_id: int | None) -> None:
+    """Queue the report, unless it is queued or this client has had their share. Whoever waits asks again."""
+    if not _may_queue(campaign, options, user_id):  # So a flood of requests costs no write.
+        return
+    _check(campaign, options)
+    with transaction.atomic():
+        # Requests that come together take turns.
+        list(Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).values_list("pk"))
+        if _may_queue(campaign, options, user_id):
+            jobs.enqueue(refresh_report, **_call(campaign, options), user_id=user_id)
 
 
 def report_version(campaign: Campaign, options: Options, versions: list[int]) -> Report | None:
@@ -59,20 +80,51 @@ def newest_version(campaign: Campaign, options: Options) -> tuple[int, str]:
 
 
 def last_job(campaign: Campaign, options: Options) -> Job | None:
-    arguments = {"campaign_id": campaign.pk, "margin": options.margin, "domain": options.domain}
-    mine = Job.objects.filter(function__endswith=".refresh_report", arguments__campaign_id=campaign.pk)
-    return next((job for job in mine.order_by("-pk")[:20] if job.arguments == arguments), None)
+    call = _call(campaign, options)
+    mine = _jobs().filter(arguments__campaign_id=campaign.pk)
+    return next((job for job in mine.order_by("-pk")[:20] if call.items() <= job.arguments.items()), None)
 
 
-def refresh_report(job: Job, campaign_id: int, margin: float, domain: str) -> None:
+def refresh_report(
+    job: Job, campaign_id: int, margin: float, domain: str, user_id: int | None = None
+) -> None:
     if campaign := Campaign.objects.filter(pk=campaign_id).first():
-        _refresh(campaign, Options(margin, domain))
+        options = Options(margin, domain)
+        _refresh(campaign, options, _is_visitors_own(options, user_id))
 
 
 def stamp(campaign: Campaign) -> str:
     fields = ("revision", "adaptive", "auto_stop")
     state = Campaign.objects.filter(pk=campaign.pk).values_list(*fields).first()
     return f"{LAYOUT}:" + hashlib.sha1(f"{state}{scores_version(campaign.test_set)}".encode()).hexdigest()
+
+
+def _jobs() -> QuerySet[Job]:
+    return Job.objects.filter(function__endswith=".refresh_report")
+
+
+def _call(campaign: Campaign, options: Options) -> dict[str, Any]:
+    return {"campaign_id": campaign.pk, "margin": options.margin, "domain": options.domain}
+
+
+def _is_visitors_own(options: Options, user_id: int | None) -> bool:
+    """The report that a link opens is everyone's. One with other options is not."""
+    return user_id is None and options != Options()
+
+
+def _may_queue(campaign: Campaign, options: Options, user_id: int | None) -> bool:
+    pending = _jobs().filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+    queued = [
+        (call["campaign_id"], Options(call["margin"], call["domain"]), call.get("user_id"))
+        for call in pending.values_list("arguments", flat=True)
+    ]
+    if any((pk, chosen) == (campaign.pk, options) for pk, chosen, _ in queued):
+        return False
+    if user_id:
+        return sum(asker == user_id for _, _, asker in queued) < QUEUED_PER_ACCOUNT
+    # Visitors cannot be told apart, so all of a campaign's share one place.
+    taken = any(pk == campaign.pk and _is_visitors_own(chosen, asker) for pk, chosen, asker in queued)
+    return not (taken and _is_visitors_own(options, user_id))
 
 
 def _stored(campaign: Campaign, options: Options) -> QuerySet[StoredReport]:
@@ -97,7 +149,7 @@ def _check(campaign: Campaign, options: Options) -> None:
         raise InputError(f"The test set “{campaign.test_set}” has no domain “{options.domain}”.")
 
 
-def _refresh(campaign: Campaign, options: Options) -> StoredReport:
+def _refresh(campaign: Campaign, options: Options, for_visitor: bool = False) -> StoredReport:
     # Taken first: whatever changes during the work leaves the result marked as out of date.
     before = stamp(campaign)
     if stored := _stored(campaign, options).filter(stamp=before).first():
@@ -111,20 +163,24 @@ def _refresh(campaign: Campaign, options: Options) -> StoredReport:
         margin=options.margin,
         domain=options.domain,
         stamp=before,
+        for_visitor=for_visitor,
         figures=json.dumps(figures, allow_nan=False),
     )
     # Many short transactions, so that no evaluator waits for one long one.
     for name, array in arrays.items():
         StoredArray.objects.create(report=stored, name=name, content=to_bytes(array))
     StoredReport.objects.filter(pk=stored.pk).update(ready=True)
-    _forget_old(campaign)
+    _forget_old(campaign, for_visitor)
     return stored
 
 
-def _forget_old(campaign: Campaign) -> None:
-    reports = StoredReport.objects.filter(campaign=campaign).order_by("-pk").only("pk")
+def _forget_old(campaign: Campaign, for_visitor: bool) -> None:
+    reports = (
+        StoredReport.objects.filter(campaign=campaign, for_visitor=for_visitor).order_by("-pk").only("pk")
+    )
     # An unfinished one may be in the hands of another process, unless it is old.
     if oldest_kept := reports.filter(ready=True)[KEPT_PER_CAMPAIGN - 1 :].first():
-        old = reports.filter(pk__lt=oldest_kept.pk)
+        usual, _ = newest_version(campaign, Options())
+        old = reports.filter(pk__lt=oldest_kept.pk).exclude(pk=usual)
         for report in old.filter(Q(ready=True) | Q(created__lt=timezone.now() - timedelta(hours=1))):
             report.delete()

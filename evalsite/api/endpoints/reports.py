@@ -168,7 +168,8 @@ def revoke_report_link(request: Request, pk: int, link_id: int) -> None:
 
 def _latest(request: Request, pk: int, query: dict[str, Any]) -> FullReport | None:
     campaign, options = campaigns.visible(request, pk), Options.parse(query)
-    job, report = store.last_job(campaign, options), store.latest_report(campaign, options)
+    job = store.last_job(campaign, options)
+    report = store.latest_report(campaign, options, request.user.pk)
     if job and job.state == Job.State.FAILED and (report is None or report.out_of_date):
         raise Refusal(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
     return report

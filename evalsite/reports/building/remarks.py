@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from assessments.models import Showing
-
+from ..listed import listed_judgments, listed_skips
 from .study import ITEM, Study
 
 # The report quotes this many of each. The sentences pages have them all.
@@ -17,15 +16,10 @@ SAID = (*ITEM, "item__system1__name", "item__system2__name", "evaluator")
 
 def collect_remarks(study: Study) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
     """The report's section, and the item keys behind each of its counts."""
-    skipped = Showing.objects.filter(
-        evaluator__campaign=study.campaign,
-        evaluator__left_out=False,
-        state=Showing.State.SKIPPED,
-        item__isnull=False,
-    )
-    comments = study.in_domain(study.counted.exclude(comment="").values_list(*SAID, "comment"))
-    skips = study.in_domain(skipped.values_list(*SAID, "skip_reason"))
-    ticked = study.in_domain(study.counted.exclude(reasons=[]).values_list(*SAID, "verdict", "reasons"))
+    judgments = listed_judgments(study.campaign)
+    comments = study.in_domain(judgments.exclude(comment="").values_list(*SAID, "comment", "pk"))
+    skips = study.in_domain(listed_skips(study.campaign).values_list(*SAID, "skip_reason", "pk"))
+    ticked = study.in_domain(judgments.exclude(reasons=[]).values_list(*SAID, "verdict", "reasons"))
     ticks = [(*row[:-1], reason) for row in ticked for reason in set(row[-1])]
     reasons = list(dict.fromkeys([*study.campaign.reasons, *sorted({tick[-1] for tick in ticks})]))
 
@@ -57,9 +51,10 @@ def _entries(study: Study, rows: list[tuple[Any, ...]]) -> NDArray[Any]:
 
 
 def _quote(study: Study, rows: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
+    """Without the words, which `Report` looks up by `id` on each reading."""
     names = {pk: name for name, pk, _ in study.evaluators}
     ordered = sorted(rows, key=lambda row: (row[0], sorted(row[3:5]), names.get(row[5], ""), row[6]))
     return [
-        {"segment": segment, "system1": min(a, b), "system2": max(a, b), "evaluator": evaluator, "text": text}
-        for segment, _, _, a, b, evaluator, text in ordered[:MOST_QUOTED]
+        {"segment": segment, "system1": min(a, b), "system2": max(a, b), "evaluator": evaluator, "id": pk}
+        for segment, _, _, a, b, evaluator, _, pk in ordered[:MOST_QUOTED]
     ]

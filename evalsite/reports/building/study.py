@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from assessments.analysis.evaluators import LEFT, RIGHT
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
 from assessments.campaigns import pairs
-from assessments.models import Campaign, Judgment
+from assessments.models import Campaign
 
 ROWS_AT_ONCE = 50_000
 ITEM = ("item__segment", "item__system1", "item__system2")
@@ -100,10 +100,6 @@ class Study:
         self.sides = np.select([for_left > 0, for_left < 0], [LEFT, RIGHT], TIED)
         self.seconds = seconds[counted]
         self.sides_unknown = int(np.isnan(swapped[counted]).sum())
-
-    @property
-    def counted(self) -> QuerySet[Judgment]:
-        return Judgment.objects.filter(campaign=self.campaign).counted()
 
 
 def _read(rows: QuerySet[Any], *fields: str) -> Floats:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from assessments.errors import InputError
@@ -29,6 +30,8 @@ def as_data(reports: Sequence[Report]) -> dict[str, Any]:
 
 def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes:
     """The whole report, or the table or chart whose key is `part`."""
+    # A file travels on, so it links to no page: a share link's address is its secret.
+    reports = [replace(report, home="") for report in reports]
     content = _export_part(reports, file_format, part) if part else _export_whole(reports, file_format)
     return content.encode() if isinstance(content, str) else content
 

@@ -8,10 +8,11 @@ from typing import Any
 from django.db.models import Q
 
 from assessments.analysis.verdicts import Ints, find
-from assessments.models import Item, Judgment, Line, Segment, Showing
+from assessments.models import Item, Judgment, Line, Segment
 from metrics.scoring.colouring import Span, colour
 from metrics.storage import from_bytes
 
+from ..listed import listed_judgments, listed_skips
 from ..tables.coincidence import scored_metrics
 from .selection import Selection
 
@@ -97,6 +98,7 @@ def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) 
     def card_of(item: Item) -> Card:
         return places[item.segment, item.system1_id, item.system2_id]
 
+    listed = set(listed_judgments(report.campaign).filter(item__in=items).values_list("pk", flat=True))
     for judgment in (
         Judgment.objects.filter(item__in=items).select_related("evaluator").order_by("attempt", "pk")
     ):
@@ -110,11 +112,10 @@ def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) 
                 "evaluator": report.evaluator_names.get(judgment.evaluator_id),
                 "verdict": f"prefers {preferred}" if preferred else "calls a tie",
                 "uncounted": uncounted,
-                "reasons": judgment.reasons,
-                "text": judgment.comment,
+                **({"reasons": judgment.reasons, "text": judgment.comment} if judgment.pk in listed else {}),
             }
         )
-    for skip in Showing.objects.filter(item__in=items, state=Showing.State.SKIPPED).order_by("pk"):
+    for skip in listed_skips(report.campaign).filter(item__in=items).order_by("pk"):
         remark = {
             "evaluator": report.evaluator_names.get(skip.evaluator_id),
             "verdict": "skipped it",

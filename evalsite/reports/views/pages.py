@@ -53,12 +53,16 @@ def _progress(scope: Scope) -> dict[str, str] | None:
     # Jobs are read first: one that ends in between has stored its report by then.
     jobs = [store.last_job(campaign, scope.options) for campaign in scope.campaigns]
     newest = [store.newest_version(campaign, scope.options) for campaign in scope.campaigns]
+    waiting = False
     for campaign, job, (version, stamp) in zip(scope.campaigns, jobs, newest, strict=True):
         unchanged = not version or version in scope.versions
-        if job and job.state != Job.State.DONE and unchanged and stamp != store.stamp(campaign):
-            return (
-                None if job.is_pending else {"state": "failed", "reason": "" if scope.shared else job.message}
-            )
+        if unchanged and stamp != store.stamp(campaign):
+            if job and job.state == Job.State.FAILED:
+                return {"state": "failed", "reason": "" if scope.shared else job.message}
+            store.ask_worker(campaign, scope.options, scope.user_id)  # It may have had to wait its turn.
+            waiting = True
+    if waiting:
+        return None
     return {"state": "ready", "query": scope.query([version for version, _ in newest])}
 
 

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from assessments.access import visible_campaigns
 from assessments.errors import InputError
 from assessments.models import Campaign
+from assessments.views.base import ids_in
 
 from .. import store
 from ..models import ShareLink
@@ -31,14 +32,19 @@ class Scope:
     # The address of the page, under which its tables, charts and files are found.
     home: str
     versions: list[int]
-    shared: bool = False
+    # None for a visitor with a share link, even one who is logged in.
+    user_id: int | None
     compared: bool = False
+
+    @property
+    def shared(self) -> bool:
+        return self.user_id is None
 
     def reports(self, limit: int = store.PATIENT) -> list[Report]:
         """The versions that the request names, or else the latest. Empty while one is still to be made."""
         found = [
             store.report_version(campaign, self.options, self.versions)
-            or store.latest_report(campaign, self.options, limit)
+            or store.latest_report(campaign, self.options, self.user_id, limit)
             for campaign in self.campaigns
         ]
         ready = [report for report in found if report]
@@ -96,20 +102,16 @@ def _scope(request: HttpRequest, pk: int | None, token: str) -> Scope:
         )
     else:
         campaigns, home = _several(request), reverse("compare_reports")
-    options, versions = Options.parse(request.GET), _numbers(request, "version")
-    return Scope(campaigns, options, home, versions, shared=bool(token), compared=pk is None and not token)
+    options, versions = Options.parse(request.GET), ids_in(request, "version")
+    user_id = None if token else request.user.pk
+    return Scope(campaigns, options, home, versions, user_id, compared=pk is None and not token)
 
 
 def _several(request: HttpRequest) -> list[Campaign]:
-    ids = _numbers(request, "campaign")
+    ids = ids_in(request, "campaign")
     if not 1 <= len(ids) <= MOST_CAMPAIGNS:
         raise InputError(f"Tick up to {MOST_CAMPAIGNS} campaigns on the home page to see them in one report.")
     found = visible_campaigns(request.user).in_bulk(ids)
     if len(found) < len(ids):
         raise Http404
     return [found[pk] for pk in ids]
-
-
-def _numbers(request: HttpRequest, name: str) -> list[int]:
-    given = request.GET.getlist(name)
-    return list(dict.fromkeys(int(text) for text in given if text.isdecimal() and len(text) < 19))
