@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def forget_summaries(apps, schema_editor):
+def forget_summaries(apps: Any, schema_editor: Any) -> None:
     """One that a huge score went into holds infinities. The worker makes them again."""
     apps.get_model("metrics", "Summary").objects.filter(score__basis="outside").delete()
 
