@@ -54,7 +54,7 @@ class Evaluation:
             judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
             rest = others.sums_of_each(one.rows[unjudged] for one in found.values())
             for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
-                draws[0, :, index] = found[index].score(np.add(on_judged, on_rest))
+                draws[0, :, index] = found[index].score(np.asarray(on_judged + on_rest))
                 draws[1, :, index] = found[index].score(on_judged)
             return draws
 
