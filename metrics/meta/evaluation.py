@@ -54,8 +54,7 @@ class Evaluation:
             judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
             rest = others.sums_of_each(one.rows[unjudged] for one in found.values())
             for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
-                draws[0, :, index] = found[index].score(np.asarray(on_judged + on_rest))
-                draws[1, :, index] = found[index].score(on_judged)
+                draws[:, :, index] = found[index].score(np.array([on_judged + on_rest, on_judged]))
             return draws
 
         def levels(key: str) -> dict[str, SystemLevel]:

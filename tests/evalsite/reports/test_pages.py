@@ -14,6 +14,7 @@ from evalsite.reports.models import StoredReport
 from evalsite.reports.outline import all_charts
 from evalsite.reports.store import current_report
 from metrics.custom import save_scores
+from metrics.models import CustomMetric
 from metrics.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_judged_campaign, make_test_set
@@ -200,6 +201,7 @@ def test_the_found_metric_is_saved_with_one_click_and_scores_as_promised(lead, l
     lead_client.post(
         form.action, {"name": form.fields["name"], "part": form.xpath(".//*[@name='part']/@value")}
     )
+    assert CustomMetric.objects.get(key="comb_found").owner == lead
     saved = report_of(campaign)["metrics"]["comb_found"]
     assert (saved["parts"], saved["coincidence"]["all"]["share"]) == (["early", "late"], 1)
     assert "already have it, as comb_found" in words(read(lead_client, home(campaign)))
