@@ -98,10 +98,9 @@ def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) 
     def card_of(item: Item) -> Card:
         return places[item.segment, item.system1_id, item.system2_id]
 
-    listed = set(listed_judgments(report.campaign).filter(item__in=items).values_list("pk", flat=True))
-    for judgment in (
-        Judgment.objects.filter(item__in=items).select_related("evaluator").order_by("attempt", "pk")
-    ):
+    judgments = Judgment.objects.filter(item__in=items)
+    listed = set(listed_judgments(report.campaign).filter(pk__in=judgments).values_list("pk", flat=True))
+    for judgment in judgments.select_related("evaluator").order_by("attempt", "pk"):
         item = items[judgment.item_id]
         preferred = {1: names[item.system1_id], 0: None, -1: names[item.system2_id]}[judgment.verdict]
         uncounted = _why_uncounted(judgment)
