@@ -3,12 +3,14 @@
 import logging
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import Resolver404, resolve
 from django.views.decorators.csrf import csrf_exempt
 
 from assessments.models import Campaign
@@ -21,6 +23,20 @@ MAX_BODY_BYTES = 64_000
 
 logger = logging.getLogger(__name__)
 Call = Callable[..., dict[str, Any]]
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def shortcut(get_response: Handler) -> Handler:
+    """Answer these calls ahead of the middleware for sessions, forms and logins, which they never use."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith("/api/v1/judging/"):
+            with suppress(Resolver404):
+                view, _, arguments = resolve(request.path_info, "assessments.urls")
+                return view(request, **arguments)
+        return get_response(request)
+
+    return middleware
 
 
 def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
@@ -57,8 +73,10 @@ def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
 
 @call("PUT")
 def answer_pair(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
-    # Read before the transaction, so that a slow sender holds nobody up.
-    body = request.read(MAX_BODY_BYTES)
+    # Anyone can call this, so it must not ask the server for a large body.
+    if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
+        raise Refusal(400, "invalid", f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.")
+    body = request.body
     with connection.cursor() as cursor:
         with transaction.atomic():
             at = desk.take(cursor, token, changes_report=True)

@@ -14,7 +14,10 @@ def load_site() -> Callable[..., Any]:
     die_with_parent()
     # A thread that holds the database's write lock must not wait long for one that computes.
     sys.setswitchinterval(0.0005)
-    return get_wsgi_application()
+    site = get_wsgi_application()
+    from evalsite.serving.gateway import Gateway
+
+    return Gateway(site)
 
 
 def run_worker() -> None:

@@ -1,4 +1,4 @@
-"""The web server: granian, with several processes of a few threads each."""
+"""The web server: granian, with several processes."""
 
 import copy
 import ipaddress
@@ -11,13 +11,12 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from granian import Granian
-from granian.constants import HTTPModes, Interfaces
+from granian.constants import HTTPModes, Interfaces, PyRuntimes
 from granian.log import LogLevels
 
 from assessments.errors import InputError
 from evalsite.serving.children import load_site
 
-THREADS = 4
 # Idle keep-alive connections count too, and every open judging page has one.
 CONNECTIONS_PER_PROCESS = 2048
 STOP_SECONDS = 3
@@ -62,12 +61,12 @@ def serve(address: Address, processes: int, on_ready: Callable[[], None]) -> Non
         "evalsite",
         address=address.host,
         port=address.port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
+        py_runtime=PyRuntimes.threading,
+        blocking_threads=CONNECTIONS_PER_PROCESS,
         http=HTTPModes.http1,
         websockets=False,
         workers=processes,
-        blocking_threads=THREADS,
-        blocking_threads_idle_timeout=600,
         backpressure=CONNECTIONS_PER_PROCESS,
         respawn_failed_workers=True,
         workers_kill_timeout=STOP_SECONDS,
