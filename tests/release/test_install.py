@@ -72,13 +72,20 @@ def test_the_whole_study_runs_outside_the_checkout(package, tmp_path):
         assert "<svg" in site.run("report", "study", "--format", "html")
 
 
+def required(lines, **platform):
+    return [each for each in map(Requirement, lines) if not each.marker or each.marker.evaluate(platform)]
+
+
+def test_intel_macs_get_the_last_numba_with_wheels_for_them():
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    pins = required(lines, sys_platform="darwin", platform_machine="x86_64")
+    [numba] = [pin for pin in pins if pin.name == "numba"]
+    assert str(numba.specifier).startswith("==0.62.")
+
+
 def test_every_imported_library_is_pinned_for_users():
-    pins = {
-        Requirement(line).name: Requirement(line)
-        for line in (ROOT / "requirements.txt").read_text().splitlines()
-    }
-    for line in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]:
-        wanted = Requirement(line)
+    pins = {pin.name: pin for pin in required((ROOT / "requirements.txt").read_text().splitlines())}
+    for wanted in required(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]):
         [pin] = pins[canonicalize_name(wanted.name)].specifier
         assert pin.version in wanted.specifier
 
