@@ -1,11 +1,14 @@
 """The publishers' models, and fetching them."""
 
+import hashlib
 import json
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from http.client import HTTPException, HTTPResponse
+from typing import Any
 from urllib.request import Request, urlopen
 
 from assessments.errors import InputError
@@ -16,7 +19,9 @@ from metrics.tagging.files import LARGEST, ModelFile, parse_model
 SPACY_VERSION = "3.8.0"
 SPACY_RELEASES = "https://github.com/explosion/spacy-models/releases/download"
 SPACY_META = "https://raw.githubusercontent.com/explosion/spacy-models/master/meta"
-UDPIPE_FILES = "https://lindat.mff.cuni.cz/repository/server/api/core/bitstreams/handle/11234/1-3131"
+LINDAT = "https://lindat.mff.cuni.cz/repository/server/api/core"
+UDPIPE_FILES = f"{LINDAT}/bitstreams/handle/11234/1-3131"
+UDPIPE_LIST = f"{LINDAT}/metadatabitstreams/search/byHandle?handle=11234/1-3131&fileGrpType=ORIGINAL&size=200"
 UDPIPE_LICENCE = "CC BY-NC-SA 4.0"
 TIMEOUT = 15
 
@@ -34,6 +39,8 @@ UDPIPE_TREEBANKS = """
     sr:serbian-set sv:swedish-talbanken ta:tamil-ttb te:telugu-mtg tr:turkish-imst ug:uyghur-udt
     uk:ukrainian-iu ur:urdu-udtb vi:vietnamese-vtb wo:wolof-wtb zh:chinese-gsdsimp zh:chinese-gsd
 """
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -53,11 +60,11 @@ def offers(language: str = "") -> list[Offer]:
     found = []
     for code in SPACY_LANGUAGES.split():
         name = f"{code}_core_{'web' if code == 'en' else 'news'}_sm-{SPACY_VERSION}"
-        found.append(Offer(name, "spacy", code, _url(f"{SPACY_RELEASES}/{name}", f"{name}-py3-none-any.whl")))
+        found.append(Offer(name, "spacy", code, _url(f"{SPACY_RELEASES}/{name}/{name}-py3-none-any.whl")))
     for entry in UDPIPE_TREEBANKS.split():
         code, treebank = entry.split(":")
         name = f"{treebank}-ud-2.5-191206"
-        found.append(Offer(name, "udpipe", code, _url(UDPIPE_FILES, f"{name}.udpipe"), UDPIPE_LICENCE))
+        found.append(Offer(name, "udpipe", code, _url(f"{UDPIPE_FILES}/{name}.udpipe"), UDPIPE_LICENCE))
     return [offer for offer in found if not language or offer.language == base_language(language)]
 
 
@@ -80,8 +87,7 @@ def look_up(offer: Offer) -> Offer:
     with _open(offer.url) as response:
         offer = replace(offer, size=response.length)
     if offer.kind == "spacy":
-        with _open(_url(SPACY_META, f"{offer.name}.json")) as response:
-            offer = replace(offer, licence=str(json.loads(response.read(limits.MB))["license"]))
+        offer = replace(offer, licence=str(_spacy_meta(offer).get("license", "")))
     return offer
 
 
@@ -96,12 +102,43 @@ def download(offer: Offer, report: Callable[[float], None]) -> ModelFile:
             report(len(data) / size if size else 0)
     if size and len(data) < size:
         raise InputError(f"The download of {offer.url} broke off. Try again.")
-    model = parse_model(offer.url.rpartition("/")[2], bytes(data))
+    _verify(offer, data)
+    model = parse_model(_file_name(offer.url), bytes(data))
     return replace(model, licence=model.licence or offer.licence)
 
 
-def _url(folder: str, name: str) -> str:
-    return f"{os.environ.get('EVALSITE_TAGGER_MIRROR', '').rstrip('/') or folder}/{name}"
+def _verify(offer: Offer, data: bytearray) -> None:
+    if offer.kind == "spacy":
+        algorithm, published = "sha256", _spacy_meta(offer).get("checksum_whl")
+    else:
+        algorithm, published = "md5", _udpipe_checksums().get(_file_name(offer.url))
+    if not published:
+        logger.warning("No checksum was found for %s, so it was not verified.", offer.name)
+    elif hashlib.new(algorithm, data, usedforsecurity=False).hexdigest() != published:
+        raise InputError(f"{offer.url} does not match its publisher's checksum, so it was not installed.")
+
+
+def _spacy_meta(offer: Offer) -> dict[str, Any]:
+    with _open(_url(f"{SPACY_META}/{offer.name}.json")) as response:
+        return dict(json.loads(response.read(limits.MB)))
+
+
+def _udpipe_checksums() -> dict[str, str]:
+    try:
+        with _open(_url(UDPIPE_LIST, "udpipe.json")) as response:
+            files = json.loads(response.read(16 * limits.MB))["_embedded"]["metadatabitstreams"]
+            return {file["name"]: file["checksum"] for file in files}
+    except InputError:  # A mirror need not have the list.
+        return {}
+
+
+def _url(published: str, name_on_mirror: str = "") -> str:
+    mirror = os.environ.get("EVALSITE_TAGGER_MIRROR", "").rstrip("/")
+    return f"{mirror}/{name_on_mirror or _file_name(published)}" if mirror else published
+
+
+def _file_name(url: str) -> str:
+    return url.rpartition("/")[2]
 
 
 @contextmanager

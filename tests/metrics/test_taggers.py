@@ -1,17 +1,20 @@
 """Real spaCy and UDPipe models, from a publisher's server on loopback to comb_bleu."""
 
 import functools
+import hashlib
 import io
 import json
 import re
 import shutil
 import threading
+import tomllib
 import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
+from packaging.requirements import Requirement
 
 from assessments import jobs
 from assessments.errors import InputError
@@ -23,13 +26,14 @@ from metrics import taggers
 from metrics.models import TaggedLine, Tagger
 from metrics.scores import finish_scoring, load_scores
 from metrics.scoring import Scorer
-from metrics.tagging.catalogue import find_offer
+from metrics.tagging.catalogue import SPACY_VERSION, download, find_offer
 from metrics.tagging.files import UDPIPE_MAGIC, parse_model, read_model
 from metrics.tagging.loading import load_tagger
 from metrics.tagging.training import train_udpipe
 from tests.factories import make_test_set
 from tests.metrics.oracle import read_lines
 from tests.metrics.studies import upload_tags
+from tests.servers import ROOT
 
 pytestmark = pytest.mark.django_db
 
@@ -57,7 +61,8 @@ def german_wheel(publisher, spacy_model):
         wheel.writestr(f"de_core_news_sm/{GERMAN}/extra.py", "")
         for file in filter(lambda file: file.is_file(), spacy_model.rglob("*")):
             wheel.write(file, f"de_core_news_sm/{GERMAN}/{file.relative_to(spacy_model)}")
-    shutil.copy(spacy_model / "meta.json", publisher / f"{GERMAN}.json")
+    meta = {"license": "MIT", "checksum_whl": hashlib.sha256(path.read_bytes()).hexdigest()}
+    (publisher / f"{GERMAN}.json").write_text(json.dumps(meta))
     return path
 
 
@@ -174,6 +179,29 @@ def test_a_bad_download_installs_nothing_and_says_why(admin_client, publisher, s
     jobs.run_pending()
     assert message in admin_client.get(reverse("taggers")).text
     assert not Tagger.including_unready.exists()
+
+
+def test_a_wheel_must_match_its_published_checksum(publisher):
+    (publisher / f"{GERMAN}-py3-none-any.whl").write_bytes(b"changed")
+    (publisher / f"{GERMAN}.json").write_text(json.dumps({"checksum_whl": hashlib.sha256(b"").hexdigest()}))
+    with pytest.raises(InputError, match="does not match its publisher's checksum"):
+        download(find_offer("de"), print)
+
+
+def test_a_udpipe_model_must_match_its_published_checksum(publisher):
+    files = [{"name": BASQUE, "checksum": hashlib.md5(UDPIPE_MAGIC).hexdigest()}]
+    (publisher / "udpipe.json").write_text(json.dumps({"_embedded": {"metadatabitstreams": files}}))
+    (publisher / BASQUE).write_bytes(UDPIPE_MAGIC)
+    assert download(find_offer("eu"), print).data == UDPIPE_MAGIC
+    (publisher / BASQUE).write_bytes(UDPIPE_MAGIC + b"changed")
+    with pytest.raises(InputError, match="does not match its publisher's checksum"):
+        download(find_offer("eu"), print)
+
+
+def test_spacy_is_held_to_the_minor_version_of_its_models():
+    dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    [spacy] = [wanted for wanted in map(Requirement, dependencies) if wanted.name == "spacy"]
+    assert list(spacy.specifier.filter(f"3.{minor}.0" for minor in range(20))) == [SPACY_VERSION]
 
 
 def test_a_wrong_path_is_named_on_the_page(admin_client, tmp_path):
