@@ -8,6 +8,7 @@ x-evalsite: &evalsite
     EVALSITE_SECRET_KEY: ${EVALSITE_SECRET_KEY:?set it in .env to 50 or more random characters}
     EVALSITE_DATABASE_URL: postgresql://evalsite:${POSTGRES_PASSWORD}@postgres/evalsite
     EVALSITE_REDIS_URL: redis://redis:6379/0
+  volumes: ["data:/data"]  # `restore --replace` leaves its copy there
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
@@ -43,4 +44,5 @@ services:
     command: [redis-server, --save, ""]
 
 volumes:
+  data:
   postgres:

@@ -1,16 +1,15 @@
 """The whole database as one zip file, which either kind of database can read back.
 
 The file holds `manifest.json` (migrations, columns and row counts) and a JSON Lines file for
-each table. It is read against the models as of its own migrations, then migrated forward.
+each table. It is written and read with the models as of its own migrations, then migrated forward.
 """
 
 import base64
 import json
-import os
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -18,17 +17,21 @@ from typing import Any
 
 from django.apps import apps
 from django.apps.registry import Apps
-from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from assessments.errors import InputError
+from evalsite import disk
+from evalsite.database import Migrations, applied_migrations, apply_migrations, changing_tables
+from evalsite.environment import WRONG_SITE
 
 FORMAT = "evalsite backup 1"
 MANIFEST = "manifest.json"
 BATCH_ROWS = 1000
+# A site without these is empty.
+CONTENTS = ("auth.user", "assessments.testset")
 # Running processes and logins mean nothing on another site, and reports are computed again.
 TRANSIENT = {
     "reports.storedreport",
@@ -47,48 +50,73 @@ PLAIN_FIELDS = (
 )
 
 Model = type[models.Model]
+Tables = dict[str, dict[str, Any]]
+
+
+def site_is_empty() -> bool:
+    return not any(apps.get_model(label).objects.exists() for label in CONTENTS)
 
 
 def write_backup(path: Path) -> int:
     """Save one moment of the database, without holding up writers. Returns the row count."""
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder) / "backup.zip"
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                rows = _write_archive(archive)
-            file.flush()
-            os.fsync(file.fileno())
+        draft = disk.private_file(Path(folder) / "backup.zip")
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            tables = _write_archive(archive)
+        if _is_empty(tables):
+            raise InputError(f"This site is empty, so nothing was saved. {WRONG_SITE}")
+        disk.sync(draft)
         draft.replace(path)
-    return rows
+    disk.sync(path.parent)
+    return _rows(tables)
 
 
-def restore_backup(path: Path) -> int:
-    """Replace the database's contents, entirely or not at all. Returns the row count."""
+def restore_backup(path: Path, before: Callable[[], None]) -> int:
+    """Replace the database's contents, entirely or not at all. Returns the row count.
+
+    `before` is called once the file is known for a backup that this version can restore.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read(MANIFEST))
             if manifest["format"] != FORMAT:
                 raise InputError(f"{path} is not in this version's backup format.")
-            with _schema_as_of([tuple(key) for key in manifest["migrations"]]) as registry:
-                return _read_archive(archive, manifest["tables"], registry)
+            migrations, tables = {tuple(key) for key in manifest["migrations"]}, manifest["tables"]
+            if not migrations <= MigrationLoader(None).graph.nodes.keys():
+                raise InputError("This backup was made by a newer evalsite. Upgrade, then restore it.")
+            if _is_empty(tables):
+                raise InputError(f"{path} holds no accounts or test sets, so nothing was restored.")
+            before()
+            with changing_tables():
+                _read_archive(archive, tables, _empty_tables_as_of(migrations))
+                apply_migrations()
+            return _rows(tables)
     except (zipfile.BadZipFile, zlib.error, json.JSONDecodeError, KeyError) as error:
         raise InputError(f"{path} is damaged, or is not an evalsite backup: {error}") from error
     except (DataError, IntegrityError) as error:
         raise InputError(f"This database refuses a row of {path}: {error}") from error
 
 
-def _write_archive(archive: zipfile.ZipFile) -> int:
+def _is_empty(tables: Tables) -> bool:
+    return not any(tables[label]["rows"] for label in CONTENTS if label in tables)
+
+
+def _rows(tables: Tables) -> int:
+    return sum(table["rows"] for table in tables.values())
+
+
+def _write_archive(archive: zipfile.ZipFile) -> Tables:
     with _snapshot():
+        loader = MigrationLoader(connection)
+        migrations = sorted(applied_migrations(loader))
         tables = {
             model._meta.label_lower: _write_table(archive, model)
-            for model in _models(apps)
+            for model in _models(loader.project_state(migrations).apps)
             if model._meta.label_lower not in TRANSIENT
         }
-    migrations = MigrationLoader(None).graph.leaf_nodes()
     manifest = {"format": FORMAT, "migrations": migrations, "tables": tables}
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
-    return sum(table["rows"] for table in tables.values())
+    return tables
 
 
 @contextmanager
@@ -124,37 +152,28 @@ def _as_text(value: object) -> str:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-@contextmanager
-def _schema_as_of(migrations: list[tuple[str, str]]) -> Iterator[Apps]:
-    executor = MigrationExecutor(connection)
-    if not all(key in executor.loader.graph.nodes for key in migrations):
-        raise InputError("This backup was made by a newer evalsite. Upgrade, then restore it.")
-    if executor.migration_plan(migrations) and not site_is_empty():
-        raise InputError("A backup from an older evalsite can be restored only into an empty site.")
-    executor.migrate(migrations)
-    try:
-        yield executor.loader.project_state(migrations).apps
-    finally:
-        call_command("migrate", verbosity=0)
+def _empty_tables_as_of(migrations: Migrations) -> Apps:
+    """Older tables are made afresh, since a migration cannot always be undone."""
+    loader = MigrationLoader(connection)
+    if applied_migrations(loader) != migrations:
+        with connection.schema_editor() as editor:
+            for name in [*_table_names(apps), "django_migrations"]:
+                editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
+        MigrationExecutor(connection).migrate(sorted(migrations))
+    registry = loader.project_state(sorted(migrations)).apps
+    _execute(connection.ops.sql_flush(no_style(), _table_names(registry)))
+    return registry
 
 
-def site_is_empty() -> bool:
-    return not any(apps.get_model(m).objects.exists() for m in ("auth.user", "assessments.testset"))
-
-
-@transaction.atomic
-def _read_archive(archive: zipfile.ZipFile, tables: dict[str, Any], registry: Apps) -> int:
-    every_model = _models(registry)
-    names = [model._meta.db_table for model in every_model]
-    _execute(connection.ops.sql_flush(no_style(), names, allow_cascade=True))
+def _read_archive(archive: zipfile.ZipFile, tables: Tables, registry: Apps) -> None:
     for label, table in tables.items():
         model = registry.get_model(label)
         _read_table(archive, model, table["columns"])
         if model._base_manager.count() != table["rows"]:
             raise zipfile.BadZipFile(f"rows of {label} are missing")
-    _execute(connection.ops.sequence_reset_sql(no_style(), every_model))
+    connection.check_constraints()
+    _execute(connection.ops.sequence_reset_sql(no_style(), _models(registry)))
     _execute(["ANALYZE"] if connection.vendor == "postgresql" else [])
-    return sum(table["rows"] for table in tables.values())
 
 
 def _read_table(archive: zipfile.ZipFile, model: Model, columns: list[str]) -> None:
@@ -183,6 +202,10 @@ def _batch_rows(model: Model) -> int:
 def _models(registry: Apps) -> list[Model]:
     every_model = registry.get_models(include_auto_created=True)
     return [model for model in every_model if model._meta.managed and not model._meta.proxy]
+
+
+def _table_names(registry: Apps) -> list[str]:
+    return [model._meta.db_table for model in _models(registry)]
 
 
 def _execute(statements: list[str]) -> None:

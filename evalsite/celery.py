@@ -7,13 +7,14 @@ from django.conf import settings
 from django.db import connection
 
 from assessments import jobs
+from evalsite.disk import private_file
 
 PUBLISH_TIMEOUT_SECONDS = 1
 QUIET_SECONDS = 10
 
 app = Celery("evalsite")
 app.conf.update(
-    broker_url=settings.REDIS_URL or f"sqla+sqlite:///{settings.DATA_DIR / 'broker.sqlite3'}",
+    broker_url=settings.REDIS_URL or f"sqla+sqlite:///{private_file(settings.DATA_DIR / 'broker.sqlite3')}",
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,

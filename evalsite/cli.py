@@ -16,7 +16,7 @@ Metrics      score, import_scores, add_combination
 Taggers      taggers, install_tagger, train_tagger
 
 `evalsite COMMAND --help` lists the options of one."""
-NEED_NO_DATABASE = {"help", "check", "makemigrations", "makemessages", "compilemessages", "migrate"}
+DO_NOT_MIGRATE = {"backup", "help", "check", "makemigrations", "makemessages", "compilemessages", "migrate"}
 
 
 def main() -> None:
@@ -47,14 +47,17 @@ def run_django(command: str) -> None:
     from django.db import OperationalError
 
     from evalsite.database import migrate
+    from evalsite.environment import require_database
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"  # Even where another project has set it.
     # On busy cores these threads spin, which makes reports slower and takes time from judging.
     for threads in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(threads, "1")
+    if command == "backup" and not {"-h", "--help"} & {*sys.argv}:
+        require_database()
     django.setup()
     try:
-        if command not in NEED_NO_DATABASE and "--help" not in sys.argv:
+        if command not in DO_NOT_MIGRATE and "--help" not in sys.argv:
             migrate()
         execute_from_command_line(["evalsite", *sys.argv[1:]])
     except OperationalError as error:

@@ -10,6 +10,12 @@ from pathlib import Path
 import platformdirs
 
 from assessments.errors import InputError
+from evalsite import disk
+
+SQLITE_FILE = "evalsite.sqlite3"
+# The folder itself keeps its permissions, since it may hold other things too.
+PRIVATE = (f"{SQLITE_FILE}*", "broker.sqlite3*", "migrate.lock", "secret_key", "address", "taggers")
+WRONG_SITE = "Set EVALSITE_DATA_DIR and EVALSITE_DATABASE_URL as they are for `evalsite serve`."
 
 
 def setting(name: str, pattern: str, example: str) -> str:
@@ -20,14 +26,27 @@ def setting(name: str, pattern: str, example: str) -> str:
     return value
 
 
+def require_database() -> None:
+    """Call it before the settings are loaded, since they prepare a new site."""
+    if not (database_url() or os.access(_named_folder() / SQLITE_FILE, os.R_OK)):
+        raise InputError(f"There is no site in {_named_folder()} that this user can read. {WRONG_SITE}")
+
+
+def _named_folder() -> Path:
+    return Path(os.environ.get("EVALSITE_DATA_DIR") or platformdirs.user_data_dir("evalsite")).expanduser()
+
+
 def data_folder() -> Path:
-    folder = Path(os.environ.get("EVALSITE_DATA_DIR") or platformdirs.user_data_dir("evalsite")).expanduser()
+    folder = _named_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot create the data folder {folder}: {error.strerror}.") from error
     if not os.access(folder, os.W_OK):
         raise InputError(f"The data folder {folder} is not writable by this user.")
+    for pattern in PRIVATE:
+        for path in folder.glob(pattern):
+            disk.make_private(path)
     return folder.resolve()
 
 
@@ -40,7 +59,7 @@ def secret_key(folder: Path) -> str:
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
-            os.fsync(draft.fileno())
+            disk.sync(Path(draft.name))
             path.hardlink_to(draft.name)
     return path.read_text()
 

@@ -16,3 +16,12 @@ class RedactingFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return URL_PASSWORD.sub(r"\1[secret]@", TOKEN.sub("[secret]", super().format(record)))
+
+
+class BriefRefusals(logging.Filter):
+    """A request that was refused is no fault of the site's, so it gets a line and no traceback."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if getattr(record, "status_code", 500) < 500:
+            record.exc_info = record.exc_text = None
+        return True

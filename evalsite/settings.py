@@ -100,16 +100,18 @@ WHITENOISE_USE_FINDERS = True
 DATABASE: Any
 if database_url := environment.database_url():
     DATABASE = dj_database_url.parse(database_url, conn_max_age=None, conn_health_checks=True)
+    DATABASE["ENGINE"] = "evalsite.postgresql"
     DATABASE["OPTIONS"] = {"connect_timeout": 5, **DATABASE.get("OPTIONS", {})}
 else:
     DATABASE = {
         "ENGINE": "evalsite.sqlite",
-        "NAME": DATA_DIR / "evalsite.sqlite3",
+        "NAME": DATA_DIR / environment.SQLITE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without fullfsync, macOS leaves commits and checkpoints in the drive's cache.
+            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         },
     }
 DATABASES = {"default": DATABASE}
@@ -147,7 +149,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacting": {"()": "evalsite.logs.RedactingFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "filters": {"refusals": {"()": "evalsite.logs.BriefRefusals"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["refusals"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"evalsite": {"level": "INFO"}, "django": {"level": "WARNING"}},
 }

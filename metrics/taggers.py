@@ -79,7 +79,8 @@ def local_path(tagger: Tagger) -> Path:
         model = ModelFile(tagger.name, tagger.kind, b"".join(parts))
         if model.digest != tagger.digest:
             raise InputError(f"The stored copy of {tagger.name} is incomplete. Install it again.")
-        path.parent.mkdir(parents=True, exist_ok=True)
+        for folder in (path.parent.parent, path.parent):
+            folder.mkdir(0o700, exist_ok=True)
         # Renamed into place, so that a crash or a second worker never leaves half a model.
         scratch = Path(tempfile.mkdtemp(dir=path.parent))
         model.unpack(scratch / "model")

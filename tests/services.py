@@ -84,6 +84,35 @@ class Postgres:
         subprocess.run(command, user=self._user, cwd=self._folder, check=True)
 
 
+@contextlib.contextmanager
+def pgbouncer(database_url):
+    """The URL of a pooler that gives each transaction to the next of its sessions."""
+    path = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    program = shutil.which("pgbouncer", path=path) or pytest.skip("needs pgbouncer")
+    server, port = urlsplit(database_url), free_port()
+    with tempfile.NamedTemporaryFile("w") as config:
+        config.write(f"""
+[databases]
+* = host={server.hostname} port={server.port} user={server.username}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 3
+server_round_robin = 1
+""")
+        config.flush()
+        user = ["--user", "postgres"] if os.geteuid() == 0 else []
+        with subprocess.Popen([program, "--quiet", *user, config.name]) as process:
+            try:
+                wait_until(lambda: not port_is_free(port), "PgBouncer to start")
+                yield server._replace(netloc=f"{server.username}@127.0.0.1:{port}").geturl()
+            finally:
+                process.kill()
+
+
 class Redis:
     def __init__(self):
         self._program = shutil.which("redis-server") or pytest.skip("needs redis-server")

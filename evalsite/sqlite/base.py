@@ -14,6 +14,8 @@ from typing import IO, Any
 
 from django.db.backends.sqlite3 import base
 
+from evalsite.disk import private_file
+
 
 class Connection(sqlite3.Connection):
     lock: IO[str]
@@ -73,8 +75,9 @@ class Cursor(base.SQLiteCursorWrapper):
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Connection:
+        path = private_file(Path(self.settings_dict["NAME"]))  # SQLite gives its other files the same mode.
         connection: Connection = super().get_new_connection({**conn_params, "factory": Connection})
-        connection.lock = Path(f"{self.settings_dict['NAME']}.lock").open("w")  # noqa: SIM115
+        connection.lock = private_file(Path(f"{path}.lock")).open("w")
         return connection
 
     def create_cursor(self, name: str | None = None) -> Cursor:

@@ -1,6 +1,11 @@
 import json
+import re
+import shlex
+import shutil
 import zipfile
+from pathlib import Path
 
+import psycopg
 import pytest
 from django.apps import apps
 from django.core import serializers
@@ -8,9 +13,11 @@ from django.core.management import call_command
 
 from assessments import jobs
 from assessments.errors import InputError
-from assessments.models import Judgment, TestSet
+from assessments.models import Campaign, Judgment, TestSet
 from evalsite.backup import TRANSIENT
 from tests.factories import make_judged_campaign, make_test_set
+from tests.release.store_folder import CAMPAIGN, STORED
+from tests.servers import Site
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -76,19 +83,76 @@ def test_an_unusable_backup_changes_nothing(backup, member, change, message):
     assert contents() == before
 
 
-def test_an_empty_site_does_not_overwrite_a_backup(backup):
-    call_command("flush", interactive=False)
-    with pytest.raises(InputError, match="This site is empty"):
-        call_command("backup", backup)
-
-
-def test_a_backup_from_before_a_migration_is_brought_up_to_date(backup):
+def test_replacing_keeps_a_way_back(backup, capsys):
+    make_test_set("later")
     before = contents()
-    latest, earlier = b"0012_alter_user_first_name_max_length", b"0011_update_proxy_permissions"
-    rewrite(backup, "manifest.json", lambda text: text.replace(latest, earlier))
-    with pytest.raises(InputError, match="only into an empty site"):
-        call_command("restore", backup, "--replace")
-    call_command("flush", interactive=False)
-    call_command("restore", backup)
+    call_command("restore", backup, "--replace")
+    assert contents() != before
+    call_command(*shlex.split(capsys.readouterr().err.split("To go back: evalsite")[1].splitlines()[0]))
     assert contents() == before
+
+
+def test_nothing_is_replaced_when_the_way_back_cannot_be_saved(backup, settings, tmp_path):
+    make_test_set("later")
+    settings.DATA_DIR = tmp_path / "gone"
+    with pytest.raises(InputError, match="Nothing was restored"):
+        call_command("restore", backup, "--replace")
+    assert TestSet.objects.count() == 2
+
+
+def test_an_empty_backup_replaces_nothing(backup):
+    before = contents()
+    rewrite(backup, "manifest.json", lambda text: re.sub(rb'"rows": \d+', b'"rows": 0', text))
+    with pytest.raises(InputError, match="holds no accounts or test sets"):
+        call_command("restore", backup, "--replace")
+    assert contents() == before
+
+
+def test_an_empty_site_is_not_saved(backup, tmp_path):
+    saved = Path(backup).read_bytes()
+    call_command("flush", interactive=False)
+    for target in (backup, tmp_path, tmp_path / "new.zip"):
+        with pytest.raises(InputError, match="This site is empty"):
+            call_command("backup", target)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [saved]
+
+
+def test_the_wrong_data_folder_is_refused_and_not_made_a_site(idle_site):
+    refusal = idle_site.attempt("backup", ".")
+    assert (refusal.returncode, refusal.stdout) == (1, "")
+    assert "EVALSITE_DATA_DIR" in refusal.stderr
+    if url := idle_site.environment.get("EVALSITE_DATABASE_URL"):
+        with psycopg.connect(url) as database:
+            assert not database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").fetchall()
+    else:
+        assert not idle_site.data.exists()
+
+
+@pytest.mark.parametrize("target", ["backups", "eval.example.org", "backups/site.zip"])
+def test_a_missing_folder_does_not_become_a_file(lead, tmp_path, target):
+    with pytest.raises(InputError, match=r"no folder|No such file"):
+        call_command("backup", tmp_path / target)
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_older_backup_replaces_a_site_entirely_or_not_at_all(backup, tmp_path):
+    shutil.unpack_archive(STORED / "0.1.0.zip", tmp_path)
+    damaged = shutil.copy(tmp_path / "backup.zip", tmp_path / "damaged.zip")
+    rewrite(damaged, "assessments.judgment.jsonl", lambda rows: rows[:-9])
+    before = contents()
+    with pytest.raises(InputError, match="damaged"):
+        call_command("restore", damaged, "--replace")
+    assert contents() == before
+
+    call_command("restore", tmp_path / "backup.zip", "--replace")
+    assert Campaign.objects.get().name == CAMPAIGN
     assert call_command("migrate", "--check") is None
+
+
+def test_a_site_is_saved_without_being_upgraded(tmp_path):
+    shutil.unpack_archive(STORED / "0.1.0.zip", tmp_path)
+    Site(tmp_path).run("backup", "new.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as old, zipfile.ZipFile(tmp_path / "new.zip") as new:
+        manifests = [json.loads(archive.read("manifest.json")) for archive in (old, new)]
+    assert manifests[0]["migrations"] == manifests[1]["migrations"]
+    assert len({manifest["tables"]["assessments.judgment"]["rows"] for manifest in manifests}) == 1

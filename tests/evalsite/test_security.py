@@ -1,5 +1,7 @@
+import io
 import json
 import logging
+import shutil
 import stat
 
 import pytest
@@ -7,6 +9,9 @@ from django.test import Client
 
 from assessments.models.campaigns import new_token
 from evalsite.logs import RedactingFormatter
+from tests.release.store_folder import STORED
+from tests.servers import Site
+from tests.services import wait_until
 
 
 def settings_of(site, *names):
@@ -20,6 +25,26 @@ def test_a_new_site_has_debug_off_and_a_private_key_of_its_own(idle_site, settin
     assert not debug
     assert key == (idle_site.data / "secret_key").read_text() != settings.SECRET_KEY
     assert stat.S_IMODE((idle_site.data / "secret_key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("existing", [False, True])
+def test_all_that_the_site_writes_in_an_open_folder_is_private(tmp_path, existing):
+    with Site(tmp_path) as site:
+        del site.environment["EVALSITE_URL"]
+        site.data.mkdir()
+        if existing:
+            shutil.unpack_archive(STORED / "0.1.0.zip", tmp_path)
+            (site.data / "taggers").mkdir()
+            for name in ("evalsite.sqlite3-wal", "evalsite.sqlite3.lock", "broker.sqlite3", "address"):
+                (site.data / name).touch()
+        for path in (site.data, *site.data.iterdir()):
+            path.chmod(0o755)
+        site.start()
+        wait_until(lambda: site.health()["workers"], "the worker")
+        lasting = [path for path in site.data.iterdir() if not path.name.endswith("-journal")]
+        modes = {path.name: path.stat().st_mode & 0o077 for path in lasting}
+    assert {"evalsite.sqlite3-wal", "broker.sqlite3", "address", "migrate.lock"} <= modes.keys()
+    assert [name for name, mode in modes.items() if mode] == []
 
 
 def test_the_deployment_check_is_clean_over_https(idle_site):
@@ -61,6 +86,15 @@ def test_secrets_are_kept_out_of_messages_and_tracebacks(message):
     line = RedactingFormatter().format(record)
     assert token not in line
     assert line.count(message.format("[secret]")) == 2
+
+
+def test_a_refusal_is_logged_without_a_traceback(lead_client, monkeypatch):
+    [handler] = [h for h in logging.root.handlers if isinstance(h.formatter, RedactingFormatter)]
+    monkeypatch.setattr(handler, "stream", log := io.StringIO())
+    assert lead_client.get("/accounts/").status_code == 403
+    assert lead_client.get("/", HTTP_HOST="elsewhere.example").status_code == 400
+    assert lead_client.generic("POST", "/login/", b"x", "multipart/form-data").status_code == 400
+    assert len(log.getvalue().splitlines()) == 3
 
 
 def test_an_oversized_body_is_refused_unread(lead_client):

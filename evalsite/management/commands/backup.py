@@ -6,11 +6,12 @@ from django.core.management.base import BaseCommand
 from django.utils import timezone
 
 from assessments.errors import InputError
-from evalsite.backup import site_is_empty, write_backup
+from evalsite.backup import write_backup
 
 
 class Command(BaseCommand):
     help = "Save the whole site in one file, and print its path. Judging can go on meanwhile."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -18,15 +19,14 @@ class Command(BaseCommand):
             type=Path,
             nargs="?",
             default=Path(),
-            help="a file, or a folder for a dated file (default: .)",
+            help="a .zip file, or a folder for a dated file (default: .)",
         )
 
     def handle(self, *, file: Path, **_: Any) -> str:
         if file.is_dir():
             file /= f"evalsite-{timezone.now():%Y%m%d-%H%M%S}.zip"
-        # Most likely the environment names the wrong site, as it can under cron.
-        if file.exists() and site_is_empty():
-            raise InputError(f"This site is empty, so {file} was not replaced. Check EVALSITE_DATA_DIR.")
+        elif file.suffix.lower() != ".zip":
+            raise InputError(f"There is no folder {file}. Create it, or name a file that ends in .zip.")
         try:
             rows = write_backup(file)
         except OSError as error:

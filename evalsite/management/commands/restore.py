@@ -1,13 +1,16 @@
+import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand
+from django.utils import timezone
 
 from assessments.errors import InputError
 from assessments.models import Judgment, TestSet
-from evalsite.backup import restore_backup, site_is_empty
+from evalsite.backup import restore_backup, site_is_empty, write_backup
 
 
 class Command(BaseCommand):
@@ -15,7 +18,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", action="store_true", help="delete all that the site holds now")
+        parser.add_argument(
+            "--replace", action="store_true", help="replace what the site holds, keeping a copy"
+        )
 
     def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
         if not (replace or site_is_empty()):
@@ -25,7 +30,18 @@ class Command(BaseCommand):
                 "Add --replace to go ahead, or restore into an empty data folder or database."
             )
         try:
-            rows = restore_backup(file)
+            rows = restore_backup(file, before=self.keep_a_way_back)
         except OSError as error:
             raise InputError(f"Cannot read {file}: {error.strerror}.") from error
         self.stderr.write(f"Restored {rows:,} rows.", style_func=str)
+
+    def keep_a_way_back(self) -> None:
+        if site_is_empty():
+            return
+        copy = settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+        try:
+            write_backup(copy)
+        except OSError as error:
+            raise InputError(f"Cannot write {copy}: {error.strerror}. Nothing was restored.") from error
+        undo = f"evalsite restore --replace {shlex.quote(str(copy))}"
+        self.stderr.write(f"Saved the site as it was. To go back: {undo}", style_func=str)

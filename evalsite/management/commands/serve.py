@@ -11,6 +11,7 @@ from django.db import connection
 from assessments.errors import InputError
 from evalsite.accounts import links
 from evalsite.backup import site_is_empty
+from evalsite.disk import private_file
 from evalsite.example.study import load_example, visitor_link
 from evalsite.serving import web
 from evalsite.serving.children import run_worker
@@ -56,7 +57,7 @@ class Command(BaseCommand):
         """Have links name this address, in the child processes and in later commands too."""
         settings.SITE_URL = os.environ["EVALSITE_URL"] = address.url
         with suppress(OSError):  # A full disk must not keep the site from starting.
-            settings.ADDRESS_FILE.write_text(address.url)
+            private_file(settings.ADDRESS_FILE).write_text(address.url)
         if not address.is_loopback:
             os.environ.setdefault("EVALSITE_ALLOWED_HOSTS", "*")
             self.stderr.write(

@@ -1,0 +1,19 @@
+"""Django's PostgreSQL backend, fit for a pooler that runs each transaction in another session."""
+
+from functools import cached_property
+from typing import Any
+
+from django.db.backends.postgresql import base
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    def chunked_cursor(self) -> Any:
+        """Outside a transaction, a server-side cursor would be left behind in the session that opened it."""
+        return super().chunked_cursor() if self.in_atomic_block or not self.is_pooled else self.cursor()
+
+    @cached_property
+    def is_pooled(self) -> bool:
+        """A pooler greets its clients with a process id that it has made up."""
+        with self.cursor() as cursor:
+            cursor.execute("SELECT pg_backend_pid()")
+            return bool(cursor.fetchone()[0] != self.connection.info.backend_pid)
