@@ -10,8 +10,8 @@ import numpy as np
 
 from assessments.analysis.adaptive import Counts, Floats, items_needed
 from assessments.formats.files import load
-from assessments.formats.judged import Subject
 from assessments.formats.judgments import read_judgments
+from assessments.formats.subject import Subject
 from benchmarks import replay
 
 RANKINGS = {
@@ -31,7 +31,7 @@ MOST_ITEMS = 5000
 
 def verdict_counts(path: Path) -> Counts:
     """`counts[a, b]` is how often a won, tied and lost against b."""
-    judgments = read_judgments(load(str(path)), Subject()).judgments
+    judgments = read_judgments(load(str(path)), Subject(has_texts=False)).judgments
     names = sorted({name for judged in judgments for name in (judged.system1, judged.system2)})
     counts = np.zeros((len(names), len(names), 3), dtype=np.int64)
     for judged in judgments:

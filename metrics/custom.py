@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,7 @@ from metrics.scoring.base import ImportedMetric
 from metrics.scoring.registry import check_combination, check_new_name
 from metrics.storage import replace_score, to_bytes
 
+DIRECTIONS = {"higher": True, "lower": False}
 BySystem = Mapping[str, Sequence[float | None]]
 
 
@@ -45,18 +47,33 @@ def save_combination(test_set: TestSet, name: str, parts: Sequence[str], user: A
     return key
 
 
+@dataclass
+class ImportedScores:
+    key: str
+    systems: list[str]
+    higher_is_better: bool
+    notes: list[str]
+
+    def __str__(self) -> str:
+        better = "higher" if self.higher_is_better else "lower"
+        return " ".join(
+            [f"Imported {self.key} for {', '.join(self.systems)}; {better} is better.", *self.notes]
+        )
+
+
 def import_scores(
     test_set: TestSet,
     name: str,
     file: File,
-    higher_is_better: bool = True,
+    higher_is_better: bool | None = None,
     user: Any = None,
     replace: bool = False,
-) -> list[str]:
-    """Store a file of segment scores, and return the names of the systems that it covers."""
-    scores = read_scores(file, subject_of(test_set))
-    save_scores(test_set, name, scores, higher_is_better, user, replace)
-    return list(scores)
+) -> ImportedScores:
+    """Store a file of segment scores. Unless it is given, their direction goes by the file's format."""
+    found = read_scores(file, subject_of(test_set), name)
+    higher = not found.lower_is_better if higher_is_better is None else higher_is_better
+    key = save_scores(test_set, name, found.scores, higher, user, replace)
+    return ImportedScores(key, list(found.scores), higher, found.notes)
 
 
 @transaction.atomic

@@ -21,12 +21,14 @@ class OutsideScoresForm(forms.Form):
 
     name = forms.CharField(max_length=100, help_text="Use a name again to add or replace systems' scores.")
     file = forms.FileField(
-        help_text="COMET's JSON, a .seg.score file, or a table with the columns system, segment and score.",
+        help_text="What COMET or MetricX writes, a .seg.score file, or a table of system, segment and score.",
         # The chosen file stays when the form comes back with a question or an error.
         widget=forms.FileInput({"hx-preserve": True}),
     )
     better = forms.ChoiceField(
-        label="A better translation scores", choices=[("higher", "Higher"), ("lower", "Lower")]
+        label="A better translation scores",
+        choices=[("", "Higher, or lower for MetricX"), ("higher", "Higher"), ("lower", "Lower")],
+        required=False,
     )
     encoding = JudgmentsForm.base_fields["encoding"]
 

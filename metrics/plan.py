@@ -5,14 +5,13 @@ from functools import cached_property
 
 from django.db.models import Exists, OuterRef
 
-from assessments.formats.languages import UNKNOWN
+from assessments.formats.languages import UNKNOWN, base_language
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
 from metrics.scoring.base import ImportedMetric
 from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import MetricInfo, describe, installed_metrics
 from metrics.scoring.table import State, worst_state
-from metrics.scoring.tokenizers import base_language
 from metrics.storage import from_bytes
 
 SCORING_JOB = "metrics.computing.score_test_set"

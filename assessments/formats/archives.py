@@ -18,19 +18,20 @@ from assessments.formats.files import File, gunzip, read_within
 DAMAGE = (OSError, EOFError, RuntimeError, OverflowError, zlib.error, lzma.LZMAError, struct.error)
 ZIP_ERRORS = (zipfile.BadZipFile, UnicodeError, *DAMAGE)
 TAR_NAMES = (".tar", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
+ZIPPED_XLIFF = {".mqxlz": ".mqxliff", ".xlz": ".xlf"}
 CLUTTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 
 
-def unpack(files: Iterable[File]) -> list[File]:
+def unpack(files: Iterable[File], most: int = limits.UNPACKED_BYTES) -> list[File]:
     """The files with each archive replaced by its contents, named `archive.zip/folder/file`."""
     files = list(files)
     packed = sum(len(file.data) for file in files)
     limits.check_size(packed, limits.UPLOAD_BYTES, "The files together")
-    allowance, size = limits.unpacked_allowance(packed), 0
+    allowance, size = min(most, limits.unpacked_allowance(packed)), 0
     unpacked: list[File] = []
     for outer in files:
-        for file in map(gunzip, _contents(gunzip(outer), allowance)):
-            unpacked.append(file)
+        for inner in _contents(gunzip(outer, allowance), allowance):
+            unpacked.append(file := gunzip(inner, allowance))
             size += len(file.data)
             limits.check_size(size, allowance, f"{outer.name}, unpacked")
             limits.check(len(unpacked), limits.FILES, outer.name, "files")
@@ -46,7 +47,7 @@ def only_file(file: File) -> File:
 
 
 def _contents(file: File, allowance: int) -> list[File]:
-    if file.extension == ".zip":
+    if file.extension in (".zip", *ZIPPED_XLIFF):
         members = zip_members(file, allowance)
     elif file.name.lower().endswith(TAR_NAMES):
         members = _tar_members(file, allowance)
@@ -58,6 +59,12 @@ def _contents(file: File, allowance: int) -> list[File]:
         raise
     except (tarfile.TarError, ValueError, *ZIP_ERRORS) as error:
         raise InputError(f"{file.name}: the archive cannot be read ({error}).") from None
+    if extension := ZIPPED_XLIFF.get(file.extension):
+        # The rest is the skeleton of the original document.
+        found = [data for name, data in contents.items() if name.lower().endswith(extension)]
+        if len(found) != 1:
+            raise InputError(f"{file.name}: expected one {extension} file in it, found {len(found)}.")
+        return [replace(file, data=found[0], name=str(PurePosixPath(file.name).with_suffix(extension)))]
     archive = PurePosixPath(file.name).name
     return [
         replace(file, name=f"{archive}/{name}", data=contents[name], label="")

@@ -1,33 +1,31 @@
 """Turns the columns of all files, with their roles settled, into one corpus."""
 
 from collections.abc import Collection
-from dataclasses import replace
-from itertools import pairwise
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.alignment import align
-from assessments.formats.lines import filled_length
 from assessments.formats.names import clean_name, tidy
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
+from assessments.formats.segments import same_text
 from assessments.formats.tables import shorten
 
 
-def assemble(columns: list[Column], stored: Corpus | None = None) -> Corpus:
+def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> Corpus:
     """With `stored`, the columns are systems to add to that test set, and align with it."""
-    sources = [*_stored_source(stored), *_with_role(columns, Role.SOURCE)]
+    columns = [*_stored_source(stored), *columns]
+    sources = _with_role(columns, Role.SOURCE)
     if not sources:
         raise InputError("There is no source. Say which file or column has that role (--source, or --role).")
     # A plain source gains nothing by leading, where another copy of it has ids.
     source = next((column for column in sources if column.keys and not stored), sources[0])
     limits.check(len(source.texts), limits.SEGMENTS, source.title, "segments")
-    others = [_keyed_like_owner(c, columns) for c in columns if c is not source]
+    others = [column for column in columns if column is not source]
     source, *others = align([source, *others], len(stored.source) if stored else None)
     for copy in _with_role(others, Role.SOURCE):
         _check_same_source(copy, source)
-    _check_same_order(_with_role(others, Role.DOCUMENT))
-    keys = source.keys or next((column.keys for column in others if column.keys), None) or []
-    keys = keys[: len(source.texts)]
+    keys = source.keys or []
+    notes += dict.fromkeys(column.note for column in others if column.note and column.note not in notes)
     corpus = Corpus(
         source.texts,
         documents=_labels(others, Role.DOCUMENT) or [document for document, _ in keys],
@@ -51,37 +49,21 @@ def _with_role(columns: list[Column], role: Role) -> list[Column]:
 def _stored_source(stored: Corpus | None) -> list[Column]:
     if stored is None:
         return []
-    documents = stored.documents or [""] * len(stored.ids)
+    documents = stored.documents or [""] * len(stored.source)
     keys = list(zip(documents, stored.ids, strict=True)) if any(stored.ids) else None
-    return [Column("the test set's source", "", Role.SOURCE, "", stored.source, keys)]
-
-
-def _keyed_like_owner(tags: Column, columns: list[Column]) -> Column:
-    """A tags file follows its text's file, which may be in another order than the source."""
-    if tags.role != Role.TAGS or tags.keys:
-        return tags
-    keys = next((c.keys for c in columns if c.role in TRANSLATIONS and c.name == tags.name), None)
-    if keys and filled_length(tags.texts) <= len(keys) <= len(tags.texts):
-        return replace(tags, texts=tags.texts[: len(keys)], keys=keys)
-    return tags
+    return [
+        Column("the test set", "source", Role.SOURCE, "", stored.source, keys),
+        Column("the test set", "documents", Role.DOCUMENT, "", documents, keys),
+    ]
 
 
 def _check_same_source(copy: Column, source: Column) -> None:
     for index, (text, original) in enumerate(zip(copy.texts, source.texts, strict=True)):
-        if text != original and tidy(text) != tidy(original):
+        absent = copy.lines and not copy.lines[index]  # as from a reference that covers a part
+        if not (absent or same_text(text, original)):
             raise InputError(
                 f"{copy.at(index)}: the source here is '{shorten(text)}', but in {source.title} "
                 f"it is '{shorten(original)}'. A test set has one source."
-            )
-
-
-def _check_same_order(documents: list[Column]) -> None:
-    """Files without ids align by position, which is wrong if their documents come in another order."""
-    for first, other in pairwise(documents):
-        if first.texts != other.texts and sorted(first.texts) == sorted(other.texts):
-            raise InputError(
-                f"{other.title} has the documents in another order than {first.title}. "
-                "Sort them alike, or give each an id column."
             )
 
 

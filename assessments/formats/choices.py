@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
+from typing import TypeVar
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -11,6 +12,8 @@ from assessments.formats.files import File
 from assessments.formats.long_form import apply_ids
 from assessments.formats.records import TRANSLATIONS, Column, Role
 from assessments.formats.tags import find_owner
+
+Chosen = TypeVar("Chosen")
 
 
 @dataclass
@@ -21,16 +24,25 @@ class Choices:
     roles: dict[str, str] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
     encodings: dict[str, str] = field(default_factory=dict)  # by file, or under "" for all
+    sheets: dict[str, list[str]] = field(default_factory=dict)  # likewise
+    header_rows: dict[str, int] = field(default_factory=dict)  # likewise; 0 for no header
     normalize: bool | None = None  # None until the user has been asked about mixed accents
 
 
 def correct_file(file: File, choices: Choices) -> File:
-    def chosen(options: Mapping[str, str]) -> str:
-        return options.get(file.name) or options.get(PurePosixPath(file.name).name, "")
+    def chosen(options: Mapping[str, Chosen]) -> Chosen | None:
+        return next(
+            (options[key] for key in (file.name, PurePosixPath(file.name).name, "") if key in options), None
+        )
 
-    role, encoding = chosen(choices.roles) or file.role, chosen(choices.encodings) or file.encoding
-    encoding = encoding or choices.encodings.get("", "")
-    return replace(file, role=role and _role(role), encoding=encoding)
+    role = chosen(choices.roles) or file.role
+    return replace(
+        file,
+        role=role and _role(role),
+        encoding=chosen(choices.encodings) or file.encoding,
+        sheets=tuple(chosen(choices.sheets) or ()),
+        header_row=chosen(choices.header_rows),
+    )
 
 
 def _role(text: str) -> Role:
@@ -57,10 +69,21 @@ def tell_names_apart(columns: list[Column]) -> Iterator[str]:
             yield f"Several {role}s would be named '{name}', so they are: {', '.join(names)}."
 
 
+def correct_roles(columns: list[Column], choices: Choices) -> set[Column]:
+    """Returns those that the user gave a role."""
+    corrected = set()
+    for column in columns:
+        if column.label and (role := choices.roles.get(column.key) or choices.roles.get(column.label)):
+            column.role = _role(role)
+            corrected.add(column)
+    return corrected
+
+
 def settle(columns: list[Column], choices: Choices, adding: bool) -> list[Column]:
     """The columns to import. `columns` is updated too, and gains the systems of long tables."""
     unsure = [column for column in columns if column.unsure]
-    if len(unsure) == 1 and not adding and all(column.role != Role.REFERENCE for column in columns):
+    referenced = any(column.role == Role.REFERENCE for column in columns)
+    if len(unsure) == 1 and not (adding or referenced or correct_roles(unsure, choices)):
         unsure[0].role, unsure[0].name = Role.REFERENCE, "reference"
     _correct(columns, choices, adding)
     by_file: dict[str, list[Column]] = {}
@@ -82,9 +105,8 @@ def _correct(columns: list[Column], choices: Choices, adding: bool) -> None:
     for column in columns:
         if adding and column.role == Role.REFERENCE:
             column.role = Role.IGNORE
-        if column.label and (role := choices.roles.get(column.key) or choices.roles.get(column.label)):
-            column.role = _role(role)
         column.name = next(filter(None, map(choices.names.get, column.aliases)), column.name)
+    correct_roles(columns, choices)
 
 
 def _name_after_text(tags: Column, columns: list[Column]) -> None:

@@ -2,62 +2,93 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-
-Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+from assessments.formats.lines import Lines
+from assessments.formats.table_headers import Known, has_text, recognised, tabulate
+from assessments.formats.tables import Row, Table
 
 DELIMITERS = "\t,;|"
+BLANKS = " "  # as a delimiter, any run of spaces and tabs
 PEEK_LINES = 30
 PEEK_CHARACTERS = 20_000
 
 
-def peek(lines: list[str], delimiter: str) -> list[Row]:
+def read_delimited(file: File, known: Known, delimiters: str = DELIMITERS) -> Table:
+    lines = Lines(file, bare_cr=True)
+    filled = (line for line in lines if line.strip(f" {DELIMITERS}"))
+    top = [line[:PEEK_CHARACTERS].replace("\r", " ") for line in islice(filled, PEEK_LINES)]
+    tops = {each: _peek(top, each) for each in delimiters}
+    delimiter = max(tops, key=lambda each: _fit(tops[each], known))
+    limits.check(lines.text.count(delimiter), limits.CELLS, file.name, "cells")
+    header = max(tops[delimiter], key=lambda cells: _recognised(cells, known), default=[])
+    # In a file typed as `a, b, c` the spaces are no text. In any other they are.
+    spaced = _recognised(header, known) > 0 and all(cell.startswith(" ") for cell in header[1:])
+    quoted = delimiter != "\t" or _is_quoted(file, lines)
+    return tabulate(file, lambda: _parse(file, lines, delimiter, spaced, quoted), known)
+
+
+def _peek(top: list[str], delimiter: str) -> list[list[str]]:
     """A rough reading of the first lines, each by itself, to try a delimiter."""
-    top = islice((line for line in lines if line.strip(f" {DELIMITERS}")), PEEK_LINES)
-    texts = (line[:PEEK_CHARACTERS].replace("\r", " ") for line in top)
-    return [(0, next(csv.reader([text], delimiter=delimiter))) for text in texts]
+    return [
+        line.split() if delimiter == BLANKS else next(csv.reader([line], delimiter=delimiter)) for line in top
+    ]
 
 
-def parse(file: File, lines: list[str], delimiter: str, *, spaced: bool) -> Iterable[Row]:
-    """`spaced` is for files typed as `a, b, c`. In any other, a space at the start of a cell is text."""
-    limits.check(file.data.count(delimiter.encode()), limits.CELLS, file.name, "cells")
-    if delimiter != "\t":
-        return _parse_quoted(file, lines, delimiter, spaced)
-    literal = [(number, line.split("\t")) for number, line in enumerate(lines, 1)]
-    if not any(line.startswith('"') or '\t"' in line for line in lines):
-        return literal
-    try:
-        quoted = list(_parse_quoted(file, lines, "\t"))
-    except InputError:
-        return literal
-    return quoted if _is_quoted(literal, quoted) else literal
+def _recognised(cells: list[str], known: Known) -> int:
+    """A row of one cell says nothing about the delimiter."""
+    return recognised(cells, known) if sum(map(bool, cells)) > 1 else 0
 
 
-def _is_quoted(literal: list[Row], quoted: list[Row]) -> bool:
+def _fit(top: list[list[str]], known: Known) -> tuple[int, bool]:
+    """How well rows pass for the top of a table: by their header, else by their even width."""
+    widths = {len(cells) for cells in top[len(top) // 2 :]}
+    return max((_recognised(cells, known) for cells in top), default=0), len(widths) == 1 and widths != {1}
+
+
+def _parse(file: File, lines: Lines, delimiter: str, spaced: bool, quoted: bool) -> Iterator[Row]:
+    if delimiter == BLANKS:
+        return enumerate(map(str.split, lines), 1)
+    return _parse_quoted(file, lines, delimiter, spaced) if quoted else parse_tabs(lines)
+
+
+def parse_tabs(lines: Iterable[str]) -> Iterator[Row]:
+    return enumerate((line.split("\t") for line in lines), 1)
+
+
+def _is_quoted(file: File, lines: Lines) -> bool:
     """In most TSV a quotation mark is text, but spreadsheets and pandas quote as in CSV.
 
     Their files show it: by a doubled mark, by every cell quoted, or by rows that only line up so.
     """
-    cells = [cell for _, row in literal for cell in row]
-    if len(_widths(quoted)) < len(_widths(literal)):
+    if not (lines.text.startswith('"') or '\n"' in lines.text or '\t"' in lines.text):
+        return False
+    try:
+        if len(_widths(_parse_quoted(file, lines, "\t"))) < len(_widths(parse_tabs(lines))):
+            return True
+    except InputError:
+        return False
+    if file.extension == ".csv" and "\t" not in lines.text:  # a single column
         return True
-    doubled = [cell for cell in cells if cell.startswith('"') and '""' in cell[1:-1]]
-    bare = any('"' in cell and not cell.startswith('"') for cell in cells)
-    header = next((row for _, row in literal if len(row) > 1), cells)
-    return not bare and (bool(doubled) or all(cell.startswith('"') for cell in header))
+    doubled = False
+    for cell in (cell for _, row in parse_tabs(lines) for cell in row if '"' in cell):
+        if not cell.startswith('"'):
+            return False
+        doubled = doubled or '""' in cell[1:-1]
+    header = next((row for _, row in parse_tabs(lines) if len(row) > 1), None) or lines
+    return doubled or all(cell.startswith('"') for cell in header)
 
 
-def _widths(rows: list[Row]) -> set[int]:
+def _widths(rows: Iterable[Row]) -> set[int]:
     """The widths of the rows from the first that has several cells."""
-    widths = [len(cells) for _, cells in rows if any(cells)]
-    return set(widths[next((i for i, width in enumerate(widths) if width > 1), 0) :])
+    widths = (len(row[1]) for row in rows if has_text(row))
+    return set(dropwhile(lambda width: width < 2, widths)) or {1}
 
 
-def _parse_quoted(file: File, lines: list[str], delimiter: str, spaced: bool = False) -> Iterator[Row]:
+def _parse_quoted(file: File, lines: Lines, delimiter: str, spaced: bool = False) -> Iterator[Row]:
     texts = (f"{line}\n" for line in lines)
     reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=spaced, strict=True)
     start = 1

@@ -4,7 +4,15 @@ import re
 from pathlib import PurePosixPath
 
 from assessments.formats.files import File
-from assessments.formats.languages import PAIR, Languages, is_code, same_language
+from assessments.formats.languages import (
+    PAIR,
+    PLAIN_CODE,
+    Languages,
+    is_common_code,
+    is_one_of,
+    is_stated,
+    same_language,
+)
 from assessments.formats.names import SYSTEM_VARIANT, wmt_name
 from assessments.formats.records import Role
 
@@ -21,10 +29,17 @@ SUFFIX = r"([-_ ]?([a-z]|[0-9]+)|[-_ ]([a-z]{2}|test|dev|val))?"
 NAMES = {
     Role.SOURCE: rf"(.*[-_ ])?(src|sources?){SUFFIX}",
     Role.REFERENCE: rf"(.*[-_ ])?(refs?|references?){SUFFIX}|gold",
-    Role.DOCUMENT: r"(.*[-_ ])?(docs|docids?|documents?|domains?|metadata)",
+    Role.DOCUMENT: r"(.*[-_ ])?(docs|doc(ument)?[-_ ]?ids?|documents?|domains?|metadata)",
 }
 TAG_EXTENSIONS = {".pos", ".upos", ".tags", ".tag", ".conllu"}
 OTHER_EXTENSIONS = {".md", ".pdf", ".py", ".png", ".jpg", ".score", ".dtd", ".xsd"}
+SPLITS = {".dev", ".devtest"}  # FLORES names a file by its language and its split
+CODE = r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,4}){0,2}"
+CODE_PLACES = [
+    re.compile(rf"(.*?[./]|)(?!txt$|dev$)({CODE})(\.(?:txt|dev|devtest|test))?"),
+    re.compile(rf"(?i)(.*?(?:src|source|ref|reference)[-_ ])({CODE})(\.txt)?"),
+]
+NOT_CODES = {"alt", "new", "old", "raw", "bpe", "spm", "dev", "val", "mod", "mt", "ht"}
 OTHER_STEMS = {"readme", "license", "licence", "copying", "changelog", "notes"}
 
 
@@ -73,17 +88,50 @@ def may_be_reference(file: File) -> bool:
     return not file.label and bool(re.search(r"(?i)(^|[./])(target|tgt|trg)(-test)?(\.\w+)?$", file.name))
 
 
-def language_of(file: File) -> str:
-    """The `de` of `test.de`."""
-    code = PurePosixPath(file.name.lower().removesuffix(".txt")).suffix[1:]
-    return code if len(code) == 2 and is_code(code) else ""
+class NamedLanguages:
+    """The languages in the names of files that came together, such as `test.de` and `deu_Latn.devtest`."""
+
+    def __init__(self, files: list[File], languages: Languages) -> None:
+        self.languages = languages
+        self.parts = {file.name: _split_code(file.name) for file in files}
+        self.sources = self._frames(languages.source)
+        self.frames = self.sources | self._frames(languages.target)
+
+    def _frames(self, language: str) -> set[str]:
+        return {frame for frame, code in self.parts.values() if same_language(code, language)}
+
+    def of(self, file: File, role: Role | None) -> str:
+        """A rare code may be any word, so it counts only in a collection that has one of our languages."""
+        frame, code = self.parts[file.name]
+        collected = role in (Role.SOURCE, Role.REFERENCE) or file.extension in SPLITS
+        wanted = is_one_of(code, self.languages)
+        if wanted or is_common_code(code) or (collected and frame in self.frames and code not in NOT_CODES):
+            return code
+        pair = pair_in_name(file.name)
+        if not (pair and all(map(is_common_code, pair))):
+            return ""
+        return pair.source if role == Role.SOURCE else pair.target
+
+    def role(self, file: File) -> Role | None:
+        """`test.en` and `test.de` are a source and its reference."""
+        frame, code = self.parts[file.name]
+        if same_language(code, self.languages.source):
+            return Role.SOURCE
+        return Role.REFERENCE if code and frame in self.sources and self.of(file, None) == code else None
 
 
-def role_by_language(file: File, files: list[File], languages: Languages) -> Role | None:
-    """`test.en` and `test.de` are a source and its reference."""
-    if same_language(language_of(file), languages.source):
-        return Role.SOURCE
-    if not same_language(language_of(file), languages.target):
-        return None
-    twin = re.sub(r"..(\.txt)?$", rf"{languages.source[:2]}\1", file.name, count=1)
-    return Role.REFERENCE if any(other.name == twin for other in files) else None
+def _split_code(name: str) -> tuple[str, str]:
+    """A name with a star in the place of its language code, and that code."""
+    for pattern in CODE_PLACES:
+        if (match := pattern.fullmatch(name)) and PLAIN_CODE.fullmatch(match[2]) and is_stated(match[2]):
+            return f"{match[1]}*{match[3] or ''}", match[2]
+    return name, ""
+
+
+def pair_in_name(name: str) -> Languages | None:
+    """From `en-de` as a folder or between dots, or from `newstest2019-ende-src.en`."""
+    path = PurePosixPath(name)
+    if joined := re.search(r"-([a-z]{2})([a-z]{2})-(?:src|ref)\.", path.name):
+        return Languages(joined[1], joined[2])
+    matches = filter(None, map(PAIR.fullmatch, [path.parent.name, *path.name.split(".")]))
+    return next((Languages(*match.groups()) for match in matches), None)

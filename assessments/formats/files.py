@@ -2,33 +2,34 @@
 
 import gzip
 import io
-import math
 import re
 import zlib
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding
+import chardet
 
 from assessments.errors import InputError
 from assessments.formats import limits
 
-# The encodings that need no saying, in order of preference. Any other must be named.
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_32": "UTF-32", "cp1252": "Windows-1252"}
-# Any bytes pass as Windows-1252, but no Western text has UTF-8 sequences or five accents in a row.
-NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff]{5}")
+# Databases take neither NUL nor half of a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 
 
 @dataclass(frozen=True)
 class File:
     name: str  # with its folders, if it came out of an archive
     data: bytes
-    role: str = ""  # a `Role`, where the user said what the file holds
+    # What the user said of it:
+    role: str = ""  # a `Role`
     label: str = ""  # the NAME of a NAME=FILE argument
-    encoding: str = ""  # where the user named one
+    encoding: str = ""
+    sheets: tuple[str, ...] = ()  # those of a workbook's to read
+    header_row: int | None = None  # 0 for a table without a header
 
     @property
     def stem(self) -> str:
@@ -45,40 +46,43 @@ class File:
 
     @cached_property
     def encoding_name(self) -> str:
-        return self.encoding or _guess_encoding(self.data)
+        if self.encoding:
+            return self.encoding
+        # All of the file, since its one accent may come last. HZ and UTF-7 would claim plain ASCII.
+        found = chardet.detect(
+            self.data, max_bytes=len(self.data) + 1, prefer_superset=False, exclude_encodings=["hz", "utf-7"]
+        )
+        return found["encoding"] or "utf-8"
 
     def text(self) -> str:
         try:
             text = self.data.decode(self.encoding_name).removeprefix("\ufeff")
         except UnicodeDecodeError as error:
             where = self.at(self.data.count(b"\n", 0, error.start) + 1)
-            raise InputError(f"{where}: not {self.encoding_name}. Name its encoding.") from None
+            raise InputError(f"{where}: not text in {self.encoding_name}. Is that its encoding?") from None
         except (LookupError, ValueError):
-            raise InputError(f"{self.name}: cannot be read as '{self.encoding_name}'.") from None
-        if "\0" in text:
-            where = self.at(text.count("\n", 0, text.index("\0")) + 1)
-            raise InputError(
-                f"{where}: holds a NUL character, so it is not text, or is UTF-16 without a "
-                "byte-order mark. If so, name its encoding (UTF-16-LE)."
-            )
+            raise InputError(f"{self.name}: cannot be read as {self.encoding_name!r}.") from None
+        # Searching is slow, and only an odd encoding that was asked for can give half a pair.
+        if ("\0" in text or self.encoding) and (found := UNSTORABLE.search(text)):
+            where = self.at(text.count("\n", 0, found.start()) + 1)
+            raise InputError(f"{where}: holds a NUL or half of a surrogate pair, so it is not text.")
         return text
+
+    def encoding_notes(self) -> list[str]:
+        """Code pages are told apart by statistics, so the user is shown some words to check."""
+        if self.encoding_name.lower().startswith(("utf", "ascii")):
+            return []
+        words = dict.fromkeys(word[0] for word in islice(ACCENTED_WORD.finditer(self.text()), 100))
+        if not words:
+            return []
+        return [
+            f"{self.name} was read as {self.encoding_name}, which gives: {', '.join(islice(words, 6))}. "
+            "If that looks wrong, name its encoding."
+        ]
 
     def at(self, line: int | None) -> str:
         """The start of an error message."""
         return f"{self.name}, line {line}" if line else self.name
-
-
-def _guess_encoding(data: bytes) -> str:
-    """The first that fits, and not the library's favourite, which takes UTF-8 `€5` for Windows-1252."""
-    declared = any_specified_encoding(data[:100]) if data.startswith(b"<?xml") else None
-    tried = ["utf_8", "utf_16", "utf_32", *filter(None, [declared]), "cp1252"]
-    matches = from_bytes(data, cp_isolation=tried, threshold=math.inf, preemptive_behaviour=False)
-    name = min(
-        (n for match in matches for n in match.could_be_from_charset), key=tried.index, default="utf_8"
-    )
-    if name == "cp1252" and NOT_WESTERN.search(data):
-        return "UTF-8"  # so that reading it fails, and names the first bad line
-    return ENCODINGS.get(name, name)
 
 
 def load(argument: str, role: str = "", encoding: str = "") -> File:
@@ -96,13 +100,13 @@ def load(argument: str, role: str = "", encoding: str = "") -> File:
     return gunzip(File(name, data, role, label.strip(), encoding))
 
 
-def gunzip(file: File) -> File:
+def gunzip(file: File, most: int = limits.UNPACKED_BYTES) -> File:
     """The file inside a gzipped one; any other file as it is."""
     if not file.data.startswith(b"\x1f\x8b"):
         return file
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(file.data)) as stream:
-            data = read_within(stream, limits.unpacked_allowance(len(file.data)), file.name)
+            data = read_within(stream, min(most, limits.unpacked_allowance(len(file.data))), file.name)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{file.name}: the gzip file is damaged ({error}).") from None
     name = re.sub(r"(?i)\.gz$", "", re.sub(r"(?i)\.tgz$", ".tar", file.name))

@@ -2,14 +2,15 @@
 
 import json
 import re
+from array import array
 from collections.abc import Iterator
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.files import File
-from assessments.formats.lines import split_lines
+from assessments.formats.files import UNSTORABLE, File
+from assessments.formats.lines import Lines
+from assessments.formats.tables import Table
 
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 MAX_NESTING = 8
 
 
@@ -24,38 +25,39 @@ def parse_json(text: str, file: File, first_line: int = 1) -> object:
         raise InputError(f"{file.at(first_line)}: the JSON is nested too deeply.") from None
 
 
-def read_records(file: File) -> tuple[list[str], list[list[str]], list[int]]:
-    """The header, the rows and each row's line."""
-    header: dict[str, None] = {}
-    records: list[dict[str, str]] = []
-    lines = []
+def read_records(file: File) -> Table:
+    columns: dict[str, list[str]] = {}
+    lines = array("I")
     for line, value in _values(file):
         if not isinstance(value, dict):
             raise InputError(f'{file.at(line)}: expected an object such as {{"source": "…"}}.')
-        record = dict(_flatten(value, (), file.at(line)))
-        header.update(dict.fromkeys(record))
-        limits.check(len(header), limits.COLUMNS, file.name, "columns")
-        limits.check(len(header) * len(records), limits.CELLS, file.name, "cells")
-        records.append(record)
+        record = dict(flatten(value, (), file.at(line)))
+        for name in record:
+            if name not in columns:
+                limits.check(len(columns) + 1, limits.COLUMNS, file.name, "columns")
+                columns[name] = [""] * len(lines)
+        limits.check(len(columns) * len(lines), limits.CELLS, file.name, "cells")
+        for name, column in columns.items():
+            column.append(record.get(name, ""))
         lines.append(line)
-    if not header:
+    if not columns:
         raise InputError(f"{file.name}: the file has no records.")
-    return [*header], [[record.get(name, "") for name in header] for record in records], lines
+    return Table(file, list(columns), list(columns.values()), lines, nested=True)
 
 
 def _values(file: File) -> Iterator[tuple[int, object]]:
-    lines = split_lines(file, bare_cr=True)
-    if next((line for line in lines if line.strip()), "").lstrip().startswith("["):
-        values = parse_json("\n".join(lines), file)
+    lines = Lines(file, bare_cr=True)
+    if re.match(r"\s*\[", lines.text):
+        values = parse_json(lines.text, file)
         return enumerate(values if isinstance(values, list) else [], 1)
     return ((n, parse_json(line, file, n)) for n, line in enumerate(lines, 1) if line.strip())
 
 
-def _flatten(value: object, path: tuple[str, ...], where: str) -> Iterator[tuple[str, str]]:
+def flatten(value: object, path: tuple[str, ...], where: str) -> Iterator[tuple[str, str]]:
     limits.check(len(path), MAX_NESTING, where, "levels of nesting")
     if isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value, 1):
-            yield from _flatten(inner, (*path, str(key)), where)
+            yield from flatten(inner, (*path, str(key)), where)
         return
     name = ".".join(path)
     text = value if isinstance(value, str) else "" if value is None else json.dumps(value)

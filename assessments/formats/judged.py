@@ -4,11 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from assessments.errors import InputError
-from assessments.formats import limits
 from assessments.formats.languages import Languages
-from assessments.formats.names import clean_name, match_system, unknown_system
-from assessments.formats.numbers import segment_number
+from assessments.formats.records import Key
 
 
 class Judged(NamedTuple):
@@ -33,33 +30,8 @@ class JudgmentFile:
     languages: Languages = field(default_factory=Languages)
     design: set[str] = field(default_factory=set)  # some of DESIGNS
     notes: list[str] = field(default_factory=list)
+    new_segments: dict[Key, int] = field(default_factory=dict)  # ids that a test set without texts lacks
 
 
 # Facts about a campaign that change how its report must be read.
 DESIGNS = ("adaptive", "auto_stop", "simulated")
-
-
-@dataclass
-class Subject:
-    """The test set that was judged. Without texts, any system and segment is taken."""
-
-    systems: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
-    segments: int | None = None  # None without texts
-    languages: Languages = field(default_factory=Languages)
-
-    def system(self, cell: str) -> str:
-        name = clean_name(cell, "system")
-        if self.segments is None:
-            return name
-        system = match_system(name, self.systems)
-        if system is None:
-            raise InputError(unknown_system(name, self.systems))
-        return system
-
-    def segment(self, cell: str) -> int:
-        number = segment_number(cell)
-        limits.check(number, limits.SEGMENTS, f"segment {number}", "segments")
-        if self.segments is not None and number > self.segments:
-            raise InputError(f"segment {number}, but the test set has {self.segments:,} segments.")
-        return number

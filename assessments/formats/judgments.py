@@ -3,68 +3,76 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from functools import cache
-from operator import itemgetter
+from contextlib import suppress
+from functools import cache, lru_cache
+from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats import rankings
 from assessments.formats.archives import only_file
 from assessments.formats.csv_out import guard, unguard, write_csv
-from assessments.formats.files import File
-from assessments.formats.json_lines import UNSTORABLE, parse_json
-from assessments.formats.judged import DESIGNS, Judged, JudgmentFile, Subject
+from assessments.formats.files import UNSTORABLE, File
+from assessments.formats.json_lines import parse_json
+from assessments.formats.judged import DESIGNS, Judged, JudgmentFile
+from assessments.formats.languages import UNKNOWN, Languages
 from assessments.formats.names import clean_name
-from assessments.formats.numbers import decimal_number, whole_number
-from assessments.formats.tables import Table, read_table, shorten, simplify
+from assessments.formats.numbers import MISSING, decimal_number, whole_number
+from assessments.formats.segments import Header
+from assessments.formats.subject import SEGMENT_HEADERS, Mentions, Subject
+from assessments.formats.table_files import read_table, rows_for
+from assessments.formats.tables import Table, shorten, simplify
+from assessments.formats.times import Times
 
 REQUIRED = [
-    ("segment", "segmentnumber", "segmentid", "seg"),
     ("system1", "systema"),
     ("system2", "systemb"),
     ("evaluator", "judge", "annotator", "rater"),
     ("verdict",),
 ]
 DETAILS = ["shown_left", "seconds", "comment", "reasons", "attempt", "spare", "left_out", "judged_at"]
-HEADER = [*(names[0] for names in REQUIRED), *DETAILS, "counted", "design"]
-KNOWN = {name for names in REQUIRED for name in names}
+HEADER = ["segment", *(names[0] for names in REQUIRED), *DETAILS, "counted", "design"]
+KNOWN = {*SEGMENT_HEADERS, *(name for names in REQUIRED for name in names)}
 VERDICTS = {1: "system1", 0: "tied", -1: "system2"}
 SPELLINGS = {"tie": 0, **{name: verdict for verdict, name in VERDICTS.items()}}
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
 
 
 def read_judgments(file: File, subject: Subject) -> JudgmentFile:
-    table = read_table(only_file(file), lambda name: name in KNOWN or rankings.is_known(name))
+    table = read_table(only_file(file), lambda name: simplify(name) in KNOWN or rankings.is_known(name))
+    table = rows_for(subject.languages, table)
     ranked = table.find(["system1rank"]) is not None
-    found = rankings.read_rankings(table, subject) if ranked else _read_ours(table, subject)
+    mentions = Mentions.of(table)
+    if ranked and (index := table.column(["srcindex"])):
+        # It counts through the test set, whatever the file calls its documents.
+        mentions = Mentions(table, index, (), (), Header.NUMBERS)
+    if not (mentions.ids or (mentions.sources and subject.has_texts)):
+        table.require(["srcindex" if ranked else "segment"])
+    exported = table.find(["counted"]) is not None and table.header[0] == "segment"
+    segments = mentions.numbers(subject, grow=not subject.has_texts, exported=exported)
+    found = JudgmentFile(notes=table.notes, new_segments=mentions.new_segments)
+    found.languages = Languages(*(code or UNKNOWN for code in table.languages.standard))
+    (rankings.read_rankings if ranked else _read_ours)(table, segments, subject, found)
     if not found.judgments:
         raise InputError(f"{file.name}: there are no judgments in it.")
     return found
 
 
-def _read_ours(table: Table, subject: Subject) -> JudgmentFile:
-    required = itemgetter(*map(table.require, REQUIRED))
-    places = {name: table.find([simplify(name)]) for name in DETAILS}
-    details = {name: place for name, place in places.items() if place is not None}
+def _read_ours(table: Table, segments: list[int], subject: Subject, found: JudgmentFile) -> None:
+    required = [table.columns[table.require(names)] for names in REQUIRED]
     system = cache(lambda cell: subject.system(unguard(cell)))
-    person = cache(lambda cell: clean_name(unguard(cell), "evaluator"))
-    segment, verdict = cache(subject.segment), cache(_verdict)
-    found = JudgmentFile()
-    for line, row in zip(table.lines, table.rows, strict=True):
+    person, verdict = cache(lambda cell: clean_name(unguard(cell), "evaluator")), cache(_verdict)
+    details = _Details(table, system)
+    for row, (segment, first, second, name, said) in enumerate(zip(segments, *required, strict=True)):
         try:
-            number, first, second, name, said = required(row)
-            judged = Judged(segment(number), system(first), system(second), person(name), verdict(said))
-            if judged.system1 == judged.system2:
-                raise InputError(f"'{judged.system1}' is compared with itself.")
-            if details:
-                cells = {name: row[place] for name, place in details.items()}
-                judged = _with_details(judged, cells, system, table.file)
+            pair = system(first), system(second)
+            if pair[0] == pair[1]:
+                raise InputError(f"'{pair[0]}' is compared with itself.")
+            rest = details.of(row, pair) if details.columns else ()
+            found.judgments.append(Judged(segment, *pair, person(name), verdict(said), *rest))
         except InputError as error:
-            raise InputError(f"{table.file.at(line)}: {error}") from None
-        found.judgments.append(judged)
-    if (design := table.find(["design"])) is not None:
-        found.design = set(" ".join(set(table.column(design))).lower().split()) & set(DESIGNS)
-    return found
+            raise InputError(f"{table.at(row)}: {error}") from None
+    found.notes += details.notes()
+    found.design = set(" ".join(set(table.column(["design"]) or ())).lower().split()) & set(DESIGNS)
 
 
 def _verdict(cell: str) -> int:
@@ -73,25 +81,55 @@ def _verdict(cell: str) -> int:
     return SPELLINGS[simplify(cell)]
 
 
-def _with_details(judged: Judged, cells: dict[str, str], system: Callable[[str], str], file: File) -> Judged:
-    left, seconds, comment, reasons, attempt, spare, left_out, time = (cells.get(n, "") for n in DETAILS)
-    shown = system(left) if left.strip() else None
-    if shown not in (None, judged.system1, judged.system2):
-        raise InputError(f"shown_left is '{shown}', which is not one of the pair.")
-    taken = decimal_number(seconds, "time in seconds") if seconds else None
-    if taken is not None and taken < 0:
-        raise InputError(f"the time taken cannot be {seconds} seconds.")
-    return Judged(
-        *judged[:5],
-        swapped=shown == judged.system2 if shown else None,
-        seconds=taken,
-        comment=unguard(comment),
-        reasons=_read_reasons(unguard(reasons), file) if reasons else (),
-        attempt=whole_number(attempt, "attempt") if attempt.strip() else 0,
-        spare=_flag(spare, "spare"),
-        left_out=_flag(left_out, "left_out"),
-        time=_time(time.strip()) if time.strip() else None,
-    )
+class _Details:
+    """The optional columns. No result rests on a time, so one that a spreadsheet has garbled is left out."""
+
+    def __init__(self, table: Table, system: Callable[[str], str]) -> None:
+        self.table, self.system = table, system
+        self.columns = {name: cells for name in DETAILS if (cells := table.column([simplify(name)]))}
+        self.all = [self.columns.get(name) for name in DETAILS]
+        self.time = lru_cache(1000)(Times(self.columns.get("judged_at", ())))
+        self.unreadable: dict[str, list[int]] = {}
+
+    def of(self, row: int, pair: tuple[str, str]) -> tuple[Any, ...]:
+        """The fields of a `Judged` that follow its verdict."""
+        left, seconds, comment, reasons, attempt, spare, left_out, time = [
+            cells[row] if cells else "" for cells in self.all
+        ]
+        shown = self.system(left) if left.strip() else None
+        if shown not in (None, *pair):
+            raise InputError(f"shown_left is '{shown}', which is not one of the pair.")
+        return (
+            shown == pair[1] if shown else None,
+            self._read(_seconds, seconds, "seconds", row),
+            unguard(comment),
+            _read_reasons(unguard(reasons), self.table.file) if reasons else (),
+            whole_number(attempt, "attempt") if attempt.strip() else 0,
+            _flag(spare, "spare"),
+            _flag(left_out, "left_out"),
+            self._read(self.time, time, "judged_at", row),
+        )
+
+    def _read(self, reader: Callable[[str], object], cell: str, column: str, row: int) -> object:
+        if cell.strip().casefold() in MISSING:
+            return None
+        if (value := reader(cell)) is None:
+            self.unreadable.setdefault(column, [row, 0])[1] += 1
+        return value
+
+    def notes(self) -> Iterator[str]:
+        for column, (row, count) in self.unreadable.items():
+            yield (
+                f"{self.table.at(row)}: {column} is '{shorten(self.columns[column][row])}'. "
+                f"Such unclear values are left out, and their judgments kept: {count:,}."
+            )
+
+
+def _seconds(cell: str) -> float | None:
+    with suppress(InputError):
+        seconds = decimal_number(cell, "time in seconds")
+        return seconds if seconds is not None and 0 <= seconds < 1e9 else None
+    return None
 
 
 def _flag(cell: str, column: str) -> bool:
@@ -99,14 +137,6 @@ def _flag(cell: str, column: str) -> bool:
     if flag is None:
         raise InputError(f"{column} must be yes or no, not '{shorten(cell)}'.")
     return flag
-
-
-def _time(cell: str) -> datetime:
-    try:
-        time = datetime.fromisoformat(cell)
-        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise InputError(f"judged_at must be like 2026-03-31T14:05:00, not '{shorten(cell)}'.") from None
 
 
 def _read_reasons(cell: str, file: File) -> tuple[str, ...]:

@@ -2,9 +2,7 @@
 
 from collections.abc import Collection, Hashable, Mapping
 
-import langcodes
-
-from assessments.formats.languages import is_code, same_language
+from assessments.formats.languages import closest, is_code, same_language, variant
 
 
 def spelling(code: str) -> str:
@@ -24,16 +22,10 @@ def variants_of(wanted: str, contents: Mapping[str, Collection[Hashable]]) -> li
     exact = [code for code in contents if spelling(code) == spelling(wanted)]
     alike = [code for code in contents if code in exact or same_language(code, wanted)]
     if len(alike) > 1 and is_code(wanted):
-        alike = [code for code in alike if _fits(code, wanted)] or alike
-        scripts = {langcodes.get(code).maximize().script for code in alike}
+        fitting = closest(alike, wanted)
+        alike = [code for code in alike if code in fitting]
+        scripts = {variant(code)[0] for code in alike}
         held = [item for code in alike for item in set(contents[code])]
         if len(scripts) > 1 or len(set(held)) < len(held):
             return exact
     return alike
-
-
-def _fits(code: str, wanted: str) -> bool:
-    """For pt-BR, pt fits and pt-PT does not. For zh-Hant, zh-TW does."""
-    stated, asked = langcodes.get(code), langcodes.get(wanted)
-    regions = {stated.territory, asked.territory} - {None}
-    return len(regions) < 2 and asked.script in (None, stated.maximize().script)

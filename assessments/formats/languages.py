@@ -1,6 +1,9 @@
 """Language pairs as people write them."""
 
 import re
+from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 import langcodes
@@ -8,12 +11,25 @@ import langcodes
 from assessments.errors import InputError
 
 UNKNOWN = "und"
+# Codes that mostly mean something else here, such as machine and human translation.
+OTHER_MEANINGS = {"mt", "ht", "id", "my", "no", "src", "bak", "run"}
+PLAIN_CODE = re.compile(
+    r"(?i)(?P<language>[a-z]{2,3})(?P<script>[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|[0-9]{3}))?"
+)
 PAIR = re.compile(r"(?<![A-Za-z])([a-z]{2,3})-([a-z]{2,3}(?:_[A-Za-z]{2,4})?)(?![A-Za-z])")
 
 
 class Languages(NamedTuple):
     source: str = ""
     target: str = ""
+
+    def __str__(self) -> str:
+        return "-".join(filter(None, self))
+
+    @property
+    def standard(self) -> "Languages":
+        """The usual spelling, `tr-en` for `tur-eng`, without what names no language."""
+        return Languages(*(langcodes.standardize_tag(code) if is_stated(code) else "" for code in self))
 
 
 def parse_languages(text: str) -> Languages:
@@ -37,47 +53,127 @@ def parse_languages(text: str) -> Languages:
     return likely[0]
 
 
+@lru_cache(10_000)
 def is_code(code: str) -> bool:
     well_formed = re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}", code)
     return bool(well_formed) and langcodes.tag_is_valid(code)
 
 
+def is_stated(code: str) -> bool:
+    """Whether a file's label for a language names one. NIST's SGML writes `any`."""
+    return is_code(code) and code not in (UNKNOWN, "any")
+
+
+def is_common_code(word: str) -> bool:
+    """Whether a word in a name or a header can be taken for a language without further evidence.
+
+    Thousands of small languages have a three-letter code, which may as well be `new`, `old` or `raw`.
+    """
+    if not (match := PLAIN_CODE.fullmatch(word)) or not is_stated(word):
+        return False
+    return bool(match["script"]) or (
+        match["language"].lower() not in OTHER_MEANINGS and len(base_language(word)) == 2
+    )
+
+
+def is_one_of(word: str, languages: Languages) -> bool:
+    """Any code counts, however rare, if it is one that the user gave."""
+    return bool(PLAIN_CODE.fullmatch(word)) and any(same_language(word, code) for code in languages)
+
+
+def base_language(code: str) -> str:
+    """`eus` is `eu`, `pt_BR` is `pt`, and `cmn-Hans` is `zh`."""
+    language = _parse(code).language or UNKNOWN
+    return "nb" if language == "no" else language  # written Norwegian means Bokmål
+
+
+def script_in(code: str) -> str | None:
+    return _parse(code).script
+
+
+@lru_cache(10_000)
+def _parse(code: str) -> langcodes.Language:
+    try:
+        return langcodes.get(code).prefer_macrolanguage()
+    except langcodes.LanguageTagError:
+        return langcodes.Language.make(code.lower())
+
+
 def same_language(first: str, second: str) -> bool:
     """Whether two codes name one language, whatever the region or script."""
-    if not (is_code(first) and is_code(second)):
-        return False
-    return langcodes.get(first).language == langcodes.get(second).language
+    return is_code(first) and is_code(second) and base_language(first) == base_language(second)
 
 
 def may_be(code: str, wanted: str) -> bool:
     """False only where both languages are known, and differ."""
-    return not (is_code(code) and wanted) or UNKNOWN in (code, wanted) or same_language(code, wanted)
+    return not (is_stated(code) and is_stated(wanted)) or same_language(code, wanted)
 
 
-def code_of(header: str) -> str:
-    """The language that a column is headed with (`de`, `pt-BR`, `German`), or ""."""
-    if re.fullmatch(r"[A-Za-z]{2}([-_][A-Za-z]{2,4})?", header):
-        return header if is_code(header) else ""
-    if not re.fullmatch(r"[A-Za-z]{4,20}", header):
+def closest(codes: Collection[str], wanted: str, *, exact: bool = False) -> set[str]:
+    """Those that may be the wanted language, less any whose script or region loses to another's.
+
+    `de-DE` is as good a `de` as any, unless only the `exact` variant will do.
+    """
+    unstated = {code for code in codes if not (is_stated(code) and is_stated(wanted))}
+    found = {code for code in codes if code not in unstated and same_language(code, wanted)}
+    if found:
+        script, region = variant(wanted)
+        found = {code for code in found if variant(code)[0] == script} or found
+        if region:
+            found = {code for code in found if variant(code)[1] in (region, None)} or found
+        if exact:
+            found = {code for code in found if variant(code)[1] == region} or found
+    return found | unstated
+
+
+def variant(code: str) -> tuple[str | None, str | None]:
+    """The script that a code names or implies, and the region that it names."""
+    return _parse(code).maximize().script, _parse(code).territory
+
+
+@lru_cache(10_000)
+def code_of(name: str) -> str:
+    """The language that a header names (`de`, `deu`, `pt-BR`, `German`, `German (Austria)`), or ""."""
+    if is_common_code(name):
+        return name
+    if not (words := re.fullmatch(r"([A-Za-z]{4,20})(?: \(([A-Za-z ]{2,30})\))?", name)):
         return ""
     try:
-        language = langcodes.find(header, language="en")
+        language = langcodes.find(words[1], language="en")
     except LookupError:
         return ""
-    # Thousands of small languages have a three-letter code, and some share a name with a system.
-    exact = language.display_name().casefold() == header.casefold()
-    return str(language) if exact and len(str(language)) == 2 else ""
+    # Some small languages share a name with a system.
+    exact = language.display_name().casefold() == words[1].casefold()
+    if not exact or len(str(language)) > 2:
+        return ""
+    return "-".join(filter(None, [str(language), words[2] and _subtag(words[2])]))
+
+
+def _subtag(name: str) -> str | None:
+    for kind in ("territory", "script"):
+        with suppress(LookupError):
+            return getattr(langcodes.Language.find_name(kind, name, "en"), kind)
+    return None
+
+
+def language_in(cell: str) -> str:
+    """The language that a cell of a language column names, or ""."""
+    text = cell.strip()
+    return text if is_stated(text) else code_of(text)
+
+
+def pair_of(cell: str) -> Languages:
+    """The pair that a cell such as `en-de`, `en-zh_CN` or `English-German` names, if it does."""
+    with suppress(InputError):
+        return parse_languages(cell)
+    sides = [language_in(side) for side in re.split(r"\s*(?:->|→|[-_>2])\s*", cell.strip()[:80])]
+    return Languages(*sides) if len(sides) == 2 and all(sides) else Languages()
 
 
 def pair_in(path: str) -> Languages | None:
     """The pair in a name such as `sources/en-de.txt`. Codes of three letters spell many words."""
     pairs = re.findall(r"(?<![A-Za-z])([a-z]{2})-([a-z]{2})(?![A-Za-z])", path)
     return next((Languages(*pair) for pair in reversed(pairs) if all(map(is_code, pair))), None)
-
-
-def two_letters(code: str) -> str:
-    """The standard spelling: `tr` for `tur`."""
-    return langcodes.standardize_tag(code)
 
 
 def three_letters(code: str) -> str:

@@ -21,14 +21,18 @@ REPEATS = 1000
 XML_DEPTH = 64
 
 
+class TooLarge(InputError):
+    pass
+
+
 def check(amount: int, limit: int, where: str, unit: str) -> None:
     if amount > limit:
-        raise InputError(f"{where}: more than the limit of {limit:,} {unit}.")
+        raise TooLarge(f"{where}: more than the limit of {limit:,} {unit}.")
 
 
 def check_size(size: int, limit: int, where: str) -> None:
     if size > limit:
-        raise InputError(f"{where}: larger than the limit of {limit // MB:,} MB.")
+        raise TooLarge(f"{where}: larger than the limit of {limit // MB:,} MB.")
 
 
 def unpacked_allowance(packed_size: int) -> int:

@@ -1,29 +1,49 @@
 """Text files with a line a segment."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 
+BLOCK_CHARACTERS = 1_000_000
 
-def split_lines(file: File, limit: int = limits.ROWS, *, bare_cr: bool = False) -> list[str]:
-    """Lines end at LF, with any CRs before it. Every other separator is text.
 
+class Lines:
+    """A file's lines, split a block at a time so that short ones do not multiply its size.
+
+    Lines end at LF, with any CRs before it. Every other separator is text.
     With `bare_cr`, a file that has no LF at all may end its lines with CR, as old Macs do.
     """
-    text = file.text()
-    if bare_cr and "\n" not in text:
-        text = text.replace("\r", "\n")
-    breaks = text.count("\n")
-    limits.check(breaks, limit, file.name, "lines")
-    if not breaks and text.count("\r") > 1 and not text.endswith("\r\r"):
-        raise InputError(f"{file.name}: its lines end with CR alone. Save it with LF or CRLF.")
-    lines = text.split("\n")
-    if "\r" in text:
-        lines = [line.rstrip("\r") for line in lines]
-    return lines if lines[-1] else lines[:-1]
+
+    def __init__(self, file: File, limit: int = limits.ROWS, *, bare_cr: bool = False) -> None:
+        text = file.text()
+        if bare_cr and "\n" not in text:
+            text = text.replace("\r", "\n")
+        breaks = text.count("\n")
+        limits.check(breaks, limit, file.name, "lines")
+        if not breaks and text.count("\r") > 1 and not text.endswith("\r\r"):
+            raise InputError(f"{file.name}: its lines end with CR alone. Save it with LF or CRLF.")
+        self.text = text
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        start = 0
+        while start < len(self.text):
+            end = self.text.find("\n", start + BLOCK_CHARACTERS) + 1 or len(self.text)
+            block, start = self.text[start:end], end
+            lines = block.split("\n")
+            if "\r" in block:
+                lines = [line.rstrip("\r") for line in lines]
+            yield lines if lines[-1] else lines[:-1]
+
+
+def split_lines(file: File, limit: int = limits.ROWS, *, bare_cr: bool = False) -> list[str]:
+    return list(Lines(file, limit, bare_cr=bare_cr))
 
 
 def read_lines(file: File) -> list[str]:
@@ -31,6 +51,15 @@ def read_lines(file: File) -> list[str]:
     lines = split_lines(file, limits.SEGMENTS)
     check_lengths(lines, file.name, "line")
     return lines
+
+
+def tab_columns(lines: Sequence[str]) -> int:
+    """How many columns these lines hold: more than one if every line has as many tabs within it."""
+    first = next((line for line in lines if line.strip()), "")
+    if "\t" not in first.strip():
+        return 1
+    tabs = [line.count("\t") for line in lines if line.strip()]
+    return tabs[0] + 1 if len(tabs) > 1 and len(set(tabs)) == 1 else 1
 
 
 def check_lengths(texts: Sequence[str], where: str, unit: str) -> None:

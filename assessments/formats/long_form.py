@@ -6,21 +6,24 @@ from functools import cache
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.alignment import arrange, describe
+from assessments.formats.alignment import arrange
 from assessments.formats.names import tidy
 from assessments.formats.records import Column, Key, Role
+from assessments.formats.segments import describe, identifier
 from assessments.formats.table_columns import role_of
 
 
 def apply_ids(columns: list[Column]) -> list[Column]:
     """One file's columns, keyed by its id column, and with a column a system if it was long."""
     columns = [column for column in columns if column.role != Role.IGNORE]
-    ids, documents, names = (_only(columns, r) for r in (Role.ID, Role.DOCUMENT, Role.SYSTEM_NAME))
-    rest = [column for column in columns if column not in (ids, names)]
+    documents, names = _only(columns, Role.DOCUMENT), _only(columns, Role.SYSTEM_NAME)
+    # A header that is known for segments' ids goes before one that only ends in `id`.
+    ids = _only(sorted(columns, key=lambda column: role_of(column.label) != Role.ID), Role.ID)
+    rest = [column for column in columns if column.role != Role.ID and column is not names]
     if not rest or any(column.keys for column in columns):
         return rest
     within = [text.strip() for text in documents.texts] if documents else [""] * len(rest[0].texts)
-    keys = list(zip(within, map(_identifier, ids.texts), strict=True)) if ids else None
+    keys = list(zip(within, map(identifier, ids.texts), strict=True)) if ids else None
     if names is None:
         # Where each row of a table is a whole document, its name serves as the id.
         if not keys and rest[0].lines and len(set(within) - {""}) == len(within) > 1:
@@ -30,13 +33,13 @@ def apply_ids(columns: list[Column]) -> list[Column]:
         return _widen(rest, names, keys)
     keys = _keys_by_source(rest, names, within)
     order = list(dict.fromkeys(keys))
-    return [replace(arrange(column, order), keys=None) for column in _widen(rest, names, keys)]
-
-
-def _identifier(cell: str) -> str:
-    """Data frames write 12 as 12.0."""
-    text = cell.strip()
-    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+    places = {key: place for place, key in enumerate(order)}
+    return [
+        replace(
+            arrange(column, [places[k] for k in column.keys or ()], len(order), order.__getitem__), keys=None
+        )
+        for column in _widen(rest, names, keys)
+    ]
 
 
 def _only(columns: list[Column], role: Role) -> Column | None:

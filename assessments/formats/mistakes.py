@@ -11,7 +11,7 @@ NO_TRANSLATION = "NO TRANSLATION AVAILABLE"
 SUBWORDS = re.compile(r"@@(?: |$)|▁|￭| ##\w|Ġ\w")
 TOKENIZED = re.compile(r"\w [.,](?: |$)")
 SPLIT_CHARACTERS = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff] [，。、]")
-MOJIBAKE = re.compile("Ã[\u0080-\u00bf]|â€|\ufffd")
+MOJIBAKE = re.compile("Ã[\u0080-\u00bf]|â€|√[§∂ºü©®†°±≥]|‚Ä|\ufffd")
 
 
 def sample_step(segments: int) -> int:

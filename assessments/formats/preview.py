@@ -22,6 +22,13 @@ class Part(TypedDict):
     first: str
 
 
+class TablePart(TypedDict):
+    file: str
+    header_row: int  # 0 if it has none
+    sheets: list[str]
+    read: list[str]  # those of the sheets that are imported
+
+
 class PreviewRow(TypedDict):
     number: int
     cells: list[str]
@@ -29,6 +36,7 @@ class PreviewRow(TypedDict):
 
 class Preview(TypedDict):
     parts: list[Part]
+    tables: list[TablePart]
     languages: str
     segments: int
     references: list[str]
@@ -45,8 +53,14 @@ def preview(reading: Reading) -> Preview:
     corpus = reading.corpus or Corpus([])
     size, texts = len(corpus.source), [corpus.source, *(text.lines for text in corpus.translations)]
     edges = sorted({*range(size)[:EDGE_ROWS], *range(size)[-EDGE_ROWS:]})
+    layouts = {column.file: column.layout for column in reading.columns if column.layout}
     return Preview(
         parts=[_part(column, reading) for column in reading.columns],
+        tables=[
+            TablePart(file=file, header_row=layout.header_row, sheets=layout.sheets, read=layout.read)
+            for file, layout in layouts.items()
+            if layout.header_row is not None
+        ],
         languages="-".join(reading.languages) if all(reading.languages) else "",
         segments=size,
         references=[text.name for text in corpus.references],

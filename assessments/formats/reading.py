@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from assessments.errors import InputError
-from assessments.formats import accents, file_roles, limits, tables
+from assessments.formats import accents, limits, tables
 from assessments.formats.archives import unpack
 from assessments.formats.assembly import assemble
-from assessments.formats.choices import Choices, correct_file, settle, tell_names_apart
+from assessments.formats.choices import Choices, correct_file, correct_roles, settle, tell_names_apart
+from assessments.formats.file_roles import NamedLanguages, guess_role
 from assessments.formats.files import File
-from assessments.formats.languages import UNKNOWN, Languages, is_code, parse_languages
+from assessments.formats.languages import UNKNOWN, Languages, parse_languages
 from assessments.formats.mistakes import find_mistakes
 from assessments.formats.readers import read_columns
-from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
-from assessments.formats.selection import languages_in_name, select_files
+from assessments.formats.records import Column, Corpus, Layout, Role
+from assessments.formats.selection import select_files
+from assessments.formats.stated_languages import OtherLanguages, stated_languages
 from assessments.formats.table_columns import is_test_set
+from assessments.formats.workbook import sheet_names
 
 # Thai to Myanmar, Khmer, kana, Chinese characters and Hangul: scoring must know the language.
 OWN_TOKENIZER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -56,53 +60,85 @@ def read_test_set(
         reading.languages = parse_languages(choices.languages)
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
-        files = select_files(unpack(files), reading.languages)
-        limits.check(len(files), limits.COLUMNS, "The files together", "texts")
-        files = [correct_file(file, choices) for file in files]
+        files = _select([correct_file(file, choices) for file in unpack(files)], reading)
+        named = NamedLanguages(files, reading.languages)
         for done, file in enumerate(files, 1):
-            _read_file(file, files, reading)
+            _read_file(file, files, named, reading)
             progress(done, len(files))
-        named = {file.name for file in files if file.label}
-        reading.warnings += tell_names_apart([c for c in reading.columns if c.file not in named])
-        columns = settle(reading.columns, choices, adding=stored is not None)
+        columns = _settle(files, reading, choices, adding=stored is not None)
+        reading.errors += dict.fromkeys(column.error for column in columns if column.error)
         if not reading.errors:
-            reading.corpus = _finish(assemble(columns, stored), reading, choices, stored)
+            reading.corpus = _finish(assemble(columns, stored, reading.warnings), reading, choices, stored)
     except InputError as error:
-        reading.errors.append(str(error))
+        # What could not be read is the likelier cause.
+        unread = [column.error for column in reading.columns if column.error and column.role != Role.IGNORE]
+        reading.errors += dict.fromkeys(unread or [str(error)])
     return reading
 
 
-def _read_file(file: File, files: list[File], reading: Reading) -> None:
-    guess = file_roles.guess_role(file)
+def _select(files: list[File], reading: Reading) -> list[File]:
+    try:
+        files = select_files(files, reading.languages)
+        limits.check(len(files), limits.COLUMNS, "The files together", "texts")
+    except InputError:
+        reading.columns = [_unread(file, guess_role(file)) for file in files[: limits.COLUMNS]]
+        raise
+    return files
+
+
+def _unread(file: File, guess: Role | None) -> Column:
+    """Stands for a file in the preview, where its role can be corrected."""
+    return Column(file.name, "", Role(file.role or guess or Role.SYSTEM), file.title, [])
+
+
+def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Reading) -> None:
+    guess = guess_role(file)
     if guess is None and not any(f.role == Role.SOURCE for f in files):
-        guess = file_roles.role_by_language(file, files, reading.languages)
-    unread = Column(file.name, "", Role(file.role or guess or Role.SYSTEM), file.title, [])
+        guess = named.role(file)
+    unread = _unread(file, guess)
     # A folder of texts often holds other tables too, such as judgments or results.
     bystander = len(files) > 1 and not (file.role or guess) and file.extension in tables.EXTENSIONS
     if unread.role == Role.IGNORE:
         reading.columns.append(unread)
         return
+    is_workbook = file.extension in tables.WORKBOOKS
     try:
-        if file.extension not in tables.WORKBOOKS:
+        if not is_workbook:
             reading.encodings[file.name] = file.encoding_name
-        columns = read_columns(file, guess, reading.languages)
+        columns = read_columns(file, guess, reading.languages, named.of(file, unread.role))
+        reading.warnings += [] if is_workbook else file.encoding_notes()
     except InputError as error:
-        columns = [unread]
+        columns, unread.error = [unread], str(error)
         bystander = bystander and file.extension == ".json"
-        if not bystander:
-            reading.errors.append(str(error))
+        if file.extension in tables.EXTENSIONS - tables.JSON or file.header_row is not None:
+            unread.layout = Layout(file.header_row or 0, read=list(file.sheets))
+            with suppress(InputError):
+                unread.layout.sheets = sheet_names(file) if is_workbook else []
     if bystander and not is_test_set(columns):
         reading.warnings.append(f"{file.name} is left out: no source or translation was found in it.")
-        columns = [replace(unread, role=Role.IGNORE)]
+        for column in columns:
+            column.role, column.note = Role.IGNORE, ""
     reading.warnings += dict.fromkeys(column.note for column in columns if column.note)
     reading.columns += columns
+
+
+def _settle(files: list[File], reading: Reading, choices: Choices, adding: bool) -> list[Column]:
+    """The columns to import, with their languages, roles and names settled."""
+    corrected = correct_roles(reading.columns, choices)
+    if not reading.languages.target:
+        reading.languages = stated_languages(reading.columns)
+    others = OtherLanguages(reading.columns, reading.languages, {file.name for file in files if file.role})
+    others.leave_out(corrected)
+    others.check(adding)
+    named = {file.name for file in files if file.label}
+    reading.warnings += others.notes
+    reading.warnings += tell_names_apart([column for column in reading.columns if column.file not in named])
+    return settle(reading.columns, choices, adding)
 
 
 def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus | None) -> Corpus:
     if stored and (corpus.references or not corpus.systems):
         raise InputError("Only systems can be added to a test set, and at least one is needed.")
-    if not reading.languages.target:
-        reading.languages = _stated_languages(reading.columns)
     corpus.source_language, corpus.target_language = (c or UNKNOWN for c in reading.languages)
     _settle_accents(corpus, reading, choices.normalize, stored)
     reading.warnings += find_mistakes(corpus, stored.translations if stored else ())
@@ -114,21 +150,6 @@ def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus |
             "The files do not say their languages. Give them, so that the right tagger is used."
         )
     return corpus
-
-
-def _stated_languages(columns: list[Column]) -> Languages:
-    """What the files say inside or in their names. References know better than systems."""
-
-    def stated(*roles: Role) -> str:
-        codes = (c.language for role in roles for c in columns if c.role == role)
-        return next((code for code in codes if is_code(code) and code != "any"), "")
-
-    target = stated(*TRANSLATIONS)
-    pairs = ((column, languages_in_name(column.file)) for column in columns)
-    # A system's name can look like a pair by chance, so it only counts where it agrees.
-    trusted = (pair for c, pair in pairs if pair and (c.role == Role.SOURCE or pair.target == target))
-    named = next(trusted, Languages())
-    return Languages(stated(Role.SOURCE) or named.source, target or named.target)
 
 
 def _settle_accents(corpus: Corpus, reading: Reading, normalize: bool | None, stored: Corpus | None) -> None:

@@ -1,5 +1,6 @@
 """What the readers return (columns), and what those add up to (a corpus)."""
 
+from collections.abc import MutableSequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -19,6 +20,16 @@ class Role(StrEnum):
 
 
 TRANSLATIONS = (Role.REFERENCE, Role.SYSTEM)
+TEXTS = (Role.SOURCE, *TRANSLATIONS)
+
+
+@dataclass
+class Layout:
+    """Where in its file a table was found."""
+
+    header_row: int | None = None  # 0 if it has none, and None where a file has no rows to choose from
+    sheets: list[str] = field(default_factory=list)  # all of a workbook's
+    read: list[str] = field(default_factory=list)  # those of them that the table came from
 
 
 @dataclass(eq=False)
@@ -31,10 +42,13 @@ class Column:
     name: str  # of the reference or system; for tags, of the one that they belong to
     texts: list[str]
     keys: list[Key] | None = None  # where segments have ids
-    lines: list[int] | None = None  # where texts are not simply on lines 1, 2, 3...
+    lines: MutableSequence[int] | None = None  # where texts are not simply on lines 1, 2, 3...
     language: str = ""
+    hinted: bool = False  # the language comes from a name, which may mean something else
     unsure: bool = False  # a translation that could as well be a reference
     note: str = ""  # what its reader left out, for the preview
+    error: str = ""  # why it cannot be imported, though a preview can show it
+    layout: Layout | None = None
 
     @property
     def key(self) -> str:

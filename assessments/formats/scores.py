@@ -1,139 +1,222 @@
-"""Segment scores from other tools: COMET's JSON, `.seg.score` files and tables."""
+"""Segment scores from other tools, matched to a test set's systems and segments."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import repeat
 from pathlib import PureWindowsPath
-from typing import NamedTuple
 
 from assessments.errors import InputError
-from assessments.formats import tables
+from assessments.formats import limits
 from assessments.formats.archives import only_file
 from assessments.formats.files import File
-from assessments.formats.json_lines import parse_json
-from assessments.formats.judged import Subject
-from assessments.formats.languages import Languages, may_be
-from assessments.formats.lines import split_lines
-from assessments.formats.names import match_system, unknown_system
-from assessments.formats.numbers import DECIMAL, decimal_number, segment_number
+from assessments.formats.names import match_system, tidy, unknown_system
+from assessments.formats.numbers import DECIMAL, MISSING, decimal_number
+from assessments.formats.score_layouts import SYSTEM_FILE, read_score_table
+from assessments.formats.subject import DOCUMENT_HEADERS, SEGMENT_HEADERS, SOURCE_HEADERS, Mentions, Subject
+from assessments.formats.table_files import rows_for
+from assessments.formats.tables import Table, shorten, simplify
 
-SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "model")
-SEGMENT = ("segment", "segmentnumber", "segmentid", "segid", "seg", "line", "id")
-SCORE = ("score", "segmentscore", "segscore", "value")
-# Where system, segment and score start, by the number of fields in a line. Submissions to WMT's
-# metrics task have 6 or more, with the language pair second; those of 2016 to 2019 end with two more.
-SYSTEM_FIELD = {3: 0, 6: 3, 7: 4, 8: 3, 9: 6}
+SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "sysname", "model", simplify(SYSTEM_FILE))
+TRANSLATION = ("translation", "hypothesis", "hyp", "mt", "output", "candidate")
+SCORE = ("score", "segmentscore", "segscore", "value", "prediction")
+KNOWN = {*SYSTEM, *SEGMENT_HEADERS, *SOURCE_HEADERS, *TRANSLATION, *SCORE}
 
 
-class Entry(NamedTuple):
-    line: int | None
-    system: str
-    segment: str  # empty where a system's scores simply come in order
-    score: str
+@dataclass
+class ScoreFile:
+    scores: dict[str, list[float | None]]  # one or None for each segment, for the systems that it covers
+    notes: list[str]
+    lower_is_better: bool  # where its format says so
 
 
-def read_scores(file: File, subject: Subject) -> dict[str, list[float | None]]:
-    """A score or None for each segment, for those of a test set's systems that the file covers."""
-    file = only_file(file)
-    systems, segments, languages = subject.systems, subject.segments or 0, subject.languages
-    match = cache(lambda name: match_system(name, systems))
-    if file.extension == ".score":
-        # These cover a whole shared task, of which a test set may hold a part.
-        entries = list(_seg_score(file, languages))
-        entries = [entry for entry in entries if match(entry.system)] or entries
-    elif file.extension not in tables.WORKBOOKS and re.match(r'\s*\{\s*"[^"]*"\s*:\s*\[', file.text()):
-        entries = list(_comet(file, systems))
+def read_scores(file: File, subject: Subject, metric: str = "") -> ScoreFile:
+    """Of several columns of scores, the one headed with the `metric`'s name is taken."""
+    table = read_score_table(only_file(file), lambda header: simplify(header) in KNOWN)
+    table = _without_other_systems(rows_for(subject.languages, table), subject)
+    reader = _Reader(table, subject)
+    if wide := _columns_of_systems(table, subject):
+        scores = {system: reader.scores(system, range(len(table)), at) for system, at in wide.items()}
+        is_metricx = False
     else:
-        entries = list(_table(file))
-    _check_complete(file, entries, segments)
-    scores: dict[str, dict[int, float | None]] = {}
-    for entry in entries:
-        try:
-            system = match(entry.system)
-            if system is None:
-                raise InputError(unknown_system(entry.system, systems))
-            _add(scores.setdefault(system, {}), entry, segments)
-        except InputError as error:
-            raise InputError(f"{file.at(entry.line)}: {error}") from None
-    if all(score is None for column in scores.values() for score in column.values()):
+        at = _score_column(table, metric)
+        scores = {system: reader.scores(system, rows, at) for system, rows in reader.systems().items()}
+        # MetricX gives its input back, with the error score that it predicts.
+        is_metricx = table.header[at] == "prediction" and "hypothesis" in table.header
+    if all(score is None for column in scores.values() for score in column):
         raise InputError(f"{file.name}: there are no scores for this test set in it.")
-    return {name: [got.get(n + 1) for n in range(segments)] for name, got in scores.items()}
+    return ScoreFile(scores, table.notes, is_metricx)
 
 
-def _add(scores: dict[int, float | None], entry: Entry, segments: int) -> None:
-    number = segment_number(entry.segment) if entry.segment else len(scores) + 1
-    score = decimal_number(entry.score, "score")
-    if number > segments:
-        raise InputError(f"segment {number}, but the test set has {segments:,} segments.")
-    if scores.setdefault(number, score) != score:
-        raise InputError(f"a second, different score for '{entry.system}', segment {number}.")
+class _Reader:
+    def __init__(self, table: Table, subject: Subject) -> None:
+        self.table, self.subject, self.mentions = table, subject, Mentions.of(table)
+        self.pooled = False  # whether the rows of several systems were told apart by their texts alone
+        translations = table.column(TRANSLATION) if subject.has_texts else None
+        self.texts: list[str] = []
+        if translations and any(translations) and not _is_numeric(translations):
+            self.texts = _with_sources(translations, self.mentions.sources)
+        if not subject.has_texts:
+            self.mentions.sources = ()
 
+    def systems(self) -> dict[str, list[int]]:
+        """The rows of each system."""
+        named: dict[str, list[int]] = {}
+        for row, name in enumerate(self.table.column(SYSTEM) or repeat("", len(self.table))):
+            named.setdefault(name.strip(), []).append(row)
+        found: dict[str, list[int]] = {}
+        for name, rows in named.items():
+            for system, own in self._identify(name, rows).items():
+                found.setdefault(system, []).extend(own)
+        return found
 
-def _check_complete(file: File, entries: list[Entry], segments: int) -> None:
-    for system, count in Counter(entry.system for entry in entries if not entry.segment).items():
-        if count != segments:
+    def _identify(self, name: str, rows: list[int]) -> dict[str, list[int]]:
+        table, systems = self.table, self.subject.systems
+        if system := _system_called(name, table, systems):
+            return {system: rows}
+        if self.texts and (found := self._by_texts(rows)):
+            called = f"'{shorten(name)}'" if name else "it"
+            table.notes.append(f"{table.file.name}: by its texts, {called} holds {', '.join(found)}.")
+            self.pooled |= len(found) > 1
+            return found
+        if name:
+            raise InputError(f"{table.at(rows[0])}: {unknown_system(name, systems)}")
+        if len(systems) == 1:
+            return {systems[0]: rows}
+        cause = "its translations are those of no single system" if self.texts else "it names no system"
+        raise InputError(
+            f"{table.at(rows[0])}: {cause}. Add a `system` column, or name the file after one of: "
+            f"{shorten(', '.join(systems), 600)}."
+        )
+
+    def _by_texts(self, rows: list[int]) -> dict[str, list[int]]:
+        """The systems that the rows hold whole, or else the only one that has all their translations."""
+        texts = [tidy(self.texts[row]) for row in rows]
+        whole, possible = {}, {}
+        for system in self.subject.systems:
+            own = set(map(tidy, self._stored_texts(system)))
+            mine = [row for row, text in zip(rows, texts, strict=True) if text in own]
+            if own <= set(texts):
+                whole[system] = mine
+            if len(mine) == len(rows):
+                possible[system] = mine
+        if {row for mine in whole.values() for row in mine} == set(rows):
+            return whole
+        return possible if len(possible) == 1 else {}
+
+    def _stored_texts(self, system: str) -> list[str]:
+        sources = self.subject.stored("source") if self.mentions.sources else ()
+        return _with_sources(self.subject.lines(system), sources)
+
+    def scores(self, system: str, rows: Sequence[int], at: int) -> list[float | None]:
+        table, cells = self.table, self.table.columns[at]
+        found: dict[int, float | None] = {}
+        points = any("." in cells[row] for row in rows)
+        for row, place in zip(rows, self._places(system, rows), strict=True):
+            try:
+                if points and "," in cells[row]:  # Beside 0.5, the comma of 1,250 may well group thousands.
+                    raise InputError(
+                        f"'{shorten(cells[row])}' has a comma, while scores here have a decimal point. "
+                        "Use one decimal mark, and no thousands separator."
+                    )
+                score = decimal_number(cells[row], "score")
+                if found.setdefault(place, score) != score and not self.pooled:
+                    raise InputError(f"a second, different score for '{system}', segment {place + 1}.")
+            except InputError as error:
+                raise InputError(f"{table.at(row)}: {error}") from None
+        return list(map(found.get, range(self.subject.segments)))
+
+    def _places(self, system: str, rows: Sequence[int]) -> list[int]:
+        mentions, subject = self.mentions, self.subject
+        if mentions.ids and not self.texts:
+            return [self._numbers[row] - 1 for row in rows]
+        said = mentions.select(rows)
+        known = subject.known(said)
+        if self.texts:
+            said.texts, known.texts = [self.texts[row] for row in rows], self._stored_texts(system)
+            try:
+                return mentions.places(said, known, rows, "translation")
+            except InputError as error:
+                raise InputError(f"{error} Does it score other texts than those of '{system}'?") from None
+        if not said.texts and len(rows) != subject.segments:
             raise InputError(
-                f"{file.name}: {count:,} scores for '{system}', but the test set has {segments:,} segments."
+                f"{self.table.file.name}: {len(rows):,} scores for '{system}', "
+                f"but the test set has {subject.segments:,} segments."
             )
+        return mentions.places(said, known, rows)
+
+    @cached_property
+    def _numbers(self) -> list[int]:
+        """One reading for the whole file, since one system's rows may fit another too."""
+        return self.mentions.numbers(self.subject)
 
 
-def _comet(file: File, systems: Collection[str]) -> Iterator[Entry]:
-    """What `comet-score --to_json` writes: each output file's name, and a record a segment."""
-    document = parse_json(file.text(), file)
-    for name, records in document.items() if isinstance(document, dict) else ():
-        path = PureWindowsPath(name.encode(errors="replace").decode())  # takes either kind of slash
-        spellings = (name, path.name, path.stem, path.parent.name)
-        system = next(filter(None, (match_system(each, systems) for each in spellings)), path.name)
-        for number, record in enumerate(records if isinstance(records, list) else [{}], 1):
-            fields = record if isinstance(record, dict) else {"score": record}
-            found = [value for key, value in fields.items() if key.lower() in ("comet", "score")]
-            if not found or not isinstance(found[0], str | None):
-                raise InputError(f"{file.name}: segment {number} of '{system}' has no COMET score.")
-            yield Entry(None, system, "", found[0] or "")
+def _with_sources(translations: Sequence[str], sources: Sequence[str]) -> list[str]:
+    return list(map("{} ← {}".format, translations, sources) if sources else translations)
 
 
-def _seg_score(file: File, languages: Languages) -> Iterator[Entry]:
-    wanted = cache(lambda pair: all(map(may_be, pair.split("-", 1), languages)))
-    for line, text in enumerate(split_lines(file, bare_cr=True), 1):
-        fields = text.strip().split("\t") if "\t" in text.strip() else text.split()
-        if not fields or tables.simplify(fields[-1]) in SCORE:
-            continue
-        if len(fields) == 2:
-            yield Entry(line, fields[0], "", fields[1])
-        elif len(fields) == 8 and DECIMAL.fullmatch(fields[7]):
-            raise InputError(
-                f"{file.at(line)}: this file numbers segments within documents. "
-                "Give a table of system, segment and score, with segments counted through the test set."
-            )
-        elif len(fields) in SYSTEM_FIELD:
-            system, segment, score = fields[SYSTEM_FIELD[len(fields)] :][:3]
-            if len(fields) == 3 or wanted(fields[1]):
-                yield Entry(line, system, segment or " ", score)
-        else:
-            raise InputError(
-                f"{file.at(line)}: expected a system and a score, or tab-separated fields "
-                "that end with a system, a segment and a score."
-            )
+def _system_called(name: str, table: Table, systems: list[str]) -> str | None:
+    """Without a name, the file of scores may be called after the system."""
+    if name.strip() and SYSTEM_FILE not in table.header:
+        return match_system(name, systems)
+    path = PureWindowsPath(name or table.file.name)  # takes either kind of slash
+    spellings = (name, path.name, path.stem, path.stem.removesuffix(".seg"), path.parent.name)
+    return next(filter(None, (match_system(each, systems) for each in spellings if each)), None)
 
 
-def _table(file: File) -> Iterator[Entry]:
-    table = tables.read_table(file, {*SYSTEM, *SEGMENT, *SCORE}.__contains__)
-    system, segment = table.require(SYSTEM), table.require(SEGMENT)
-    others = [i for i, name in enumerate(table.header) if name and i not in (system, segment)]
-    score = others[0] if len(others) == 1 else table.require(SCORE)
-    _check_decimal_marks(table, score)
-    for line, row in zip(table.lines, table.rows, strict=True):
-        yield Entry(line, row[system], row[segment] or " ", row[score])
+def _without_other_systems(table: Table, subject: Subject) -> Table:
+    """A shared task's file has references and systems beyond ours. A stray name is more likely a mistake."""
+    names = table.column(SYSTEM) or []
+    rows = Counter(names)
+    limits.check(len(rows), limits.FILES, table.file.name, "systems")
+    systems = {name: _system_called(name, table, subject.systems) for name in rows}
+    ours = set(systems.values()) - {None}
+    shared_task = table.file.extension == ".score"
+    others = {
+        name
+        for name, system in systems.items()
+        if ours
+        and not system
+        and (
+            shared_task
+            or match_system(name, subject.references)
+            or (len(ours) == len(subject.systems) and rows[name] > 1)
+        )
+    }
+    if not others:
+        return table
+    listed = shorten(", ".join(sorted(others)), 300)
+    table.notes.append(
+        f"{table.file.name}: these are no systems of the test set, and are left out: {listed}."
+    )
+    return table.only([name not in others for name in names])
 
 
-def _check_decimal_marks(table: tables.Table, column: int) -> None:
-    """Beside 0.5, the comma of 1,250 may well group thousands."""
-    cells = table.column(column)
-    if any("." in cell for cell in cells):
-        for line, cell in zip(table.lines, cells, strict=True):
-            if "," in cell:
-                raise InputError(
-                    f"{table.file.at(line)}: '{tables.shorten(cell)}' has a comma, while scores "
-                    "here have a decimal point. Use one decimal mark, and no thousands separator."
-                )
+def _columns_of_systems(table: Table, subject: Subject) -> dict[str, int]:
+    """For a table with a column of scores under each system's name."""
+    if table.find(SYSTEM) is not None:
+        return {}
+    columns = ((match_system(name, subject.systems), at) for at, name in enumerate(table.header))
+    return {system: at for system, at in columns if system and _is_numeric(table.columns[at])}
+
+
+def _score_column(table: Table, metric: str) -> int:
+    others = {*SYSTEM, *SEGMENT_HEADERS, *DOCUMENT_HEADERS, ""}
+    if (at := table.find([*({simplify(metric)} - others), *SCORE])) is not None:
+        return at
+    free = [at for at, name in enumerate(table.header) if simplify(name) not in others]
+    numeric = [at for at in free if _is_numeric(table.columns[at])] or free
+    if len(numeric) > 1:
+        listed = shorten(", ".join(table.header[at] for at in numeric), 200)
+        raise InputError(
+            f"{table.file.name}: the scores could be {listed}. Name the metric after one of them."
+        )
+    return numeric[0] if numeric else table.require(SCORE)
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    sample = [
+        cell.strip() for cell in cells[:: len(cells) // 200 + 1] if cell.strip().casefold() not in MISSING
+    ]
+    return sum(bool(DECIMAL.fullmatch(cell)) for cell in sample) > len(sample) / 2

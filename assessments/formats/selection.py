@@ -1,12 +1,11 @@
 """Picks one test set's files out of a WMT release, which holds every language pair, often twice."""
 
-import re
 from pathlib import PurePosixPath
 
 from assessments.errors import InputError
-from assessments.formats.file_roles import guess_role, language_of
+from assessments.formats.file_roles import guess_role, pair_in_name
 from assessments.formats.files import File
-from assessments.formats.languages import PAIR, Languages, is_code, pair_in, same_language
+from assessments.formats.languages import Languages, is_code, pair_in, same_language
 from assessments.formats.records import Role
 
 # A release's folders: the plain texts, and beside them the same again, marked up or with test suites.
@@ -15,9 +14,7 @@ COPIES = ("txt-ts", "sgm", "xml")
 
 
 def select_files(files: list[File], languages: Languages) -> list[File]:
-    files = _keep_one_pair(_keep_one_copy(files), languages)
-    files = _keep_language(files, Role.SOURCE, languages.source)
-    return _keep_language(files, Role.REFERENCE, languages.target)
+    return _keep_one_pair(_keep_one_copy(files), languages)
 
 
 def _keep_one_copy(files: list[File]) -> list[File]:
@@ -29,7 +26,7 @@ def _keep_one_copy(files: list[File]) -> list[File]:
 
 def _keep_one_pair(files: list[File], languages: Languages) -> list[File]:
     marked_up = [file for file in files if not file.role and file.extension == ".xml"]
-    pairs = {pair for file in _guessed(files, Role.SOURCE) or marked_up if (pair := _pair_of(file.name))}
+    pairs = {pair for file in _guessed(files, Role.SOURCE) or marked_up if (pair := pair_in_name(file.name))}
     # Up to 2013 a source served all pairs, so only the systems' folders name them.
     folders = {PurePosixPath(file.name).parent.name for file in _guessed(files, Role.SYSTEM)}
     pairs |= {pair for folder in folders if len(folder) == 5 and (pair := pair_in(folder))}
@@ -40,32 +37,16 @@ def _keep_one_pair(files: list[File], languages: Languages) -> list[File]:
         listed = ", ".join(sorted("-".join(pair) for pair in pairs))
         raise InputError(f"The files hold several language pairs: {listed}. Give the languages.")
     others = pairs - {*wanted}
-    return [file for file in files if file.role or _pair_of(file.name) not in others]
-
-
-def _keep_language(files: list[File], role: Role, code: str) -> list[File]:
-    """Beside `news-ref.de`, `news-ref.fr` is no second reference."""
-    languages = {file.name: language_of(file) for file in _guessed(files, role) if language_of(file)}
-    others = {name for name, language in languages.items() if not same_language(language, code)}
-    return [file for file in files if file.name not in others] if len(others) < len(languages) else files
+    return [file for file in files if file.role or pair_in_name(file.name) not in others]
 
 
 def _guessed(files: list[File], role: Role) -> list[File]:
     return [file for file in files if not file.role and guess_role(file) == role]
 
 
-def _pair_of(name: str) -> Languages | None:
-    """From `en-de` as a folder or between dots, or from `newstest2019-ende-src.en`."""
-    path = PurePosixPath(name)
-    if joined := re.search(r"-([a-z]{2})([a-z]{2})-(?:src|ref)\.", path.name):
-        return Languages(joined[1], joined[2])
-    parts = [path.parent.name, *path.name.split(".")]
-    return next((Languages(*match.groups()) for p in parts if (match := PAIR.fullmatch(p))), None)
-
-
 def languages_in_name(name: str) -> Languages | None:
     """The pair that a source file's name or folder gives."""
-    pair = _pair_of(name)
+    pair = pair_in_name(name)
     if pair and all(is_code(code) for code in pair) and min(map(len, pair)) == 2:
         return pair
     path = PurePosixPath(name)

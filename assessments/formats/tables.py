@@ -1,41 +1,93 @@
-"""Any table (CSV, TSV, a workbook, JSON Lines) as a header and rows of text."""
+"""A header and columns of text, whatever kind of file they came from."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from array import array
+from collections.abc import Collection, Iterable, Iterator, MutableSequence, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
 
 from assessments.errors import InputError
-from assessments.formats import delimited, json_lines, limits, workbook
-from assessments.formats.delimited import Row
+from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.lines import filled_length, split_lines
+from assessments.formats.languages import Languages
+from assessments.formats.lines import filled_length
+from assessments.formats.records import Layout
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
 WORKBOOKS = {".xlsx", ".xlsm"}
 JSON = {".jsonl", ".ndjson", ".json"}
 EXTENSIONS = {".csv", ".tsv", ".tab", *WORKBOOKS, *JSON}
-HEADER_SEARCH = 30  # how many rows from the top the header may be
-
-# Says whether a header, as `simplify` spells it, is one that the caller understands.
-Known = Callable[[str], bool]
+SHEET = "Sheet"  # heads the column that joined sheets get, with each row's sheet
+BATCH_ROWS = 2000
+REMEMBERED_CELLS = 200_000
 
 
 @dataclass
 class Table:
     file: File
     header: list[str]
-    rows: list[list[str]]  # each as wide as the header
-    lines: list[int]  # where each row starts in the file
-    short_row: Row | None = None  # the first that had fewer cells than the header
+    columns: list[list[str]]
+    lines: MutableSequence[int]  # where each row starts in the file
+    layout: Layout = field(default_factory=Layout)
+    nested: bool = False  # whether a header such as `outer.inner` has two levels
+    languages: Languages = field(default_factory=Languages)  # what its rows say
+    notes: list[str] = field(default_factory=list)
+    # The first row with too few cells, which may do, and the first that cannot be read.
+    short_row: Row | None = None
+    error: str = ""
+
+    @classmethod
+    def of(cls, file: File, header: Sequence[str], rows: Iterable[Row]) -> "Table":
+        """Ends at a row that cannot be read, so that a preview can still show the columns."""
+        limits.check(len(header), limits.COLUMNS, file.name, "columns")
+        table = cls(file, list(header), [[] for _ in header], array("I"))
+        remaining = table._fitted(rows)
+        seen: dict[
+            str, str
+        ] = {}  # Equal cells share one string, or a long table would be many times its size.
+        while batch := list(islice(remaining, BATCH_ROWS)):
+            limits.check((len(table) + len(batch)) * len(header), limits.CELLS, file.name, "cells")
+            for column, cells in zip(table.columns, zip(*batch, strict=True), strict=True):
+                column.extend(map(seen.setdefault, cells, cells))
+            if len(seen) > REMEMBERED_CELLS:
+                seen.clear()
+        return table
+
+    def _fitted(self, rows: Iterable[Row]) -> Iterator[list[str]]:
+        width = len(self.header)
+        try:
+            for line, cells in rows:
+                if len(cells) != width:
+                    cells = self._fit(line, cells)
+                self.lines.append(line)
+                yield cells
+        except InputError as error:
+            self.error = str(error)
+
+    def _fit(self, line: int, cells: list[str]) -> list[str]:
+        width = len(self.header)
+        if filled_length(cells) > width:
+            raise InputError(
+                f"{self.file.at(line)}: {len(cells)} cells under a header of {width}. "
+                "A cell that holds the separator needs quotation marks around it."
+            )
+        if any(cells) and len(cells) < filled_length(self.header):
+            self.short_row = self.short_row or (line, cells)
+        return cells[:width] + [""] * (width - len(cells))
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
 
     def find(self, names: Collection[str]) -> int | None:
         """The column under the first of `names` that the header has."""
         header = [simplify(name) for name in self.header]
         for name in names:
-            if header.count(name) > 1:
+            places = [place for place, other in enumerate(header) if other == name]
+            if any(self.columns[place] != self.columns[places[0]] for place in places[1:]):
                 raise InputError(f"{self.file.name}: two columns are headed '{name}'.")
-            if name in header:
-                return header.index(name)
+            if places:
+                return places[0]
         return None
 
     def require(self, names: Sequence[str]) -> int:
@@ -45,8 +97,18 @@ class Table:
             raise InputError(f"{self.file.name}: no '{names[0]}' column. Its header is: {found}")
         return index
 
-    def column(self, index: int) -> list[str]:
-        return [row[index] for row in self.rows]
+    def column(self, names: Collection[str]) -> list[str] | None:
+        index = self.find(names)
+        return None if index is None else self.columns[index]
+
+    def only(self, kept: Sequence[bool]) -> "Table":
+        columns = [list(compress(column, kept)) for column in self.columns]
+        return replace(self, columns=columns, lines=array("I", compress(self.lines, kept)))
+
+    def at(self, row: int) -> str:
+        """The start of an error message."""
+        sheet = f" of '{self.columns[-1][row]}'" if len(self.layout.read) > 1 else ""
+        return self.file.at(self.lines[row]) + sheet
 
 
 def simplify(header: str) -> str:
@@ -56,89 +118,3 @@ def simplify(header: str) -> str:
 
 def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
-
-
-def read_table(file: File, known: Known) -> Table:
-    """Read a table, skipping empty rows and any title above the header."""
-    if file.extension in JSON:
-        header, rows, lines = json_lines.read_records(file)
-        return Table(file, header, rows, lines)
-    if file.extension in WORKBOOKS:
-        sheets = [_filled(sheet) for sheet in workbook.read_sheets(file)]
-        best = max(sheets, key=lambda rows: _fit(rows[:HEADER_SEARCH], known), default=[])
-        return _tabulate(file, best, known)
-    texts = split_lines(file, bare_cr=True)
-    tops = {each: _filled(delimited.peek(texts, each)) for each in delimited.DELIMITERS}
-    delimiter = max(tops, key=lambda each: _fit(tops[each], known))
-    header = max((cells for _, cells in tops[delimiter]), key=lambda c: _recognised(c, known), default=[])
-    spaced = _recognised(header, known) > 0 and all(cell.startswith(" ") for cell in header[1:])
-    return _tabulate(file, delimited.parse(file, texts, delimiter, spaced=spaced), known)
-
-
-def _filled(rows: Iterable[Row]) -> list[Row]:
-    return list(filter(_has_text, rows))
-
-
-def _has_text(row: Row) -> bool:
-    return any(map(str.strip, row[1]))
-
-
-def _recognised(cells: list[str], known: Known) -> int:
-    """How many cells are known headers. A row of one cell is a title, whatever it says."""
-    names = {simplify(cell) for cell in cells[: limits.COLUMNS]} - {""}
-    return sum(map(known, names)) if len(names) > 1 else 0
-
-
-def _fit(top: list[Row], known: Known) -> tuple[int, bool]:
-    """How well rows pass for the top of a table: by their header, else by their even width."""
-    widths = {len(cells) for _, cells in top[len(top) // 2 :]}
-    best = max((_recognised(cells, known) for _, cells in top), default=0)
-    return best, len(widths) == 1 and widths != {1}
-
-
-def _tabulate(file: File, rows: Iterable[Row], known: Known) -> Table:
-    filled = filter(_has_text, rows)
-    top = list(islice(filled, HEADER_SEARCH))
-    if not top:
-        raise InputError(f"{file.name}: the table is empty.")
-    header, start = _find_header(top, known)
-    limits.check(len(header), limits.COLUMNS, file.name, "columns")
-    table, width = Table(file, header, [], []), len(header)
-    for line, cells in chain(top[start:], filled):
-        if len(cells) != width:
-            cells = _fit_row(table, line, cells)
-        table.rows.append(cells)
-        table.lines.append(line)
-    if not table.rows:
-        raise InputError(f"{file.name}: there are no rows under the header.")
-    return table
-
-
-def _find_header(top: list[Row], known: Known) -> tuple[list[str], int]:
-    """The header, and the place of the first row under it."""
-    widest = max(filled_length(cells) for _, cells in top)
-    full = next(i for i, (_, cells) in enumerate(top) if filled_length(cells) == widest)
-    # Nothing below the first full row can be the header, unless that row is a title with commas.
-    place = max(range(len(top)), key=lambda i: _recognised(top[i][1], known) + (i == full) / 2)
-    cells = top[place][1]
-    if _recognised(cells, known) or not any(map(_is_sentence, cells)):
-        return [cell.strip() for cell in cells], place + 1
-    start = next((i for i, (_, row) in enumerate(top) if filled_length(row) > 1), 0)
-    return [f"Column {number}" for number in range(1, widest + 1)], start
-
-
-def _is_sentence(cell: str) -> bool:
-    return len(cell.split()) > 4 or cell.rstrip().endswith((".", "!", "?", "。"))
-
-
-def _fit_row(table: Table, line: int, cells: list[str]) -> list[str]:
-    width = len(table.header)
-    if filled_length(cells) > width:
-        raise InputError(
-            f"{table.file.at(line)}: {len(cells)} cells under a header of {width}. "
-            "A cell that holds the separator needs quotation marks around it."
-        )
-    if len(cells) < filled_length(table.header):
-        table.short_row = table.short_row or (line, cells)
-    limits.check(len(table.rows) * width, limits.CELLS, table.file.name, "cells")
-    return cells[:width] + [""] * (width - len(cells))

@@ -29,6 +29,8 @@ def add_reading_options(parser: ArgumentParser) -> None:
     parser.add_argument("--role", metavar="PART=ROLE", help=f"for a column or file: {roles}", **repeatable)
     parser.add_argument("--rename", metavar="PART=NAME", help="name a column's system", **repeatable)
     parser.add_argument("--encoding", metavar="[FILE=]ENCODING", help="such as Shift_JIS", **repeatable)
+    parser.add_argument("--sheet", metavar="[FILE=]SHEET", help="again to join another to it", **repeatable)
+    parser.add_argument("--header-row", metavar="[FILE=]N", help="of a table; 0 if it has none", **repeatable)
     parser.add_argument(
         "--normalize", action=BooleanOptionalAction, help="make all files write accents alike"
     )
@@ -44,32 +46,42 @@ def read_arguments(
     files = files + [load(path, role) for role in (Role.SYSTEM, Role.TAGS) for path in options[role]]
     if not files:
         raise InputError("Give the files to import.")
-    encodings = {part: value for part, _, value in (text.rpartition("=") for text in options["encoding"])}
     choices = Choices(
-        options.get("languages", ""),
-        _pairs(options["role"], "--role"),
-        _pairs(options["rename"], "--rename"),
-        encodings,
-        options["normalize"],
+        languages=options.get("languages", ""),
+        roles=_pairs(options["role"], "--role"),
+        names=_pairs(options["rename"], "--rename"),
+        encodings=dict(_by_file(options["encoding"])),
+        header_rows={file: _row(text) for file, text in _by_file(options["header_row"])},
+        normalize=options["normalize"],
     )
+    for file, sheet in _by_file(options["sheet"]):
+        choices.sheets.setdefault(file, []).append(sheet)
     reading = read_test_set(files, choices, stored)
     notes.style_func = None  # these are not errors, so not red
     parts = {text for column in reading.columns for text in column.aliases}
-    if reading.corpus and (unknown := {*choices.roles, *choices.names, *encodings} - parts - {""}):
+    mentioned = {*choices.roles, *choices.names, *choices.encodings, *choices.sheets, *choices.header_rows}
+    if reading.corpus and (unknown := mentioned - parts - {""}):
         raise InputError(f"No file or column is called '{min(unknown)}'.")
-    if options["preview"] or not all(file.role for file in files):
+    if options["preview"] or len(reading.columns) > len(files) or not all(file.role for file in files):
         for line in summarize(reading):
             notes.write(line)
-    for file, encoding in reading.encodings.items():
-        if encoding != "UTF-8":
-            notes.write(f"Note: {file} was read as {encoding}.")
     for warning in reading.warnings:
         notes.write(f"Warning: {warning}")
     return reading.result()
 
 
+def _by_file(arguments: list[str]) -> list[tuple[str, str]]:
+    return [(part, value) for part, _, value in (text.rpartition("=") for text in arguments)]
+
+
+def _row(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10):
+        raise InputError(f"--header-row needs the number of a row, or 0 for none, not '{text}'.")
+    return int(text)
+
+
 def _pairs(arguments: list[str], option: str) -> dict[str, str]:
-    pairs = {part: value for part, _, value in (text.rpartition("=") for text in arguments)}
+    pairs = dict(_by_file(arguments))
     if "" in pairs:
         raise InputError(f"{option} needs a file or column, an equals sign and a value.")
     return pairs

@@ -5,21 +5,21 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
+from django.forms import BoundField
 from django.http import HttpRequest
 
 from assessments.formats import limits
-from assessments.formats.files import ENCODINGS
-from assessments.formats.preview import Part
+from assessments.formats.preview import Part, TablePart
 from assessments.formats.reading import Choices
 from assessments.formats.records import Role
 from assessments.models import Campaign, Upload
 
-OTHER_ENCODINGS = (
-    "UTF-16-LE UTF-16-BE Windows-1250 Windows-1251 Windows-1253 Windows-1254 Windows-1255 Windows-1256 "
-    "Windows-1257 ISO-8859-1 ISO-8859-2 ISO-8859-15 Mac-Roman KOI8-R "
-    "Shift_JIS EUC-JP GB18030 Big5 CP949 TIS-620"
+ENCODINGS = (
+    "UTF-8 UTF-16 UTF-16-LE UTF-16-BE UTF-32 Windows-1250 Windows-1251 Windows-1252 Windows-1253 "
+    "Windows-1254 Windows-1255 Windows-1256 Windows-1257 Windows-1258 ISO-8859-1 ISO-8859-2 ISO-8859-15 "
+    "MacRoman KOI8-R Shift_JIS EUC-JP GB18030 Big5 CP949 TIS-620"
 )
-ENCODING_NAMES = [*ENCODINGS.values(), *OTHER_ENCODINGS.split()]
+ENCODING_NAMES = ENCODINGS.split()
 ROLES = {
     Role.SOURCE: "Source",
     Role.REFERENCE: "Reference",
@@ -59,6 +59,7 @@ class PreviewForm(forms.Form):
         self.upload, self.choices = upload, Choices(**upload.choices)
         shown = upload.preview or {}
         self.parts: list[Part] = shown.get("parts", [])
+        self.tables: list[TablePart] = shown.get("tables", [])
         languages = self.choices.languages or shown.get("languages", "")
         super().__init__(
             data, initial={"name": upload.name, "languages": languages, "normalize": self.choices.normalize}
@@ -74,6 +75,30 @@ class PreviewForm(forms.Form):
                 self.fields[field].widget.attrs["required"] = True
         if not shown.get("mixed_accents"):
             del self.fields["normalize"]
+        for table in self.tables:
+            self.fields[f"header:{table['file']}"] = forms.IntegerField(
+                label="Header row",
+                help_text="0 if there is none.",
+                initial=table["header_row"],
+                min_value=0,
+                max_value=limits.ROWS,
+                required=False,
+            )
+            if table["sheets"]:
+                self.fields[f"sheets:{table['file']}"] = forms.MultipleChoiceField(
+                    label="Sheets",
+                    help_text="Those that you tick are joined, one under the other.",
+                    choices=[(name, name) for name in table["sheets"]],
+                    initial=table["read"],
+                    widget=forms.CheckboxSelectMultiple,
+                    required=False,
+                )
+
+    def table_fields(self) -> list[tuple[str, list[BoundField]]]:
+        names = {
+            table["file"]: (f"sheets:{table['file']}", f"header:{table['file']}") for table in self.tables
+        }
+        return [(file, [self[name] for name in own if name in self.fields]) for file, own in names.items()]
 
     def rows(self) -> list[dict[str, Any]]:
         """Plain inputs, not fields: an archive can have thousands."""
@@ -83,10 +108,11 @@ class PreviewForm(forms.Form):
             roles = {
                 role: label for role, label in ROLES.items() if part["label"] or role not in COLUMNS_ONLY
             }
-            encodings = (
-                dict.fromkeys([*ENCODING_NAMES, part["encoding"]]) if first and part["encoding"] else {}
+            # The detected one may be spelled in another case, or not be in the list.
+            encodings = {name.upper(): name for name in (*ENCODING_NAMES, part["encoding"])}
+            rows.append(
+                {**part, "roles": roles.items(), "encodings": encodings if first and part["encoding"] else {}}
             )
-            rows.append({**part, "roles": roles.items(), "encodings": list(encodings)})
         return rows
 
     def save(self) -> None:
@@ -95,10 +121,20 @@ class PreviewForm(forms.Form):
             self._note(choices.roles, part["key"], f"role:{part['key']}", part["role"])
             self._note(choices.names, part["key"], f"name:{part['key']}", part["name"])
             self._note(choices.encodings, part["file"], f"encoding:{part['file']}", part["encoding"])
+        for file in (table["file"] for table in self.tables):
+            self._choose(choices.sheets, file, f"sheets:{file}")
+            self._choose(choices.header_rows, file, f"header:{file}")
         if "languages" in self.changed_data:
             choices.languages = self.cleaned_data["languages"]
         choices.normalize = self.cleaned_data.get("normalize", choices.normalize)
         self.upload.name, self.upload.choices = self.cleaned_data["name"], vars(choices)
+
+    def _choose(self, chosen: dict[str, Any], file: str, field: str) -> None:
+        """Emptying the field goes back to the guess."""
+        if field in self.changed_data:
+            chosen.pop(file, None)
+            if self.cleaned_data[field] not in (None, []):
+                chosen[file] = self.cleaned_data[field]
 
     def _note(self, corrections: dict[str, str], key: str, field: str, shown: str) -> None:
         value = self.data.get(field, shown).replace("\0", "").strip()
@@ -114,7 +150,7 @@ class JudgmentsForm(forms.Form):
         max_length=71, required=False, help_text="Such as tr-en. Needed if the file has several pairs."
     )
     encoding = forms.ChoiceField(
-        choices=[("", "UTF-8, UTF-16 or Windows-1252"), *((name, name) for name in ENCODING_NAMES)],
+        choices=[("", "Detect it"), *((name, name) for name in ENCODING_NAMES)],
         required=False,
     )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count, repeat
 from typing import Any
 
@@ -9,12 +10,12 @@ from django.db import DatabaseError, IntegrityError, transaction
 
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
-from assessments.formats.judged import Subject
 from assessments.formats.languages import Languages, parse_languages
 from assessments.formats.mistakes import sample_step
 from assessments.formats.names import checked_name
 from assessments.formats.reading import Progress
 from assessments.formats.records import Corpus, Text
+from assessments.formats.subject import Subject
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 
@@ -116,11 +117,23 @@ def stored_corpus(test_set: TestSet) -> Corpus:
 def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
     """What a file of judgments or scores is matched against."""
     if test_set is None:
-        return Subject(languages=parse_languages(languages))
-    stored = Languages(test_set.source_language, test_set.target_language)
+        return Subject(languages=parse_languages(languages), has_texts=False)
+
+    def stored(field: str) -> list[str]:
+        rows = test_set.segments.exclude(**{field: ""}).values_list("number", field)
+        found = dict(rows.iterator(10_000))
+        return [found.get(number, "") for number in range(1, test_set.segment_count + 1)] if found else []
+
+    def lines(system: str) -> list[str]:
+        return list(test_set.systems.get(name=system).lines.order_by("number").values_list("text", flat=True))
+
+    own = Languages(test_set.source_language, test_set.target_language)
     return Subject(
         systems=[system.name for system in test_set.systems],
         references=[reference.name for reference in test_set.references],
-        segments=test_set.segment_count if test_set.has_texts else None,
-        languages=parse_languages(languages) if languages else stored,
+        segments=test_set.segment_count,
+        languages=parse_languages(languages) if languages else own,
+        has_texts=test_set.has_texts,
+        stored=cache(stored),
+        lines=lines,
     )

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from django.core.files import File as Stream
+from django.db.models import Sum
 from django.db.models.functions import Length
 
 from assessments import access, jobs
@@ -16,6 +17,7 @@ from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.preview import preview
 from assessments.formats.reading import Choices, Progress, read_test_set
+from assessments.formats.sizes import is_within
 from assessments.models import Campaign, Job, TestSet, Upload, UploadChunk
 
 from .deletion import delete_chunks
@@ -24,7 +26,7 @@ from .test_sets import add_systems, import_test_set, stored_corpus
 
 # About a second's work is done within the request, where it need not queue behind scoring.
 AT_ONCE_BYTES = 16 * limits.MB
-PACKED = (".zip", ".gz", ".tgz", ".bz2", ".xz", ".xlsx")
+AT_ONCE_CELLS = 500_000
 
 
 def add_files(upload: Upload, files: Iterable[tuple[str, Stream]]) -> None:
@@ -87,10 +89,11 @@ def start_judgments(
 
 
 def is_quick(upload: Upload) -> bool:
-    """Goes by the files' size, weighted by how much work a byte of them is."""
-    sizes = upload.chunks.values_list("file_name", Length("data"))
-    size = sum(size * (5 if name.lower().endswith(PACKED) else 1) for name, size in sizes)
-    return size * (10 if upload.kind == Upload.Kind.JUDGMENTS else 1) <= AT_ONCE_BYTES
+    """A judgment is about ten times the work of a text of its size."""
+    share = 10 if upload.kind == Upload.Kind.JUDGMENTS else 1
+    size = upload.chunks.aggregate(size=Sum(Length("data"), default=0))["size"]
+    most = AT_ONCE_BYTES // share
+    return size <= most and is_within(stored_files(upload), most, AT_ONCE_CELLS)
 
 
 def process(job: Job | None, upload_id: int, confirmed: bool) -> None:

@@ -9,7 +9,7 @@ from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from assessments.formats.json_lines import UNSTORABLE
+from assessments.formats.files import UNSTORABLE
 from assessments.formats.tables import shorten
 
 from .errors import Refusal

@@ -47,7 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
     add("--segments", action="store_true", help="give each segment's scores")
     add("--format", choices=["text", "json"], default="text")
-    add("--encoding", default="", help="of the files, if it is not UTF-8, UTF-16 or Windows-1252")
+    add("--encoding", default="", help="of the files, if it is detected wrongly")
     add("--normalize", action=argparse.BooleanOptionalAction, help="compose accents (Unicode NFC)")
     add("--threads", type=int, default=0, metavar="N", help="how many cores to use (default: all)")
     return parser
@@ -58,6 +58,8 @@ def _run(options: argparse.Namespace) -> int:
     gates = {key: _number(value) for key, value in _pairs(options.require, "--require").items()}
     combinations = {name: keys.split(",") for name, keys in _pairs(options.combine, "--combine").items()}
     inputs = read_inputs(options)
+    for note in inputs.notes:
+        print(note, file=sys.stderr)
     if options.baseline is not None and options.baseline not in inputs.systems:
         raise InputError(f"The baseline must be one of the systems: {', '.join(inputs.systems)}.")
     with _tagger(options.tagger, max(options.threads, 0)) as tagger:

@@ -7,7 +7,7 @@ from itertools import islice
 from assessments.errors import InputError
 from assessments.formats import accents
 from assessments.formats.files import File, load
-from assessments.formats.lines import check_lengths, equalize, read_lines, split_lines
+from assessments.formats.lines import check_lengths, equalize, read_lines, split_lines, tab_columns
 from assessments.formats.tags import find_owner, read_tags
 
 
@@ -18,6 +18,7 @@ class Inputs:
     counts: dict[str, list[int]] = field(default_factory=dict)  # of an n-best list's candidates
     reference_tags: list[list[str]] | None = None
     tags: dict[str, list[str]] | None = None
+    notes: list[str] = field(default_factory=list)
 
     def candidates(self, name: str) -> tuple[list[list[str]], list[list[str]] | None]:
         """An n-best list's texts and tags, by segment."""
@@ -39,10 +40,10 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
     if options.nbest:
         lists = [_read_nbest(file) for file in files[first:]]
         counts = {name: found for name, (_, found) in zip(names, lists, strict=True)}
-        references = [(file.name, read_lines(file)) for file in files[:first]]
+        references = [(file.name, _read_text(file)) for file in files[:first]]
         texts = [*equalize(references, len(lists[0][1])), *(lines for lines, _ in lists)]
     else:
-        texts = equalize([(file.name, read_lines(file)) for file in files])
+        texts = equalize([(file.name, _read_text(file)) for file in files])
     if options.normalize:
         texts = [accents.normalize(lines) for lines in texts]
     elif options.normalize is None and (
@@ -50,10 +51,21 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
     ):
         raise InputError(f"{cause} Give --normalize to compose them, or --no-normalize to leave them.")
     inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), counts)
+    inputs.notes = [note for file in files for note in file.encoding_notes()]
     if options.tags:
         tags = _read_all_tags([load(path, encoding=options.encoding) for path in options.tags], files, texts)
         inputs.reference_tags, inputs.tags = tags[:first], dict(zip(names, tags[first:], strict=True))
     return inputs
+
+
+def _read_text(file: File) -> list[str]:
+    lines = read_lines(file)
+    if (columns := tab_columns(lines)) > 1:
+        raise InputError(
+            f"{file.name}: tabs split each of its lines into {columns} columns, such as several references "
+            "or an id and a text. Give each text a file of its own, as `cut -f1` does."
+        )
+    return lines
 
 
 def _read_all_tags(tag_files: list[File], files: list[File], texts: list[list[str]]) -> list[list[str]]:

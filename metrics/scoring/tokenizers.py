@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from assessments.errors import InputError
+from assessments.formats.languages import base_language, script_in
 
 CHINESE = {"zh", "cmn", "yue", "wuu", "lzh", "nan", "hak", "gan", "hsn"}
 CHINESE_SCRIPTS = {"Hans", "Hant", "Hani"}
@@ -36,16 +37,9 @@ class Tokenizer:
 
 
 @cache
-def base_language(code: str) -> str:
-    """`eus` is `eu`, `pt_BR` is `pt`, and `cmn-Hans` is `zh`."""
-    language = _parse(code)[0]
-    return "nb" if language == "no" else language  # written Norwegian means Bokmål
-
-
-@cache
 def scheme(code: str) -> str:
     """The name of sacrebleu's tokenizer for a target language."""
-    language, script = _parse(code)
+    language, script = base_language(code), script_in(code)
     if script == "Latn":
         return "13a"
     if language in MECAB:
@@ -53,16 +47,6 @@ def scheme(code: str) -> str:
     if language in CHINESE or script in CHINESE_SCRIPTS:
         return "zh"
     return "char" if language in UNSPACED or script in UNSPACED_SCRIPTS else "13a"
-
-
-def _parse(code: str) -> tuple[str, str | None]:
-    import langcodes
-
-    try:
-        parsed = langcodes.Language.get(code).prefer_macrolanguage()
-    except langcodes.LanguageTagError:
-        return code.lower(), None
-    return parsed.language or "und", parsed.script
 
 
 def check_model_language(model: str, own: str, wanted: str) -> None:

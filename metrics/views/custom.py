@@ -59,8 +59,8 @@ def _save_outside(request: HttpRequest, test_set: TestSet, data: dict[str, Any])
     file = File(upload.name, upload.read(), encoding=data["encoding"])
     # The answer holds only for the metric that the question was about.
     replace = request.POST.get("replace") == name
-    systems = custom.import_scores(test_set, name, file, data["better"] == "higher", request.user, replace)
-    return f"Imported {name} for {', '.join(systems)}."
+    higher_is_better = custom.DIRECTIONS.get(data["better"])
+    return str(custom.import_scores(test_set, name, file, higher_is_better, request.user, replace))
 
 
 @require_POST

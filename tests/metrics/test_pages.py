@@ -136,7 +136,7 @@ def test_a_lead_watches_scores_arrive_adds_metrics_and_browses(page, live_server
     table = b"system;segment;score\r\nbase;1;0,5\r\nbase;2;0,75\r\n"
     form.get_by_label("File").set_input_files({"name": "s.csv", "mimeType": "text/csv", "buffer": table})
     form.get_by_role("button", name="Import the scores").click()
-    expect(page.get_by_text("Imported comet for base.")).to_be_visible()
+    expect(page.get_by_text("Imported comet for base; higher is better.")).to_be_visible()
     jobs.run_pending()
     expect(page.get_by_role("cell", name="0.6250")).to_contain_text("on 2", timeout=15_000)
 

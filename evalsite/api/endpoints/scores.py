@@ -7,6 +7,7 @@ from typing import Any
 from django.core.files import File as Stream
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -90,6 +91,12 @@ class Metric(serializers.Serializer):
         return [part.key for part in metric.parts]
 
 
+class ImportedMetric(Metric):
+    notes = serializers.ListField(
+        child=serializers.CharField(), help_text="How a file was read, if not plainly."
+    )
+
+
 class Combination(Input):
     name = serializers.CharField(max_length=100)
     parts = names_field(help_text="The keys of the metrics to average.")
@@ -97,18 +104,21 @@ class Combination(Input):
 
 class Outside(Input):
     name = serializers.CharField(max_length=100, help_text="Use it again to add or replace systems' scores.")
-    higher_is_better = serializers.BooleanField(default=True)
     replace = serializers.BooleanField(default=False, help_text="Agree to lose scores that it had.")
 
 
 class OutsideLists(Outside):
+    higher_is_better = serializers.BooleanField(default=True)
     scores = serializers.DictField(
         child=serializers.ListField(child=_number()), help_text="By system, a score or null for each segment."
     )
 
 
 class OutsideFile(Outside):
-    file = serializers.FileField(help_text="COMET's JSON, a .seg.score file, or a table.")
+    file = serializers.FileField(help_text="What COMET or MetricX writes, a .seg.score file, or a table.")
+    higher_is_better = serializers.BooleanField(
+        required=False, help_text="By default true, but not for MetricX."
+    )
     encoding = serializers.CharField(max_length=40, default="", help_text="Of the file, if it is unusual.")
 
 
@@ -167,15 +177,15 @@ def add_combination(request: Request, pk: int, name: str, parts: list[str]) -> A
     "test-sets/<int:pk>/outside-scores/",
     json=OutsideLists,
     form=OutsideFile,
-    returns=Metric,
+    returns=ImportedMetric,
     status=201,
 )
 def import_scores(
     request: Request,
     pk: int,
     name: str,
-    higher_is_better: bool,
     replace: bool,
+    higher_is_better: bool | None = None,
     file: Stream | None = None,
     encoding: str = "",
     scores: Any = None,
@@ -184,17 +194,19 @@ def import_scores(
 
     If stored scores would be lost, the answer is 409 and names their systems. Send `replace` to confirm.
     """
-    test_set = test_sets.visible(request, pk)
+    test_set, notes = test_sets.visible(request, pk), []
     try:
         if file:
             limits.check_size(file.size, limits.UPLOAD_BYTES, str(file.name))
             content = File(str(file.name), file.read(), encoding=encoding)
-            custom.import_scores(test_set, name, content, higher_is_better, request.user, replace)
+            notes = custom.import_scores(
+                test_set, name, content, higher_is_better, request.user, replace
+            ).notes
         else:
-            custom.save_scores(test_set, name, scores, higher_is_better, request.user, replace)
+            custom.save_scores(test_set, name, scores, bool(higher_is_better), request.user, replace)
     except custom.WouldReplace as question:
         raise Refusal(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
-    return _metric(test_set, name)
+    return Response({**Metric(_metric(test_set, name)).data, "notes": notes}, 201)
 
 
 @call("DELETE", "test-sets/<int:pk>/metrics/<str:key>/")

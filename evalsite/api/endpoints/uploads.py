@@ -91,6 +91,16 @@ class Corrections(Input):
     )
     names = serializers.DictField(child=serializers.CharField(), required=False, help_text="By a part's key.")
     encodings = serializers.DictField(child=serializers.CharField(), required=False, help_text="By file.")
+    sheets = serializers.DictField(
+        child=serializers.ListField(child=serializers.CharField(trim_whitespace=False)),
+        required=False,
+        help_text="By workbook, those to join.",
+    )
+    header_rows = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=limits.ROWS),
+        required=False,
+        help_text="By file; 0 for a table without a header.",
+    )
     normalize = serializers.BooleanField(required=False)
 
 

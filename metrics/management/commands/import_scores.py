@@ -6,17 +6,21 @@ from django.core.management.base import BaseCommand
 from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.lookups import test_set_named
-from metrics.custom import WouldReplace, import_scores
+from metrics.custom import DIRECTIONS, WouldReplace, import_scores
 
 
 class Command(BaseCommand):
-    help = "Import segment scores from another tool: COMET's JSON, a .seg.score file or a table."
+    help = (
+        "Import segment scores from another tool: what COMET or MetricX writes, a .seg.score file or a table."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="what to call the metric")
         parser.add_argument("file")
         parser.add_argument("--test-set", required=True)
-        parser.add_argument("--better", choices=["higher", "lower"], default="higher")
+        parser.add_argument(
+            "--better", choices=DIRECTIONS, default="", help="default: higher, but lower for MetricX"
+        )
         parser.add_argument("--encoding", default="", help="of the file, if it is unusual")
         parser.add_argument("--replace", action="store_true", help="agree to lose scores that it had")
 
@@ -25,7 +29,7 @@ class Command(BaseCommand):
     ) -> None:
         found, content = test_set_named(test_set), load(file, encoding=encoding)
         try:
-            systems = import_scores(found, name, content, better == "higher", replace=replace)
+            done = import_scores(found, name, content, DIRECTIONS.get(better), replace=replace)
         except WouldReplace as question:
             raise InputError(f"{question} To do so, add --replace.") from None
-        self.stdout.write(f"Imported {name} for {', '.join(systems)}; {better} is better.")
+        self.stdout.write(str(done))

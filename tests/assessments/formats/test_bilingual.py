@@ -294,7 +294,7 @@ def test_variants_stay_apart_where_they_compete():
     assert "its languages are en, pt-BR, pt-PT" in read(together, languages="en-pt").errors[0]
     scripts = memory({"en": "car", "zh-CN": "车"}, {"en": "horse", "zh-TW": "馬"})
     assert pairs(scripts, languages="en-zh_Hant") == [("car", ""), ("horse", "馬")]
-    assert "its languages are" in read(scripts, languages="en-zh").errors[0]
+    assert pairs(scripts, languages="en-zh") == [("car", "车"), ("horse", "")]
 
 
 def test_the_header_says_which_variant_is_the_source():

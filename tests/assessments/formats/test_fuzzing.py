@@ -13,10 +13,11 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.judged import Judged, Subject
+from assessments.formats.judged import Judged
 from assessments.formats.judgments import read_judgments, write_judgments
 from assessments.formats.preview import preview
 from assessments.formats.scores import read_scores
+from assessments.formats.subject import Subject
 
 from . import test_scores
 from .samples import FORMATS, LOOSE, as_zip, read, text
@@ -90,7 +91,9 @@ def test_damaged_judgments(file):
     chance = random.Random(file.name)
     for _ in range(RUNS):
         with suppress(InputError):
-            for judged in read_judgments(damage(file, chance), chance.choice([SUBJECT, Subject()])).judgments:
+            for judged in read_judgments(
+                damage(file, chance), chance.choice([SUBJECT, Subject(has_texts=False)])
+            ).judgments:
                 assert judged.segment > 0
                 assert judged.system1 != judged.system2
                 assert_storable(judged[:-1])
@@ -103,5 +106,5 @@ def test_damaged_scores(file):
         with suppress(InputError):
             assert {
                 len(each)
-                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], [], 2)).values()
+                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], [], 2)).scores.values()
             } == {2}

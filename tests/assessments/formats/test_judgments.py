@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from assessments.errors import InputError
 from assessments.formats.files import File, load
-from assessments.formats.judged import Judged, Subject
+from assessments.formats.judged import Judged
 from assessments.formats.judgments import read_judgments, write_judgments
 from assessments.formats.languages import Languages
 from assessments.formats.rankings import write_rankings
+from assessments.formats.subject import Subject
 
 from .samples import as_xlsx, text
 
@@ -76,7 +77,7 @@ def test_collapsed_names_tie_once_a_ranking_unless_they_are_one_system():
 
 
 def test_without_texts_a_plus_in_a_name_is_kept():
-    assert verdicts(PAIRWISE, "eng,deu,1,x,base+bt,1,base,2,9", subject=Subject()) == [
+    assert verdicts(PAIRWISE, "eng,deu,1,x,base+bt,1,base,2,9", subject=Subject(has_texts=False)) == [
         (1, "base+bt", "base", "x", 1)
     ]
 
@@ -84,15 +85,17 @@ def test_without_texts_a_plus_in_a_name_is_kept():
 def test_only_the_test_sets_language_pair_is_taken():
     rows = ["English,German,1,x,a,1,b,2,1", "German,English,1,x,a,2,b,1,2"]
     assert verdicts(PAIRWISE, *rows) == [(1, "a", "b", "x", 1)]
-    with pytest.raises(InputError, match="are for German-English, not en-de"):
+    with pytest.raises(InputError, match="are for de-en, not en-de"):
         verdicts(PAIRWISE, rows[1])
-    with pytest.raises(InputError, match="give the languages"):
-        verdicts(PAIRWISE, *rows, subject=Subject())
+    with pytest.raises(InputError, match="Give the languages"):
+        verdicts(PAIRWISE, *rows, subject=Subject(has_texts=False))
 
 
 def test_the_collapsed_file_holds_the_same_judgments_as_the_full_one(shared_data):
     def tally(name):
-        found = read_judgments(load(f"{shared_data}/wmt16-rankings/{name}"), Subject()).judgments
+        found = read_judgments(
+            load(f"{shared_data}/wmt16-rankings/{name}"), Subject(has_texts=False)
+        ).judgments
         return Counter(
             (
                 j.segment,
@@ -124,3 +127,44 @@ def test_an_export_reads_back_and_holds_no_formula(system, person, comment, reas
     assert read_judgments(File("j.csv", wmt.encode()), subject).judgments == [Judged(*judged[:5])]
     cells = [cell for row in csv.reader(io.StringIO(ours + wmt)) for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
+
+
+def times(*cells):
+    lines = [f"{HEADER},judged_at", *(f'1,a,b,x,tied,"{cell}"' for cell in cells)]
+    found = read_judgments(text("j.csv", lines), SUBJECT)
+    return [judged.time and f"{judged.time:%Y-%m-%d %H:%M}" for judged in found.judgments], found.notes
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["04.03.2026 15:15"],
+        ["2026/03/04 15:15:00"],
+        ["March 4, 2026 3:15 PM"],
+        ["2026-03-04 16:15 +0100"],
+        ["3/4/26 3:15 PM", "3/14/26 9:00 AM"],
+        ["04/03/2026 15:15", "14/03/2026 09:00"],
+    ],
+)
+def test_times_are_read_as_spreadsheets_save_them(cells):
+    found, notes = times(*cells)
+    assert (found[0], notes) == ("2026-03-04 15:15", [])
+
+
+@pytest.mark.parametrize("cell", ["1899-12-30", "15:32.1", "03/04/2026 15:15", "soon"])
+def test_an_unclear_time_costs_no_judgment(cell):
+    found, [note] = times(cell)
+    assert found == [None]
+    assert f"line 2: judged_at is '{cell}'" in note
+
+
+def test_without_texts_ids_of_any_kind_are_numbered():
+    lines = [HEADER, "07_2,a,b,x,tied", "07_1,a,b,x,tied", "07_2,a,b,y,tied"]
+    found = read_judgments(text("j.csv", lines), Subject(has_texts=False))
+    assert [judged.segment for judged in found.judgments] == [1, 2, 1]
+    assert found.new_segments == {("", "07_2"): 1, ("", "07_1"): 2}
+
+
+def test_without_texts_equal_numbers_in_two_documents_are_two_segments():
+    lines = [f"document,{HEADER}", "p,1,a,b,x,tied", "q,1,a,b,x,tied"]
+    assert [row[0] for row in verdicts(*lines, subject=Subject(has_texts=False))] == [1, 2]

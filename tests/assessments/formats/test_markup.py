@@ -41,7 +41,7 @@ def test_segments_align_by_document_and_id():
     ("ids", "message"),
     [
         ([1], "1 of 2 segments are missing, the first being segment '2' of 'a'"),
-        ([1, 2, 3], "line 2: the source has no segment '3' of 'a'"),
+        ([1, 2, 3], "line 2: the test set has no segment '3' of 'a'"),
         ([1, 1, 2], "line 2: segment '1' of 'a' comes a second time"),
     ],
 )

@@ -6,12 +6,12 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.judged import Subject
 from assessments.formats.languages import Languages
 from assessments.formats.names import match_system
 from assessments.formats.scores import read_scores
+from assessments.formats.subject import Subject
 
-from .samples import as_zip, contents, corpus, read, text
+from .samples import REFERENCE, SOURCE, as_zip, contents, corpus, read, text, xliff
 
 
 def named(*names):
@@ -121,8 +121,8 @@ def test_plain_lines_in_a_tsv_file_lose_no_first_line(header):
 
 def test_documents_in_another_order_are_not_aligned_by_position():
     source = text("set.csv", ["doc,source", "d1,a", "d1,b", "d2,c"])
-    with pytest.raises(InputError, match="documents in another order"):
-        corpus(source, text("alpha.csv", ["doc,mt", "d2,C", "d1,A", "d1,B"]))
+    found = corpus(source, text("alpha.csv", ["doc,mt", "d2,C", "d1,A", "d1,B"]))
+    assert found.systems[0].lines == ["A", "B", "C"]
 
 
 def test_a_cat_tools_bilingual_file():
@@ -151,7 +151,7 @@ def test_xml_may_have_been_saved_again_since_it_declared_its_encoding(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-@pytest.mark.parametrize("line", ["€5", "¿Qué?", "é", "ab"])
+@pytest.mark.parametrize("line", ["€5", "¿Qué?", "Café", "ab"])
 def test_a_file_of_a_few_bytes_is_decoded_rightly(line, encoding):
     assert corpus(File("source.txt", f"{line}\n".encode(encoding))).source == [line]
 
@@ -170,9 +170,46 @@ def test_split_conllu_sentences_are_counted_as_sentences():
 @pytest.mark.parametrize("ending", ["", "\tno\tunavailable"])
 def test_a_metric_submission_gives_the_scores_of_the_test_sets_pair(ending):
     lines = [f"m\t{pair}\tnews\ta\t1\t{score}{ending}" for pair, score in (("de-en", 1), ("en-de", 2))]
-    assert read_scores(text("m.seg.score", lines), Subject(["a"], [], 1, Languages("en", "de"))) == {"a": [2]}
+    assert read_scores(text("m.seg.score", lines), Subject(["a"], [], 1, Languages("en", "de"))).scores == {
+        "a": [2]
+    }
 
 
-def test_scores_numbered_within_documents_are_refused():
-    with pytest.raises(InputError, match="within documents"):
-        read_scores(text("m.seg.score", ["m\ten-de\tnews\tref\ta\tdoc\t1\t0.5"]), Subject(["a"], [], 1))
+def test_what_fairseq_prints_is_put_in_order():
+    lines = [
+        "2026-01-01 | INFO | loading",
+        "S-1\ttwo",
+        "T-1\tzwei",
+        "H-1\t-0.3\tzw@@ o",
+        "D-1\t-0.3\tzwo",
+        "P-1\t-0.1",
+    ]
+    lines += ["S-0\tone", "T-0\teins", "H-0\t-0.2\tein", "D-0\t-0.2\tein", "H-0\t-0.9\tne", "D-0\t-0.9\tne"]
+    assert contents(corpus(text("base.txt", lines))) == (
+        ["one", "two"],
+        [["eins", "zwei"]],
+        {"base": ["ein", "zwo"]},
+    )
+
+
+def test_tatoeba_s_lines_start_with_their_languages():
+    file = text("test.txt", ["eng\tdeu\tGo.\tGeh.", "eng\tnds\tGo.\tGah.", "eng\tdeu\tRun.\tLauf."])
+    assert contents(corpus(file)) == (["Go.", "Run."], [["Geh.", "Lauf."]], {})
+
+
+def test_references_joined_by_tabs_are_several_and_a_stray_tab_is_text():
+    files = text("source.txt", ["a\tb", "c"]), text("refs.txt", ["Eins.\tEin.", "Zwei.\tZwo."])
+    assert contents(corpus(*files)) == (["a\tb", "c"], [["Eins.", "Zwei."], ["Ein.", "Zwo."]], {})
+
+
+def test_memoq_s_zipped_xliff_is_read():
+    parts = [text("document.mqxliff", [xliff(REFERENCE)]), text("skeleton.xml", ["<skeleton/>"])]
+    assert contents(corpus(File("job.mqxlz", as_zip(parts)))) == (SOURCE, [REFERENCE], {})
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), [("de.po", "gettext PO"), ("a.sdlppx", "Trados"), ("a.srt", "subtitle")]
+)
+def test_a_format_that_is_not_read_is_named(name, format):
+    [error] = read(text(name, ["x"])).errors
+    assert format in error

@@ -66,18 +66,44 @@ def test_unequal_files_are_refused_with_each_name_and_count(source, system):
     assert f"x.txt has {len(system)} lines" in error
 
 
-def test_the_preview_names_the_encoding_which_can_be_overridden():
-    file = File("source.txt", "Dobrý večer\n".encode("cp1250"))
-    assert preview(read(file))["parts"][0]["encoding"] == "Windows-1252"
-    assert corpus(file, encodings={"source.txt": "Windows-1250"}).source == ["Dobrý večer"]
+CODE_PAGES = {
+    "cp1250": "Wczoraj kupiłem świeże bułki i żółty ser.",
+    "cp1251": "Вчера я купил свежий хлеб и немного сыра.",
+    "cp1254": "Dün akşam çarşıdan ekmek ve yoğurt aldım.",
+    "shift_jis": "昨日は新しいパンとチーズを買いました。",
+    "utf-16-le": "Without a byte-order mark.",
+}
+
+
+@pytest.mark.parametrize(("encoding", "line"), CODE_PAGES.items())
+def test_the_encoding_is_detected(encoding, line):
+    assert corpus(File("source.txt", f"{line}\n".encode(encoding))).source == [line]
+
+
+def test_an_accent_at_the_end_of_a_long_file_is_found():
+    assert corpus(File("source.txt", ("plain words\n" * 30_000 + "schön\n").encode())).source[-1] == "schön"
+
+
+def test_the_preview_shows_what_a_code_page_gives_which_can_be_corrected():
+    file = File("source.txt", f"{CODE_PAGES['cp1250']}\n".encode("cp1250"))
+    shown = preview(read(file))
+    assert shown["parts"][0]["encoding"] == "Windows-1250"
+    assert "read as Windows-1250, which gives: kupiłem, świeże" in shown["warnings"][0]
+    assert corpus(file, encodings={"source.txt": "Windows-1252"}).source[0].startswith("Wczoraj kupi³em")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "message"),
+    [("utf-8", "line 2: not text in utf-8"), ("unicode_escape", "line 1: holds a NUL")],
+)
+def test_a_named_encoding_must_give_text(encoding, message):
+    assert message in read(File("source.txt", b"\\ud800\nb\xe9b\n", encoding=encoding)).errors[0]
 
 
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("schön\n".encode() + b"b\xe9b\n", "line 2: not UTF-8"),
-        ("ok\nДобрый вечер\n".encode("cp1251"), "line 2: not UTF-8"),
-        ("hello\n".encode("utf-16-le"), "UTF-16 without a byte-order mark"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         (b"a\rb\rc\r", "CR alone"),
         (b"", "no text"),
     ],

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessments.formats.files import File
+from assessments.formats.preview import preview
 
 from .samples import (
     ALPHA,
@@ -162,3 +163,26 @@ def test_errors_name_the_file_the_line_and_the_cause(body, message):
 def test_bad_json_is_refused_with_its_line():
     assert "set.jsonl, line 2: not valid JSON" in read(text("set.jsonl", ['{"source": "a"}', "{"])).errors[0]
     assert "line 1: holds a NUL or half" in read(text("set.jsonl", ['{"source": "\\ud800"}'])).errors[0]
+
+
+@pytest.mark.parametrize("header", ["article_id", "talkId", "source_id", "Ticket no", "category"])
+def test_labels_are_no_systems(header):
+    rows = [
+        [header, "src", "human", "mt"],
+        ["a.1", "It is late now.", "b", "c"],
+        ["b.2", "We go home.", "d", "e"],
+    ]
+    found = corpus(File("study.csv", as_csv(rows).encode()))
+    assert contents(found) == (["It is late now.", "We go home."], [["b", "d"]], {"mt": ["c", "e"]})
+
+
+def test_a_single_column_of_csv_loses_its_quoting():
+    found = corpus(text("source.txt", "ab"), text("x.csv", ["mt", '"Ja, gut."', "Nein."]))
+    assert found.systems[0].lines == ["Ja, gut.", "Nein."]
+
+
+@pytest.mark.parametrize("row", ["c,d,e", "c", '"c" d,e'])
+def test_the_columns_are_listed_though_a_row_cannot_be_read(row):
+    shown = preview(read(text("set.csv", ["source,x", "a,b", row])))
+    assert [part["label"] for part in shown["parts"]] == ["source", "x"]
+    assert [error[:16] for error in shown["errors"]] == ["set.csv, line 3:"]

@@ -1,3 +1,4 @@
+import gzip
 import unicodedata
 from datetime import timedelta
 
@@ -8,9 +9,10 @@ from django.utils import timezone
 
 from assessments import jobs
 from assessments.formats import limits
+from assessments.formats.files import File
 from assessments.importing import uploads
 from assessments.models import Campaign, Judgment, TestSet, Upload, UploadChunk
-from tests.assessments.formats.samples import ALPHA, FORMATS, LOOSE, ROWS, SOURCE, as_csv, text
+from tests.assessments.formats.samples import ALPHA, FORMATS, LOOSE, ROWS, SOURCE, as_csv, as_xlsx, text
 from tests.factories import accessibility_violations, log_in, make_judged_campaign, make_test_set
 
 pytestmark = pytest.mark.django_db
@@ -158,3 +160,47 @@ def test_in_a_browser_files_are_previewed_corrected_and_imported(page, live_serv
     page.get_by_role("button", name="Import").first.click()
     page.get_by_text("Imported 'news'.").wait_for()
     assert [system.name for system in TestSet.objects.get().systems] == ["alpha"]
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        File("set.csv.gz", gzip.compress(b"source,x\n" + b"a,b\n" * 300_000)),
+        File("source.txt.gz", gzip.compress(b"words " * 3_000_000)),
+        File("set.xlsx", as_xlsx([["source"], *[[]] * 100_000, [None] * 9 + ["far off"]])),
+    ],
+    ids=lambda file: file.name,
+)
+def test_a_small_file_that_takes_much_reading_is_left_to_the_worker(admin_client, file):
+    drop(admin_client, file)
+    assert Upload.objects.get().job.is_pending
+
+
+@pytest.mark.django_db(transaction=True)
+def test_in_a_browser_sheets_and_the_header_row_are_chosen_and_chosen_again(
+    page, live_server, admin_user, tmp_path
+):
+    def update():
+        with page.expect_navigation():
+            page.get_by_role("button", name="Update the preview").last.click()
+        return page.locator(".figures dd").all_inner_texts()[:1]
+
+    path = tmp_path / "news.xlsx"
+    path.write_bytes(as_xlsx(ROWS[:3], [ROWS[0], *ROWS[3:]]))
+    log_in(page, live_server, admin_user)
+    page.goto(live_server.url + reverse("upload_test_set"))
+    page.set_input_files("#files", path)
+    page.wait_for_url("**/uploads/*/")
+    assert update() == ["5"]
+    assert accessibility_violations(page) == []
+    page.get_by_label("Sheet1").uncheck()
+    assert update() == ["3"]
+    page.get_by_label("Header row").fill("9")
+    assert update() == []
+    page.get_by_label("Header row").fill("")
+    page.get_by_label("Sheet1").check()
+    assert update() == ["5"]
+    page.get_by_label("Languages").fill("en-de")
+    page.get_by_role("button", name="Import").first.click()
+    page.get_by_text("Imported 'news'.").wait_for()
+    assert list(TestSet.objects.get().segments.order_by("number").values_list("source", flat=True)) == SOURCE

@@ -100,6 +100,12 @@ def test_mistakes_are_named(score, arguments, message):
         score(f"{FILES} {arguments}")
 
 
+def test_references_joined_by_tabs_are_not_scored_as_one(score, tmp_path):
+    (tmp_path / "ref.txt").write_text("".join(f"{line}\t{line}\n" for line in REFERENCE))
+    with pytest.raises(InputError, match="tabs split each of its lines into 2 columns"):
+        score(FILES)
+
+
 def test_unequal_files_end_with_a_message_and_no_traceback(evalsite, tmp_path):
     (tmp_path / "old.txt").write_text("one line\n")
     done = evalsite("score", *FILES.split())

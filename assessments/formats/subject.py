@@ -1,0 +1,134 @@
+"""The test set that a file of judgments or scores is about."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.formats.languages import Languages
+from assessments.formats.names import clean_name, match_system, unknown_system
+from assessments.formats.numbers import WHOLE, segment_number
+from assessments.formats.records import Key
+from assessments.formats.segments import Header, Match, Segments, identifier
+from assessments.formats.tables import Table, simplify
+
+# The headers of a column that says which segment a row is about, the likeliest first.
+SEGMENT_HEADERS = {
+    **dict.fromkeys(("segment", "segmentnumber", "srcindex"), Header.NUMBERS),
+    **dict.fromkeys(("segmentid", "segid", "sentenceid", "sentid", "sid"), Header.IDS),
+    **dict.fromkeys(("seg", "line", "linenumber"), Header.NUMBERS),
+    **dict.fromkeys(("id", "lineid", "key"), Header.IDS),
+    "segmentornumber": Header.NOTHING,  # for files that have no header
+}
+DOCUMENT_HEADERS = ("document", "documentid", "docid", "doc", "docname")
+SOURCE_HEADERS = ("source", "src", "sourcetext", "srctext")
+
+
+@dataclass
+class Subject:
+    """Without texts, any system and segment is taken, and the test set grows to hold it."""
+
+    systems: list[str] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
+    segments: int = 0
+    languages: Languages = field(default_factory=Languages)
+    has_texts: bool = True
+    # These load what few files call for: a field of each segment, and a system's lines.
+    stored: Callable[[str], Sequence[str]] = lambda field: ()
+    lines: Callable[[str], Sequence[str]] = lambda system: ()
+
+    def system(self, cell: str) -> str:
+        name = clean_name(cell, "system")
+        if not self.has_texts:
+            return name
+        system = match_system(name, self.systems)
+        if system is None:
+            raise InputError(unknown_system(name, self.systems))
+        return system
+
+    def known(self, rows: Segments) -> Segments:
+        """The test set's side of whatever these rows say."""
+        ids, documents, texts = (
+            self.stored(field) if said else ()
+            for field, said in (("label", rows.ids), ("document", rows.documents), ("source", rows.texts))
+        )
+        return Segments(self.segments, ids, documents, texts)
+
+
+@dataclass
+class Mentions:
+    """What a table's rows say of their segments."""
+
+    table: Table
+    ids: Sequence[str]
+    documents: Sequence[str]
+    sources: Sequence[str]
+    header: Header
+    new_segments: dict[Key, int] = field(default_factory=dict)  # those that a test set without texts lacks
+
+    @classmethod
+    def of(cls, table: Table) -> "Mentions":
+        at = table.find(SEGMENT_HEADERS)
+        ids, sources = table.columns[at] if at is not None else (), table.column(SOURCE_HEADERS) or ()
+        # A column called `source` may say where the row came from.
+        if not any(sources) or len(set(sources)) < min(len(set(ids)) / 2, 20):
+            sources = ()
+        header = Header.NOTHING if at is None else SEGMENT_HEADERS[simplify(table.header[at])]
+        return cls(table, ids, table.column(DOCUMENT_HEADERS) or (), sources, header)
+
+    def numbers(self, subject: Subject, *, grow: bool = False, exported: bool = False) -> list[int]:
+        """Each row's segment, counted from 1, where many rows are about the same one.
+
+        With `grow`, new segments join the test set. An `exported` file is ours, and has numbers for certain.
+        """
+        said = [column for column in (self.ids, self.documents, self.sources) if column]
+        first_rows: dict[tuple[str, ...], int] = {}
+        for row, mention in enumerate(zip(*said, strict=True)):
+            first_rows.setdefault(mention, row)
+        firsts = list(first_rows.values())
+        rows = self.select(firsts)
+        if grow:
+            numbers = self._grow(rows, subject, firsts, exported)
+        else:
+            known = subject.known(replace(rows, ids=()) if exported else rows)
+            numbers = [place + 1 for place in self.places(rows, known, firsts)]
+        return list(map(dict(zip(first_rows, numbers, strict=True)).__getitem__, zip(*said, strict=True)))
+
+    def select(self, rows: Sequence[int]) -> Segments:
+        ids = [identifier(self.ids[row]) for row in rows] if self.ids else ()
+        documents = [self.documents[row].strip() for row in rows] if self.documents else ()
+        sources = [self.sources[row] for row in rows] if self.sources else ()
+        return Segments(len(rows), ids, documents if any(documents) else (), sources)
+
+    def places(self, rows: Segments, known: Segments, at: Sequence[int], what: str = "source") -> list[int]:
+        match = Match(rows, known, lambda row: self.table.at(at[row]), self.header, what)
+        places = match.places()
+        if match.note and match.note not in self.table.notes:
+            self.table.notes.append(match.note)
+        return places
+
+    def _grow(self, rows: Segments, subject: Subject, at: Sequence[int], exported: bool) -> list[int]:
+        """Numbers are taken as they are. Any other id gets the next free number, and is remembered."""
+        ids, documents = subject.stored("label"), subject.stored("document")
+        stored = Segments(len(ids), ids, documents)
+        known = {stored.key(place): place + 1 for place, name in enumerate(ids) if name}
+        in_documents = bool(documents) or len({*map(rows.key, range(rows.count))}) > len({*rows.ids})
+        keys = [rows.key(row) if in_documents else ("", rows.ids[row]) for row in range(rows.count)]
+        numeric = sum(bool(WHOLE.fullmatch(name)) for name in rows.ids) > rows.count / 2
+        by_number = numeric and not (in_documents and rows.documents) and not known.keys() >= {*keys}
+        numbers = []
+        for row, key in enumerate(keys):
+            try:
+                if exported or by_number:
+                    number = segment_number(key[1])
+                elif key in known:
+                    number = known[key]
+                else:
+                    clean_name(key[1], "segment")
+                    limits.check(len(key[0]), limits.NAME_CHARACTERS, "the document", "characters")
+                    number = self.new_segments.setdefault(key, subject.segments + len(self.new_segments) + 1)
+                limits.check(number, limits.SEGMENTS, f"segment {number}", "segments")
+            except InputError as error:
+                raise InputError(f"{self.table.at(at[row])}: {error}") from None
+            numbers.append(number)
+        return numbers
