@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -67,7 +67,8 @@ def write_backup(path: Path) -> int:
             raise InputError(f"This site is empty, so nothing was saved. {WRONG_SITE}")
         disk.sync(draft)
         draft.replace(path)
-    disk.sync(path.parent)
+    with suppress(OSError):  # Not every folder can be opened or synced.
+        disk.sync(path.parent)
     return _rows(tables)
 
 

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import resolve
 
 from assessments.formats.limits import MB, UPLOAD_BYTES
 
@@ -32,7 +33,10 @@ def limit_body_size(get_response: Handler) -> Handler:
         size = int(announced) if announced.isdecimal() else 0
         if size <= STRANGER_BYTES:
             return get_response(request)
-        is_api = request.path.startswith("/api/")  # It checks the token before it reads the body.
+        # The API's calls check the token before they read the body. Its pages have the CSRF check.
+        is_api = request.path.startswith("/api/v1/") and hasattr(
+            resolve(request.path_info).func, "csrf_exempt"
+        )
         if not (is_api or request.user.is_authenticated):
             return redirect_to_login(request.get_full_path())
         if size <= UPLOAD_BYTES:

@@ -1,6 +1,7 @@
 """Slow and broken clients, on one real web process."""
 
 import http.client
+import json
 import socket
 import sys
 from contextlib import ExitStack
@@ -17,11 +18,12 @@ FORM = "Content-Type: multipart/form-data; boundary=x"
 PUT = "PUT /api/v1/judging/1/ HTTP/1.1"
 UPLOAD = "POST /api/v1/campaigns/import/ HTTP/1.1"
 CHUNKED = "Transfer-Encoding: chunked"
+CSRF_COOKIE = f"Cookie: csrftoken={'a' * 32}"
 STALLS = {
     "no token": ([PUT, "Content-Length: 20"], b""),
     "half a verdict": ([PUT, "Authorization: Bearer {evaluator}", "Content-Length: 20"], b'{"choice"'),
     "chunks": ([PUT, "Authorization: Bearer {evaluator}", CHUNKED], b"1\r\n{\r\n"),
-    "login": (["POST /login/ HTTP/1.1", f"Cookie: csrftoken={'a' * 32}", FORM, "Content-Length: 99"], b"--x"),
+    "login": (["POST /login/ HTTP/1.1", CSRF_COOKIE, FORM, "Content-Length: 99"], b"--x"),
     "upload": ([UPLOAD, "Authorization: Bearer {lead}", FORM, f"Content-Length: {500 * MB}"], b"--x"),
     "download": (["GET /download/5/ HTTP/1.1"], b""),
     "static file": (
@@ -35,7 +37,7 @@ STALLS = {
 def site(tmp_path_factory):
     with site_on_this_setup(tmp_path_factory.mktemp("gateway")) as site:
         [site.evaluator] = start_campaign(site, size=50, evaluators=1).values()
-        issue = "print(Token(user=User.objects.create_user('lead')).issue())"
+        issue = "print(Token(user=User.objects.create_superuser('lead')).issue())"
         site.lead = site.run("shell", "-v0", "-c", issue).strip()
         site.program = (sys.executable, "-m", "django")
         site.environment |= {"DJANGO_SETTINGS_MODULE": f"{__package__}.settings", "PYTHONPATH": str(ROOT)}
@@ -87,36 +89,48 @@ def test_judging_goes_on_while_200_clients_stall(site, send, stall):
 
 
 def test_a_body_that_trickles_in_chunks_arrives_whole(send):
-    connection = send(["POST /api/measure/ HTTP/1.1", CHUNKED])
+    connection = send(["POST /api/v1/measure/ HTTP/1.1", CHUNKED])
     for piece in [b"a", b"bc", bytes(2 * MB), b""]:
         connection.sendall(b"%x\r\n%s\r\n" % (len(piece), piece))
     assert int(reply(connection).read()) == 3 + 2 * MB
 
 
 def test_a_body_that_breaks_off_never_reaches_the_site(send):
-    connection = send(["POST /api/measure/ HTTP/1.1", "Content-Length: 9"], b"half")
+    connection = send(["POST /api/v1/measure/ HTTP/1.1", "Content-Length: 9"], b"half")
     connection.shutdown(socket.SHUT_WR)
     assert b" 200 " not in connection.recv(100)
 
 
 def test_a_large_upload_is_not_held_in_memory(site, send):
     before = web_process(site).memory_info().rss
-    connection = send(["POST /api/measure/ HTTP/1.1", f"Content-Length: {200 * MB + 1}"], bytes(200 * MB))
+    connection = send(["POST /api/v1/measure/ HTTP/1.1", f"Content-Length: {200 * MB + 1}"], bytes(200 * MB))
     assert web_process(site).memory_info().rss - before < 50 * MB
     connection.sendall(b".")
     assert int(reply(connection).read()) == 200 * MB + 1
+
+
+def test_a_large_upload_is_stored_once(site, send):
+    rows = "".join(f"{n},alpha,beta,system1,e{k:099}\n" for n in range(1, 51) for k in range(250))
+    part = 'Content-Disposition: form-data; name="file"; filename="judgments.csv"'
+    body = f"--x\r\n{part}\r\n\r\nsegment,system1,system2,verdict,evaluator\n{rows}\r\n--x--\r\n".encode()
+    lines = ["POST /api/v1/campaigns/1/judgments/ HTTP/1.1", "Authorization: Bearer {lead}", FORM]
+    response = reply(send([*lines, f"Content-Length: {len(body)}"], body))
+    assert len(body) > MB
+    assert json.load(response)["id"] == 1
 
 
 @pytest.mark.parametrize(
     ("lines", "status"),
     [
         (["POST /login/ HTTP/1.1", f"Content-Length: {500 * MB}"], 302),
+        (["POST /api/ HTTP/1.1", CSRF_COOKIE, FORM, f"Content-Length: {500 * MB}"], 302),
+        (["POST /api/v1/schema/ HTTP/1.1", CSRF_COOKIE, FORM, f"Content-Length: {500 * MB}"], 302),
         ([PUT, f"Content-Length: {500 * MB}"], 400),
         ([UPLOAD, FORM, f"Content-Length: {500 * MB}"], 401),
         ([UPLOAD, FORM, "Authorization: Bearer {lead}", f"Content-Length: {3000 * MB}"], 413),
     ],
 )
-def test_a_large_body_is_refused_before_it_is_sent(send, lines, status):
+def test_a_large_body_is_refused_before_it_is_sent(send, impatient, lines, status):
     assert reply(send(lines)).status == status
 
 

@@ -28,7 +28,7 @@ def wait_at_most(request, milliseconds):
 
 urlpatterns = [
     path("download/<int:megabytes>/", login_not_required(download)),
-    path("api/measure/", login_not_required(csrf_exempt(measure))),
+    path("api/v1/measure/", login_not_required(csrf_exempt(measure))),
     path("wait-at-most/<int:milliseconds>/", login_not_required(wait_at_most)),
     path("", include("evalsite.urls")),
 ]
