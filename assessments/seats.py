@@ -46,17 +46,6 @@ def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
             Evaluator.objects.filter(pk=evaluator_id).update(judged=_count(firsts, "evaluator"))
 
 
-def recount(campaign: Campaign) -> None:
-    """Work out every vacancy and total afresh, for rows that were written straight to the database."""
-    with _locked(campaign):
-        item_ids = list(campaign.items.values_list("pk", flat=True))
-        planned = campaign.items.aggregate(seats=Sum("seats", default=0))["seats"]
-        surplus = _surplus(item_ids) if campaign.sample() else 0
-        with recounting(campaign, item_ids):
-            Campaign.objects.filter(pk=campaign.pk).update(planned=planned, surplus=surplus)
-        count_judged(campaign, campaign.evaluators.values_list("pk", flat=True))
-
-
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
     """Give these items' free seats to spare verdicts, oldest first, and the rest back to the pool."""
     for batch in _batches(list(item_ids)):

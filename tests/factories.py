@@ -1,5 +1,7 @@
 """Small test sets and judgments, written straight to the database."""
 
+from collections import Counter
+
 from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
 
@@ -49,9 +51,19 @@ def make_judged_campaign(test_set, judgments, name="study", **fields):
             verdict=verdict if low.name == first else -verdict,
             attempt=item.judgments.filter(evaluator=evaluator).count(),
         )
-    seats.recount(campaign)
+    recount(campaign)
     campaign.refresh_from_db()
     return campaign
+
+
+def recount(campaign):
+    """Work out every vacancy and total afresh, for rows that were written straight to the database."""
+    wanted = dict(campaign.items.values_list("pk", "seats"))
+    counted = Counter(campaign.judgments.counted().values_list("item", flat=True))
+    surplus = sum(max(counted[pk] - wanted[pk], 0) for pk in wanted) if campaign.sample() else 0
+    with seats.recounting(campaign, list(wanted)):
+        Campaign.objects.filter(pk=campaign.pk).update(planned=sum(wanted.values()), surplus=surplus)
+    seats.count_judged(campaign, campaign.evaluators.values_list("pk", flat=True))
 
 
 def log_in(page, live_server, user):

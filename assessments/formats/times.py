@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from dateutil import parser
 
 DAY_AND_MONTH = re.compile(r"\s*([0-9]{1,2})([./-])([0-9]{1,2})\2[0-9]{2,4}\b")
+SERIAL = re.compile(r"\s*[0-9]{5}([.,][0-9]+)?\s*")  # a spreadsheet's days since DAY_ZERO
+DAY_ZERO = datetime(1899, 12, 30)
 # Spreadsheets make 1899-12-30 of a time without a date, and programs make 1970-01-01 of none.
 YEARS = range(1980, 2200)
 
@@ -31,6 +33,8 @@ class Times:
         return None
 
     def _spelled(self, cell: str) -> datetime | None:
+        if SERIAL.fullmatch(cell):
+            return DAY_ZERO + timedelta(seconds=round(float(cell.replace(",", ".")) * 24 * 3600))
         date = DAY_AND_MONTH.match(cell)
         if date and self._day_first is None and int(date[1]) != int(date[3]):
             return None

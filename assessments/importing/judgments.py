@@ -7,6 +7,7 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
@@ -14,7 +15,8 @@ from assessments.formats.judged import JudgmentFile
 from assessments.formats.judgments import read_judgments
 from assessments.formats.languages import UNKNOWN, parse_languages
 from assessments.formats.names import checked_name
-from assessments.models import Campaign, Evaluator, TestSet, Translation
+from assessments.formats.records import Key
+from assessments.models import Campaign, Evaluator, Segment, TestSet, Translation
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
@@ -138,9 +140,21 @@ def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
         limits.check(len(names), limits.COLUMNS, "The file", "systems")
         last = max(judged.segment for judged in found.judgments)
         with transaction.atomic():
+            _remember_ids(test_set, found.new_segments)
             for name in sorted(names):
                 Translation.objects.get_or_create(test_set=test_set, name=name, ready=True)
             TestSet.including_unready.filter(pk=test_set.pk, segment_count__lt=last).update(
                 segment_count=last
             )
     return dict(test_set.systems.values_list("name", "pk"))
+
+
+def _remember_ids(test_set: TestSet, numbers: dict[Key, int]) -> None:
+    """So that a later file with these ids means the same segments."""
+    wanted = {(number, *key) for key, number in numbers.items()}
+    later = test_set.segments.filter(number__gte=min(numbers.values(), default=limits.SEGMENTS + 1))
+    stored = set(later.values_list("number", "document", "label"))
+    if stored - wanted:
+        raise InputError("Another import added segments meanwhile. Import the file again.")
+    rows = ((test_set.pk, "", *row) for row in sorted(wanted - stored))
+    insert_rows(Segment, ["test_set", "source", "number", "document", "label"], rows)

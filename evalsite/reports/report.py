@@ -107,7 +107,7 @@ class Report:
     def _describe_campaign(self) -> Data:
         campaign, test_set = self.campaign, self.campaign.test_set
         judged = sum(judged for _, _, judged, left_out in self._evaluators if not left_out)
-        unfinished = campaign.planned > judged or campaign.adaptive
+        unfinished = campaign.planned > judged - campaign.surplus or campaign.adaptive
         return {
             "name": campaign.name,
             "test_set": test_set.name,

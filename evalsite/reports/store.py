@@ -140,7 +140,7 @@ def _work(campaign: Campaign) -> int:
 
 
 def _check(campaign: Campaign, options: Options) -> None:
-    if (systems := campaign.systems.count()) > MOST_SYSTEMS:
+    if (systems := campaign.compared_systems().count()) > MOST_SYSTEMS:
         raise InputError(
             f"A report compares up to {MOST_SYSTEMS} systems, and this campaign has {systems:,}. "
             "Its judgments can still be exported."

@@ -95,6 +95,8 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
         yield layout.SEGMENTS, _paged(test_set.segments.all(), "number", layout.Segment.model_fields)
         for number, text in enumerate(translations, 1):
             yield layout.LINES.format(number), _lines(text, plan)
+    elif test_set.segments.exists():
+        yield layout.IDS, _paged(test_set.segments.all(), "number", layout.SegmentId.model_fields)
 
 
 def _description(campaign: Campaign) -> Row:

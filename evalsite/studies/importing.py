@@ -81,6 +81,11 @@ def _store_texts(archive: Archive, study: layout.Study, test_set: TestSet) -> di
             lines = enumerate(archive.records(layout.LINES.format(index), layout.Line, size), 1)
             rows = ((text.pk, number, line.text, line.tags) for number, line in lines)
             insert_rows(Line, ["translation", "number", "text", "tags"], rows)
+    elif archive.has(layout.IDS):
+        ids = (
+            (test_set.pk, "", *vars(each).values()) for each in archive.records(layout.IDS, layout.SegmentId)
+        )
+        insert_rows(Segment, ["test_set", "source", *layout.SegmentId.model_fields], ids)
     return {text.name: text.pk for text in texts if not text.is_reference}
 
 

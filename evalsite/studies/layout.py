@@ -11,6 +11,7 @@ FORMAT = "evalsite study"
 VERSION = 1
 MANIFEST = "study.json"
 SEGMENTS = "segments.jsonl"
+IDS = "ids.jsonl"  # in its place, for a test set without texts
 # Numbered from 1, in the manifest's order.
 LINES = "translations/{}.jsonl"
 SCORES = "metrics/{}.jsonl"
@@ -117,6 +118,12 @@ class Segment(Record):
     source: Text
     document: Text
     domain: Text
+    label: Text
+
+
+class SegmentId(Record):
+    number: Annotated[int, Field(ge=1, le=limits.SEGMENTS)]
+    document: Text
     label: Text
 
 

@@ -47,6 +47,9 @@ class Archive:
             raise InputError("it comes from a newer evalsite. Upgrade this site first.")
         return layout.Study.model_validate_json(data)
 
+    def has(self, name: str) -> bool:
+        return self._folder + name in self._zip.namelist()
+
     def records(self, name: str, kind: type[Kind], count: int | None = None) -> Iterator[Kind]:
         """With `count`, there must be exactly so many."""
         found = 0

@@ -48,7 +48,8 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
     texts = {
         (owner, number): text for owner, number, text in lines.values_list("translation", "number", "text")
     }
-    segments = {segment.number: segment for segment in test_set.segments.filter(number__in=numbers)}
+    with_texts = test_set.segments.filter(number__in=numbers) if test_set.has_texts else ()
+    segments = {segment.number: segment for segment in with_texts}
 
     cards = []
     for number, pair in zip(numbers, names, strict=True):

@@ -6,10 +6,10 @@ import pytest
 from django.db import IntegrityError, connection
 from django.db.models import F
 
-from assessments import campaigns, evaluators, jobs, seats
+from assessments import campaigns, evaluators, jobs
 from assessments.judging import pool
 from assessments.models import Judgment, Showing
-from tests.factories import make_test_set
+from tests.factories import make_test_set, recount
 
 from .people import judgments_per_item, people_of, start_campaign
 
@@ -56,7 +56,7 @@ def test_the_overlap_is_exact_when_a_lead_and_the_sweep_act_amid_the_verdicts():
     def meddle():
         for person in people * 2:
             person.walk_away()
-            seats.recount(campaign)
+            recount(campaign)
         campaigns.widen(campaign, [], None)
         evaluators.set_left_out(careless.evaluator, True)
 
@@ -149,7 +149,7 @@ def test_importing_a_verdict_on_a_held_pair_keeps_the_overlap_exact():
     pair = first.pairs()[0]
     item = Showing.objects.get(key=pair["id"]).item
     Judgment.objects.create(campaign=campaign, item=item, evaluator=first.evaluator, verdict=0)
-    seats.recount(campaign)
+    recount(campaign)
     first.put(pair, "left")
     for person in (first, second):
         person.judge()

@@ -11,6 +11,8 @@ from django.core.management import call_command
 from assessments import campaigns, evaluators, jobs, models, quality
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.importing.exporting import export_judgments
+from assessments.importing.judgments import import_judgments
 from evalsite.reports.exports import export
 from evalsite.reports.store import current_report
 from evalsite.studies import layout, uploads
@@ -223,3 +225,16 @@ def test_a_study_moves_in_the_browser(page, live_server, study, admin_user, tmp_
         page.get_by_label("New name").fill(name)
         page.get_by_role("button", name="Import the study").click()
         assert outcome in page.locator(".notice").first.inner_text()
+
+
+@pytest.mark.django_db
+def test_ids_of_a_study_without_texts_mean_the_same_segments_in_later_files_and_after_a_round_trip():
+    def judged(*ids):
+        rows = ["segment,system1,system2,evaluator,verdict", *(f"{each},a,b,ane,tied" for each in ids)]
+        return File("j.csv", "\n".join(rows).encode())
+
+    campaign = import_judgments("bare", judged("07_1", "07_2")).campaign
+    assert import_judgments(campaign, judged("08_1", "07_2")).added == 1
+    copy = import_study(archive_of(models.TestSet.objects.get()), "copy").campaigns.get()
+    assert import_judgments(copy, judged("08_1", "07_2", "07_1")).added == 0
+    assert import_judgments(copy, File("j.csv", "".join(export_judgments(copy)).encode())).added == 0
