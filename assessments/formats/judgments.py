@@ -13,7 +13,7 @@ from assessments.formats.archives import only_file
 from assessments.formats.csv_out import guard, unguard, write_csv
 from assessments.formats.files import UNSTORABLE, File
 from assessments.formats.json_lines import parse_json
-from assessments.formats.judged import DESIGNS, Judged, JudgmentFile
+from assessments.formats.judged import DESIGNS, Judged, JudgmentFile, Judgments
 from assessments.formats.languages import UNKNOWN, Languages
 from assessments.formats.names import clean_name
 from assessments.formats.numbers import MISSING, decimal_number, whole_number
@@ -51,13 +51,14 @@ def read_judgments(file: File, subject: Subject) -> JudgmentFile:
     segments = mentions.numbers(subject, grow=not subject.has_texts, exported=exported)
     found = JudgmentFile(notes=table.notes, new_segments=mentions.new_segments)
     found.languages = Languages(*(code or UNKNOWN for code in table.languages.standard))
-    (rankings.read_rankings if ranked else _read_ours)(table, segments, subject, found)
+    found.judgments = Judgments((rankings.read_rankings if ranked else _read_ours)(table, segments, subject))
+    found.design = set(" ".join(set(table.column(["design"]) or ())).lower().split()) & set(DESIGNS)
     if not found.judgments:
         raise InputError(f"{file.name}: there are no judgments in it.")
     return found
 
 
-def _read_ours(table: Table, segments: list[int], subject: Subject, found: JudgmentFile) -> None:
+def _read_ours(table: Table, segments: list[int], subject: Subject) -> Iterator[Judged]:
     required = [table.columns[table.require(names)] for names in REQUIRED]
     system = cache(lambda cell: subject.system(unguard(cell)))
     person, verdict = cache(lambda cell: clean_name(unguard(cell), "evaluator")), cache(_verdict)
@@ -68,11 +69,10 @@ def _read_ours(table: Table, segments: list[int], subject: Subject, found: Judgm
             if pair[0] == pair[1]:
                 raise InputError(f"'{pair[0]}' is compared with itself.")
             rest = details.of(row, pair) if details.columns else ()
-            found.judgments.append(Judged(segment, *pair, person(name), verdict(said), *rest))
+            yield Judged(segment, *pair, person(name), verdict(said), *rest)
         except InputError as error:
             raise InputError(f"{table.at(row)}: {error}") from None
-    found.notes += details.notes()
-    found.design = set(" ".join(set(table.column(["design"]) or ())).lower().split()) & set(DESIGNS)
+    table.notes += details.notes()
 
 
 def _verdict(cell: str) -> int:

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from assessments.errors import InputError
 from assessments.formats.csv_out import guard, unguard, write_csv
-from assessments.formats.judged import Judged, JudgmentFile
+from assessments.formats.judged import Judged
 from assessments.formats.languages import (
     Languages,
     three_letters,
@@ -28,7 +28,7 @@ def is_known(header: str) -> bool:
     return bool(re.fullmatch(r"judgeid|system\d+(id|rank)", simplify(header)))
 
 
-def read_rankings(table: Table, segments: list[int], subject: Subject, found: JudgmentFile) -> None:
+def read_rankings(table: Table, segments: list[int], subject: Subject) -> Iterator[Judged]:
     """A ranking becomes a judgment for each pair of its systems."""
     judges, rankings = table.columns[table.require(JUDGE)], table.column(["rankingid"])
     numbers = [n for n in range(3, MOST_SYSTEMS + 1) if table.find([f"system{n}id"]) is not None]
@@ -51,14 +51,12 @@ def read_rankings(table: Table, segments: list[int], subject: Subject, found: Ju
         for group, _ in groups:
             if len(group) > 1 and (key := (ranking, number, judge, frozenset(group))) not in tied_before:
                 tied_before.add(key)
-                found.judgments += [Judged(number, a, b, judge, 0) for a, b in combinations(group, 2)]
+                yield from (Judged(number, a, b, judge, 0) for a, b in combinations(group, 2))
         for (firsts, low), (seconds, high) in combinations(groups, 2):
             verdict = (low < high) - (low > high)
-            found.judgments += [
-                Judged(number, a, b, judge, verdict) for a in firsts for b in seconds if a != b
-            ]
+            yield from (Judged(number, a, b, judge, verdict) for a in firsts for b in seconds if a != b)
     if names.references:
-        found.notes.append(f"Ranks of references were left out: {', '.join(sorted(names.references))}.")
+        table.notes.append(f"Ranks of references were left out: {', '.join(sorted(names.references))}.")
 
 
 def _rank(cell: str) -> int:

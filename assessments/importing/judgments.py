@@ -136,9 +136,9 @@ def _merge(campaign: Campaign, found: JudgmentFile) -> Merge:
 def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
     """Each system's id. A test set without texts grows to hold whatever was judged."""
     if not test_set.has_texts:
-        names = {name for judged in found.judgments for name in (judged.system1, judged.system2)}
+        names = {*found.judgments.column("system1"), *found.judgments.column("system2")}
         limits.check(len(names), limits.COLUMNS, "The file", "systems")
-        last = max(judged.segment for judged in found.judgments)
+        last = max(found.judgments.column("segment"))
         with transaction.atomic():
             _remember_ids(test_set, found.new_segments)
             for name in sorted(names):

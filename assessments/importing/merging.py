@@ -1,12 +1,11 @@
 """Works out which of a file's judgments a campaign lacks, and writes those.
 
-A file may hold millions, so what is known of each is in arrays beside the file's own list.
+A file may hold millions, so what is known of each is in arrays beside the file's own columns.
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from assessments import seats
 from assessments.analysis.verdicts import Ints, find, item_keys, positions
 from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.formats import limits
-from assessments.formats.judged import Judged
+from assessments.formats.judged import Judgments
 from assessments.formats.names import tidy
 from assessments.formats.tables import shorten
 from assessments.identical import ItemKey, identical_items
@@ -32,14 +31,14 @@ FIELDS = "campaign item evaluator verdict attempt spare swapped seconds comment 
 
 class Merge:
     def __init__(
-        self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], judgments: list[Judged]
+        self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], judgments: Judgments
     ) -> None:
         self.campaign, self.judgments = campaign, judgments
         self.system_ids = np.array(sorted(systems.values()))
         self.last_item = campaign.items.aggregate(last=Max("pk", default=0))["last"]
         self._read_items(systems)
         self.item_ids = self._stored_items(after=0)  # for each of `keys`; 0 if the campaign lacks it
-        self.names = list(dict.fromkeys(map(attrgetter("evaluator"), judgments)))
+        self.names = list(dict.fromkeys(judgments.column("evaluator")))
         self.name = self._column("evaluator", {name: index for index, name in enumerate(self.names)})
         self.known: dict[str, Evaluator] = {}  # whom the file's names mean
         self._find_new()
@@ -48,7 +47,7 @@ class Merge:
         self.identical = set(identical_items(self._unpacked(self.new_keys)) if test_set.has_texts else ())
 
     def _column(self, field: str, numbers: dict[str, int] | None = None) -> Ints:
-        values: Iterable[Any] = map(attrgetter(field), self.judgments)
+        values = self.judgments.column(field)
         return np.fromiter(map(numbers.__getitem__, values) if numbers else values, np.int32)
 
     def _read_items(self, systems: dict[str, int]) -> None:
@@ -56,6 +55,7 @@ class Merge:
         first, second = self._column("system1", index), self._column("system2", index)
         # -1 where the file names the pair in the other order than the item.
         self.sign = np.where(first < second, np.int8(1), np.int8(-1))
+        self.verdict = self.sign * self._column("verdict").astype(np.int8)
         pairs = np.minimum(first, second), np.maximum(first, second)
         keys = item_keys(self._column("segment"), *pairs, len(systems))
         self.keys, self.item = np.unique(keys, return_inverse=True)
@@ -74,15 +74,15 @@ class Merge:
 
     def _find_new(self) -> None:
         """Sets `new`, their places in the file in the order to write them, and `attempt` for each."""
-        order = np.argsort([judged.attempt for judged in self.judgments], kind="stable")
+        order = np.argsort(self._column("attempt"), kind="stable")
         by_name = order[np.argsort(self.name[order], kind="stable")]
         places = dict(zip(self.names, np.split(by_name, np.cumsum(np.bincount(self.name))[:-1]), strict=True))
         items = self.item_ids[self.item]
 
         def said(name: str) -> list[Said]:
             at = places[name]
-            rows = ((self.judgments[n], *rest) for n, *rest in _rows_of(at, items[at], self.sign[at]))
-            return [Said(item, sign * j.verdict, j.attempt, j.time, j.spare) for j, item, sign in rows]
+            rest = (self.judgments.column(field, at.tolist()) for field in ("attempt", "time", "spare"))
+            return list(map(Said, items[at].tolist(), self.verdict[at].tolist(), *rest))
 
         is_new, earlier = np.ones(len(order), dtype=bool), np.zeros(len(order), dtype=np.int32)
         recogniser = Recogniser(self.campaign, items)
@@ -110,14 +110,14 @@ class Merge:
                 insert_rows(Judgment, FIELDS.split(), self._rows(people))
         else:
             insert_rows(Judgment, FIELDS.split(), self._rows(people))
-            ticked = (reason for (n,) in _rows_of(self.new) for reason in self.judgments[n].reasons)
+            ticked = (reason for (reasons,) in self._fields_of_new("reasons") for reason in reasons)
             reasons = list(dict.fromkeys([*campaign.reasons, *ticked]))
             Campaign.objects.filter(pk=campaign.pk).update(reasons=reasons)
         seats.count_judged(campaign, people[np.unique(self.name[self.new])].tolist())
 
     def _evaluators(self) -> Ints:
         """The id for each of `names`."""
-        left_out = {judged.evaluator: judged.left_out for judged in self.judgments}
+        left_out = dict(zip(*map(self.judgments.column, ("evaluator", "left_out")), strict=True))
         rows = (
             (self.campaign.pk, name, None, left_out[name]) for name in self.names if name not in self.known
         )
@@ -128,15 +128,33 @@ class Merge:
     def _rows(self, people: Ints) -> Iterator[tuple[object, ...]]:
         stamp = connection.ops.adapt_datetimefield_value
         now, reasons, new = stamp(timezone.now()), cache(json.dumps), self.new
-        columns = new, self.item_ids[self.item[new]], people[self.name[new]], self.sign[new], self.attempt
-        for place, item, person, sign, attempt in _rows_of(*columns):
-            judged = self.judgments[place]
-            swapped = None if judged.swapped is None else judged.swapped == (sign > 0)
+        placed = _rows_of(
+            self.item_ids[self.item[new]],
+            people[self.name[new]],
+            self.verdict[new],
+            self.attempt,
+            self.sign[new],
+        )
+        details = self._fields_of_new("spare", "swapped", "seconds", "comment", "reasons", "time")
+        for (*row, sign), (spare, swapped, seconds, comment, ticked, time) in zip(
+            placed, details, strict=True
+        ):
+            swapped = None if swapped is None else swapped == (sign > 0)
             yield (
-                *(self.campaign.pk, item, person),
-                *(sign * judged.verdict, attempt, judged.spare, swapped, judged.seconds),
-                *(judged.comment, reasons(judged.reasons), stamp(judged.time) if judged.time else now),
+                self.campaign.pk,
+                *row,
+                spare,
+                swapped,
+                seconds,
+                comment,
+                reasons(ticked),
+                stamp(time) if time else now,
             )
+
+    def _fields_of_new(self, *fields: str) -> Iterator[Any]:
+        for start in range(0, len(self.new), ROWS_PER_TRANSACTION):
+            places = self.new[start : start + ROWS_PER_TRANSACTION].tolist()
+            yield from zip(*(self.judgments.column(field, places) for field in fields), strict=True)
 
     @property
     def notes(self) -> list[str]:

@@ -40,7 +40,7 @@ def test_an_untidy_table_is_read():
 
 def test_a_workbook_is_read():
     file = File("j.xlsx", as_xlsx([HEADER.split(","), [2, "b", "a", 7, "system2"]]))
-    assert read_judgments(file, SUBJECT).judgments == [Judged(2, "b", "a", "7", -1)]
+    assert list(read_judgments(file, SUBJECT).judgments) == [Judged(2, "b", "a", "7", -1)]
 
 
 @pytest.mark.parametrize(
@@ -123,8 +123,8 @@ def test_an_export_reads_back_and_holds_no_formula(system, person, comment, reas
         "".join(write_judgments([judged])),
         "".join(write_rankings([Judged(*judged[:5])], Languages("en", "de"))),
     )
-    assert read_judgments(File("j.csv", ours.encode()), subject).judgments == [judged]
-    assert read_judgments(File("j.csv", wmt.encode()), subject).judgments == [Judged(*judged[:5])]
+    assert list(read_judgments(File("j.csv", ours.encode()), subject).judgments) == [judged]
+    assert list(read_judgments(File("j.csv", wmt.encode()), subject).judgments) == [Judged(*judged[:5])]
     cells = [cell for row in csv.reader(io.StringIO(ours + wmt)) for cell in row]
     assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
 
