@@ -7,7 +7,7 @@ import zipfile
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -22,6 +22,7 @@ from assessments.formats.tables import SHEET, Row, Table, shorten, simplify
 # The address of a cell that has content. Excel also lists those that are only formatted.
 CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)([0-9]{1,12})["'][^<>]*(?<!/)>""")
 ASIDE = re.compile(r"(?i)\s*(examples?|samples?|templates?|instructions?|read ?me|legend|notes?)\s*")
+EXAMPLE_ROWS = 5  # a sheet with fewer may only show how to fill in another
 
 
 def read_workbook(file: File, known: Known) -> Table:
@@ -98,25 +99,37 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose(tables: dict[str, Table], known: Known) -> list[str]:
-    """The longest sheet with a fitting header, and those that go on from it under the same headings."""
-    tables = {name: table for name, table in tables.items() if not ASIDE.fullmatch(name)} or tables
-    best = max(tables.values(), key=lambda table: (min(recognised(table.header, known), 2), len(table)))
-    headings = _headings(best)
-    alike = [
-        name
-        for name, table in tables.items()
-        if table is best
-        or (_headings(table) >= headings and best.layout.header_row)
-        or (_headings(table) <= headings and recognised(table.header, known) >= 2)
-    ]
+    """The sheet with the most fitting header, and those that go on from it under the same headings."""
+
+    def fit(table: Table) -> tuple[int, ...]:
+        found = recognised(table.header, known)
+        return min(found, 2), min(len(table), EXAMPLE_ROWS), found, len(table.header), len(table)
+
+    @cache
+    def rows(name: str, headings: frozenset[str]) -> set[int]:
+        columns = dict(zip(map(simplify, tables[name].header), tables[name].columns, strict=True))
+        return set(map(hash, zip(*(columns[heading] for heading in sorted(headings)), strict=True)))
+
+    def is_copy(name: str, other: str) -> bool:
+        shared = frozenset(_headings(tables[name]) & _headings(tables[other]))
+        return len(rows(name, shared) & rows(other, shared)) > len(rows(name, shared)) / 2
+
+    by_size = sorted(tables, key=lambda name: (-len(tables[name]), -len(tables[name].header)))
+    names = [name for name in by_size if not ASIDE.fullmatch(name)]
+    if not any(recognised(tables[name].header, known) >= 2 for name in names):
+        names = by_size
+    best = max((tables[name] for name in names), key=fit)
     chosen: list[str] = []
-    seen: set[int] = set()
-    for name in alike:
-        rows = set(map(hash, zip(*tables[name].columns, strict=True))) if len(alike) > 1 else set()
-        if len(rows & seen) <= len(rows) / 2:  # or it is a copy
+    for name in names:
+        table = tables[name]
+        alike = (
+            table is best
+            or (_headings(table) >= _headings(best) and best.layout.header_row)
+            or (_headings(table) <= _headings(best) and recognised(table.header, known) >= 2)
+        )
+        if alike and not any(is_copy(name, other) for other in chosen):
             chosen.append(name)
-            seen |= rows
-    return chosen
+    return [name for name in tables if name in chosen]
 
 
 def _headings(table: Table) -> set[str]:

@@ -133,3 +133,21 @@ def test_cells_that_are_only_formatted_do_not_count_towards_the_limits():
         sheet.write_column("A1", ["Source", *SOURCE])
         sheet.write_blank("XFD1048576", None, workbook.add_format({"bold": True}))
     assert corpus(File("set.xlsx", stream.getvalue())).source == SOURCE
+
+
+MANY = [[f"{number}. {cell}" for cell in row] for number in range(2) for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("Data", [["English", "German"], *([f"lift {n}", f"Aufzug {n}"] for n in range(20))]),
+        ("Data", [["ID", "System", "Score"], *([n, "Engine A", 3] for n in range(20))]),
+        ("Data", [HEADER[:2], *(row[:2] for row in MANY)]),
+        ("Data", [[*HEADER, "Comment"], *([*row, "Too stiff."] for row in MANY[:5])]),
+        ("Samples", [["System", "BLEU"], ["Engine A", 31]]),
+    ],
+)
+def test_glossaries_ratings_and_extracts_do_not_displace_the_texts(name, other):
+    found = corpus(book(Other=other, **{name: [HEADER, *MANY]}))
+    assert contents(found) == contents(corpus(book(Data=[HEADER, *MANY])))
