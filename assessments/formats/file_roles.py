@@ -8,6 +8,7 @@ from assessments.formats.languages import (
     PAIR,
     PLAIN_CODE,
     Languages,
+    as_pair,
     is_common_code,
     is_one_of,
     is_stated,
@@ -93,19 +94,27 @@ class NamedLanguages:
 
     def __init__(self, files: list[File], languages: Languages) -> None:
         self.languages = languages
-        self.parts = {file.name: _split_code(file.name) for file in files}
+        self.parts = {file.name: _split_code(file.name, languages) for file in files}
         self.sources = self._frames(languages.source)
         self.frames = self.sources | self._frames(languages.target)
+        self.styles = {_style(*parts) for parts in self.parts.values() if is_one_of(parts[1], languages)}
 
     def _frames(self, language: str) -> set[str]:
         return {frame for frame, code in self.parts.values() if same_language(code, language)}
 
     def of(self, file: File, role: Role | None) -> str:
-        """A rare code may be any word, so it counts only in a collection that has one of our languages."""
+        """A code may be any word, as in `ms.txt`, so it must be written the way that our languages are.
+
+        A rare one counts only in a collection that has one of them.
+        """
         frame, code = self.parts[file.name]
         collected = role in (Role.SOURCE, Role.REFERENCE) or file.extension in SPLITS
-        wanted = is_one_of(code, self.languages)
-        if wanted or is_common_code(code) or (collected and frame in self.frames and code not in NOT_CODES):
+        alike = _style(frame, code) in self.styles
+        if is_common_code(code):
+            counts = alike or collected or not self.styles
+        else:
+            counts = alike and collected and frame in self.frames and code not in NOT_CODES
+        if counts or is_one_of(code, self.languages):
             return code
         pair = pair_in_name(file.name)
         if not (pair and all(map(is_common_code, pair))):
@@ -120,11 +129,16 @@ class NamedLanguages:
         return Role.REFERENCE if code and frame in self.sources and self.of(file, None) == code else None
 
 
-def _split_code(name: str) -> tuple[str, str]:
+def _style(frame: str, code: str) -> tuple[bool, int]:
+    """Whether the code is all of the name, and how many letters its language has."""
+    return PurePosixPath(frame).name.startswith("*"), len(re.split("[-_]", code)[0])
+
+
+def _split_code(name: str, languages: Languages) -> tuple[str, str]:
     """A name with a star in the place of its language code, and that code."""
     for pattern in CODE_PLACES:
         if (match := pattern.fullmatch(name)) and PLAIN_CODE.fullmatch(match[2]) and is_stated(match[2]):
-            return f"{match[1]}*{match[3] or ''}", match[2]
+            return (name, "") if as_pair(match[2], languages) else (f"{match[1]}*{match[3] or ''}", match[2])
     return name, ""
 
 

@@ -146,7 +146,10 @@ def code_of(name: str) -> str:
     exact = language.display_name().casefold() == words[1].casefold()
     if not exact or len(str(language)) > 2:
         return ""
-    return "-".join(filter(None, [str(language), words[2] and _subtag(words[2])]))
+    if not words[2]:
+        return str(language)
+    subtag = _subtag(words[2])  # `German (DeepL)` names a system
+    return f"{language}-{subtag}" if subtag else ""
 
 
 def _subtag(name: str) -> str | None:
@@ -174,6 +177,14 @@ def pair_in(path: str) -> Languages | None:
     """The pair in a name such as `sources/en-de.txt`. Codes of three letters spell many words."""
     pairs = re.findall(r"(?<![A-Za-z])([a-z]{2})-([a-z]{2})(?![A-Za-z])", path)
     return next((Languages(*pair) for pair in reversed(pairs) if all(map(is_code, pair))), None)
+
+
+def as_pair(code: str, languages: Languages) -> Languages | None:
+    """`en-de` is a pair, though it could be English in Germany. `pt-br` and a variant of our target are not."""
+    pair = pair_in(code)
+    if not pair or same_language(pair.source, languages.target):
+        return None
+    return None if _parse(pair.source).maximize().territory == pair.target.upper() else pair
 
 
 def three_letters(code: str) -> str:

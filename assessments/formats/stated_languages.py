@@ -109,9 +109,12 @@ class OtherLanguages:
             return False
         if column.hinted and not column.label:  # Outputs are often named after their input: `test.en`.
             return not some_fit or same_language(column.language, self.languages.source)
+        if column.hinted:  # `Gemma (IT)` or `mt_ms`, beside translations that state no language
+            beside = any(each.role in TRANSLATIONS and each not in other for each in own)
+            return beside and not some_fit and column.language in column.label
         # WMT's own files have systems with mistyped languages, beside a reference that fits.
         fitting = {each.role for each in own if each not in other and is_stated(each.language)}
-        return not column.hinted and fitting >= {Role.REFERENCE} and Role.SYSTEM not in fitting
+        return fitting >= {Role.REFERENCE} and Role.SYSTEM not in fitting
 
     def _leave_out(self, found: list[Column], own: list[Column]) -> None:
         """A file that loses one of its sides has nothing to give."""

@@ -8,7 +8,7 @@ from assessments.errors import InputError
 from assessments.formats import tables
 from assessments.formats.delimited import parse_tabs
 from assessments.formats.files import File
-from assessments.formats.languages import Languages, is_one_of
+from assessments.formats.languages import Languages, as_pair, is_one_of
 from assessments.formats.lines import read_lines
 from assessments.formats.names import SYSTEM_VARIANT
 from assessments.formats.records import TEXTS, TRANSLATIONS, Column, Role
@@ -53,6 +53,7 @@ TAGS = re.compile(r"(?i)(.+?)[\s_.:-]+\(?(?:u?pos|tags|pos[ _]tags)\)?")
 # A lone `mt` is named after its file, unless that is plainly no system's name.
 WHOLE_STUDY = re.compile(r"(?i)study|evaluation|experiment|dataset|test[-_ ]?set|(book|sheet) ?[0-9]")
 SAMPLE = 200
+LABEL_CHARACTERS = 30
 
 
 def role_of(header: str) -> Role | None:
@@ -146,8 +147,9 @@ def _guess(column: Column, header: str, nested: bool, languages: Languages) -> N
     for heading, code in split_language(header):
         role = role_of(heading)
         if column.role in TEXTS and (role in TEXTS or header.endswith((")", "]"))):
-            column.language, column.hinted = code, True
             column.role = role if role in (Role.SOURCE, Role.REFERENCE) else column.role
+            source, target = as_pair(code, languages) or (code, code)
+            column.language, column.hinted = source if column.role == Role.SOURCE else target, True
 
 
 def _role(header: str, texts: list[str], nested: bool) -> Role:
@@ -211,13 +213,18 @@ def _use_languages(columns: list[Column], stated: Languages, languages: Language
 
 
 def _leave_out_labels(columns: list[Column]) -> None:
-    """Sentences are not translated by single words, such as a category or a file's name."""
+    """Sentences are not translated by single words, or by a few that keep coming back, as categories do."""
     source = next((c.texts[:SAMPLE] for c in columns if c.role == Role.SOURCE), [])
     if sum(text.strip().count(" ") > 1 for text in source) > max(1, len(source) / 2):
         for column in columns:
             cells = [text.strip() for text in column.texts[:SAMPLE] if text.strip()]
             words = cells and all(cell.isascii() and " " not in cell for cell in cells)
-            if words and column.role == Role.SYSTEM and role_of(column.label) is None:
+            few = 0 < 3 * len(set(cells)) <= min(len(cells), len(set(source)))
+            if (
+                (words or (few and max(map(len, cells)) <= LABEL_CHARACTERS))
+                and column.role == Role.SYSTEM
+                and role_of(column.label) is None
+            ):
                 column.role = Role.IGNORE
 
 

@@ -20,10 +20,8 @@ from assessments.formats.tables import Table, shorten
 
 PAIR_HEADERS = ("lp", "langpair", "languagepair", "langs", "languages", "direction")
 SOURCE_HEADERS = ("srclang", "srclanguage", "sourcelang", "sourcelanguage", "sourcelocale")
-TARGET_HEADERS = (
-    *("tgtlang", "trglang", "tgtlanguage", "targetlang", "targetlanguage", "targetlocale"),
-    *("lang", "language", "locale"),
-)
+TARGET_HEADERS = ("tgtlang", "trglang", "tgtlanguage", "targetlang", "targetlanguage", "targetlocale")
+EITHER_HEADERS = ("lang", "language", "locale")
 WMT_DOCUMENT = "_#_"  # as in en-de_DE_#_news_#_name
 AFFIXES = (
     re.compile(r"(?P<rest>.+?)\s*[(\[](?P<language>.+)[)\]]"),
@@ -51,15 +49,16 @@ def use_language_headers(columns: list[Column], languages: Languages, *, has_sou
     coded = [(column, code) for column in columns if (code := header_language(column.name, languages))]
     if not has_source and not languages.source and len(coded) == 2:
         languages = Languages(coded[0][1], coded[1][1])
-    # A system may be called `it` or `dan`, but hardly beside a column called `de`.
-    by_code = len(coded) == len(columns) or any(
-        len(column.name) <= 3 and is_one_of(code, languages) for column, code in coded
-    )
+    # A system may be called `it` or `MS`, but hardly beside a column called `de` or `DE` respectively.
+    cases = {
+        code[:2].isupper() for column, code in coded if column.name == code and is_one_of(code, languages)
+    }
     sources = closest([code for _, code in coded], languages.source, exact=True) if languages.source else ()
     for column, code in coded:
+        by_code = len(coded) == len(columns) or code[:2].isupper() in cases
         if not has_source and code in sources:
             column.role = Role.SOURCE
-        elif by_code or not has_source or len(column.name) > 3 or same_language(code, languages.target):
+        elif by_code or len(column.name) > 3 or same_language(code, languages.target):
             column.role = Role.REFERENCE
         else:
             continue
@@ -97,6 +96,9 @@ def _pairs(table: Table, languages: Languages) -> list[Languages]:
     )
     if joined:
         return list(map(cache(_pair), joined))
+    if not targets and (either := _language_column(table, EITHER_HEADERS)):
+        named = {language_in(cell) for cell in set(either)} - {""}
+        targets = None if all(same_language(code, languages.source) for code in named) and named else either
     if sources or targets:
         pair = cache(lambda *cells: Languages(*(language_in(cell) or cell.strip() for cell in cells)))
         return list(map(pair, sources or repeat(""), targets or repeat("")))

@@ -131,3 +131,41 @@ def test_wmt_s_document_ids_name_the_pair():
 def test_files_of_several_pairs_are_listed_until_one_is_chosen():
     shown = preview(read(*named("sources/en-de.txt", "sources/en-fr.txt"), languages=""))
     assert (len(shown["errors"]), len(shown["parts"])) == (1, 2)
+
+
+@pytest.mark.parametrize("languages", ["en-de", ""])
+@pytest.mark.parametrize("name", ["model.en-de.txt", "systems/en-de.txt"])
+def test_a_pair_in_a_name_is_not_english_as_spoken_in_germany(name, languages):
+    found = corpus(*named("source.txt", "ref.de", name), languages=languages)
+    assert (found.source, found.target_language) == (["source.txt"], "de")
+    assert [system.lines for system in found.systems] == [[name]]
+
+
+def test_a_region_in_small_letters_is_no_pair():
+    found = corpus(*named("test.en", "test.fr-ca", "test.pt-br", "mt.txt"), languages="en-fr")
+    assert contents(found) == (["test.en"], [["test.fr-ca"]], {"mt": ["mt.txt"]})
+
+
+def test_a_code_that_is_written_unlike_the_pair_s_is_part_of_a_name():
+    files = named("src.en.txt", "ref.de.txt", "ref.pro.txt", "ms.txt", "ben.txt", "out.fin")
+    found = corpus(*files)
+    assert (len(found.references), len(found.systems)) == (2, 3)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "source,reference,Bing,German (DeepL)",
+        "source,reference,Bing,DeepL (en-de)",
+        "source,reference,Gemma (IT),mt_ms",
+        "source,de,GT,MS",
+        "English,German,DeepL,MS",
+    ],
+)
+def test_systems_whose_headers_look_like_languages_stay_systems(header):
+    found = corpus(text("set.csv", [header, "Good day.,Guten Tag.,Gut Tag.,Schönen Tag."]))
+    assert [system.name for system in found.systems] == header.split(",")[2:]
+
+
+def test_a_column_of_languages_may_name_the_source_s():
+    assert corpus(text("set.csv", ["language,src,ref", "en,a,b"])).source == ["a"]

@@ -186,3 +186,8 @@ def test_the_columns_are_listed_though_a_row_cannot_be_read(row):
     shown = preview(read(text("set.csv", ["source,x", "a,b", row])))
     assert [part["label"] for part in shown["parts"]] == ["source", "x"]
     assert [error[:16] for error in shown["errors"]] == ["set.csv, line 3:"]
+
+
+def test_a_few_labels_of_several_words_are_no_system():
+    rows = [[f"It is {n} now.", f"Es ist {n}.", ("user guide", "legal text")[n % 2]] for n in range(8)]
+    assert [system.name for system in corpus(table([["source", "Bing", "Kind"], *rows])).systems] == ["Bing"]
