@@ -41,7 +41,7 @@ def read_judgments(file: File, subject: Subject) -> JudgmentFile:
     table = read_table(only_file(file), lambda name: simplify(name) in KNOWN or rankings.is_known(name))
     table = rows_for(subject.languages, table)
     ranked = table.find(["system1rank"]) is not None
-    mentions = Mentions.of(table)
+    mentions = Mentions.of(table, subject)
     if ranked and (index := table.column(["srcindex"])):
         # It counts through the test set, whatever the file calls its documents.
         mentions = Mentions(table, index, (), (), Header.NUMBERS)

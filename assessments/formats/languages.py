@@ -180,7 +180,7 @@ def pair_in(path: str) -> Languages | None:
 
 
 def as_pair(code: str, languages: Languages) -> Languages | None:
-    """`en-de` is a pair, though it could be English in Germany. `pt-br` and a variant of our target are not."""
+    """`en-de` is a pair, rather than English in Germany. Not so `pt-br`, or our target's variant."""
     pair = pair_in(code)
     if not pair or same_language(pair.source, languages.target):
         return None

@@ -14,14 +14,24 @@ from assessments.formats.files import File
 from assessments.formats.names import match_system, tidy, unknown_system
 from assessments.formats.numbers import DECIMAL, MISSING, decimal_number
 from assessments.formats.score_layouts import SYSTEM_FILE, read_score_table
-from assessments.formats.subject import DOCUMENT_HEADERS, SEGMENT_HEADERS, SOURCE_HEADERS, Mentions, Subject
+from assessments.formats.subject import SEGMENT_HEADERS, Mentions, Subject, is_mention
 from assessments.formats.table_files import rows_for
 from assessments.formats.tables import Table, shorten, simplify
 
-SYSTEM = ("system", "systemid", "systemname", "sys", "sysid", "sysname", "model", simplify(SYSTEM_FILE))
-TRANSLATION = ("translation", "hypothesis", "hyp", "mt", "output", "candidate")
+SYSTEM = (
+    "system",
+    "systemid",
+    "systemname",
+    "sys",
+    "sysid",
+    "sysname",
+    "model",
+    "engine",
+    simplify(SYSTEM_FILE),
+)
+TRANSLATION = ("translation", "hypothesis", "hyp", "mt", "mttext", "mtoutput", "output", "candidate")
 SCORE = ("score", "segmentscore", "segscore", "value", "prediction")
-KNOWN = {*SYSTEM, *SEGMENT_HEADERS, *SOURCE_HEADERS, *TRANSLATION, *SCORE}
+KNOWN = {*SYSTEM, *SEGMENT_HEADERS, "id", "source", "src", *TRANSLATION, *SCORE}
 
 
 @dataclass
@@ -51,7 +61,7 @@ def read_scores(file: File, subject: Subject, metric: str = "") -> ScoreFile:
 
 class _Reader:
     def __init__(self, table: Table, subject: Subject) -> None:
-        self.table, self.subject, self.mentions = table, subject, Mentions.of(table)
+        self.table, self.subject, self.mentions = table, subject, Mentions.of(table, subject)
         self.pooled = False  # whether the rows of several systems were told apart by their texts alone
         translations = table.column(TRANSLATION) if subject.has_texts else None
         self.texts: list[str] = []
@@ -202,7 +212,7 @@ def _columns_of_systems(table: Table, subject: Subject) -> dict[str, int]:
 
 
 def _score_column(table: Table, metric: str) -> int:
-    others = {*SYSTEM, *SEGMENT_HEADERS, *DOCUMENT_HEADERS, ""}
+    others = {*SYSTEM, "", *map(simplify, filter(is_mention, table.header))}
     if (at := table.find([*({simplify(metric)} - others), *SCORE])) is not None:
         return at
     free = [at for at, name in enumerate(table.header) if simplify(name) not in others]

@@ -2,26 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
+from operator import eq
 
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.languages import Languages
 from assessments.formats.names import clean_name, match_system, unknown_system
 from assessments.formats.numbers import WHOLE, segment_number
-from assessments.formats.records import Key
+from assessments.formats.records import Key, Role
 from assessments.formats.segments import Header, Match, Segments, identifier
+from assessments.formats.table_columns import IDENTIFIER, plain_role
+from assessments.formats.table_languages import names_languages
 from assessments.formats.tables import Table, simplify
 
-# The headers of a column that says which segment a row is about, the likeliest first.
+# The headers that surely say which segment a row is about, the likeliest first.
 SEGMENT_HEADERS = {
     **dict.fromkeys(("segment", "segmentnumber", "srcindex"), Header.NUMBERS),
     **dict.fromkeys(("segmentid", "segid", "sentenceid", "sentid", "sid"), Header.IDS),
     **dict.fromkeys(("seg", "line", "linenumber"), Header.NUMBERS),
-    **dict.fromkeys(("id", "lineid", "key"), Header.IDS),
     "segmentornumber": Header.NOTHING,  # for files that have no header
 }
-DOCUMENT_HEADERS = ("document", "documentid", "docid", "doc", "docname")
-SOURCE_HEADERS = ("source", "src", "sourcetext", "srctext")
 
 
 @dataclass
@@ -67,14 +68,14 @@ class Mentions:
     new_segments: dict[Key, int] = field(default_factory=dict)  # those that a test set without texts lacks
 
     @classmethod
-    def of(cls, table: Table) -> "Mentions":
-        at = table.find(SEGMENT_HEADERS)
-        ids, sources = table.columns[at] if at is not None else (), table.column(SOURCE_HEADERS) or ()
+    def of(cls, table: Table, subject: Subject) -> "Mentions":
+        at, header = _id_column(table, subject)
+        ids = table.columns[at] if at is not None else ()
+        documents, sources = (_first_under(table, role) for role in (Role.DOCUMENT, Role.SOURCE))
         # A column called `source` may say where the row came from.
         if not any(sources) or len(set(sources)) < min(len(set(ids)) / 2, 20):
             sources = ()
-        header = Header.NOTHING if at is None else SEGMENT_HEADERS[simplify(table.header[at])]
-        return cls(table, ids, table.column(DOCUMENT_HEADERS) or (), sources, header)
+        return cls(table, ids, documents, sources, header)
 
     def numbers(self, subject: Subject, *, grow: bool = False, exported: bool = False) -> list[int]:
         """Each row's segment, counted from 1, where many rows are about the same one.
@@ -132,3 +133,38 @@ class Mentions:
                 raise InputError(f"{self.table.at(at[row])}: {error}") from None
             numbers.append(number)
         return numbers
+
+
+def is_mention(header: str) -> bool:
+    """Whether a column under it says which segment a row is about."""
+    return simplify(header) in SEGMENT_HEADERS or plain_role(header) in (Role.ID, Role.DOCUMENT, Role.SOURCE)
+
+
+def _first_under(table: Table, role: Role) -> Sequence[str]:
+    columns = (
+        cells for name, cells in zip(table.header, table.columns, strict=True) if plain_role(name) == role
+    )
+    return next((cells for cells in columns if role != Role.SOURCE or not names_languages(cells)), ())
+
+
+def _id_column(table: Table, subject: Subject) -> tuple[int | None, Header]:
+    """Short of a sure header, any that a test set's ids may have, or `…_id` over exactly those ids.
+
+    Such a column may as well hold something else, or just count the file's rows, so it then comes last.
+    """
+    if (at := table.find(SEGMENT_HEADERS)) is not None:
+        return at, SEGMENT_HEADERS[simplify(table.header[at])]
+    found = []
+    for at, (name, cells) in enumerate(zip(table.header, table.columns, strict=True)):
+        role = plain_role(name)
+        if not (role == Role.ID or (role is None and IDENTIFIER.fullmatch(name[:200]))) or not any(cells):
+            continue
+        ids, own = {*map(identifier, set(cells))}, {*subject.stored("label")}
+        counts_rows = any(all(map(eq, cells, map(str, count(start)))) for start in (0, 1))
+        if (role or ids == own) and not (counts_rows and subject.has_texts and len(ids) > subject.segments):
+            foreign = not (ids <= own or all(map(str.isdecimal, ids)))
+            found.append((foreign, counts_rows, not simplify(name).endswith(("id", "key")), at))
+    if not found:
+        return None, Header.NOTHING
+    *_, vague, at = min(found)
+    return at, Header.NOTHING if vague else Header.IDS

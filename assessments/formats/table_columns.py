@@ -56,10 +56,14 @@ SAMPLE = 200
 LABEL_CHARACTERS = 30
 
 
+def plain_role(header: str) -> Role | None:
+    name = simplify(header)
+    return next((role for role, pattern in HEADERS.items() if re.fullmatch(pattern, name)), None)
+
+
 def role_of(header: str) -> Role | None:
     """None for a header that can only be a system's name."""
-    name = simplify(header)
-    role = next((role for role, pattern in HEADERS.items() if re.fullmatch(pattern, name)), None)
+    role = plain_role(header)
     if role or SYSTEM_VARIANT.fullmatch(header[:200]):
         return role
     return next((role for role, pattern in WORDED.items() if re.fullmatch(pattern, header[:200])), None)

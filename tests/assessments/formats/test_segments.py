@@ -153,3 +153,32 @@ def test_the_order_of_a_file_with_texts_never_matters(order, ids, with_ids):
         for n in order
     ]
     assert read_scores(text("m.jsonl", map(json.dumps, records)), subject(ids)).scores == {"a": [0, 1, 2, 3]}
+
+
+@EVERY_IMPORT
+@pytest.mark.parametrize(
+    ("header", "cells", "test_set"),
+    [
+        ("string_id", "dcba", {"ids": "abcd"}),
+        ("example_id", "dcba", {"ids": "abcd"}),
+        ("No.", "4321", {}),
+        ("idx", "3210", {}),
+        ("article_id,id", ["q,2", "q,1", "p,2", "p,1"], {"ids": "1212", "documents": DOCUMENTS}),
+        ("Original,doc", ["Yes.,q", "We stay in.,q", "Yes.,p", "It rains.,p"], {"documents": DOCUMENTS}),
+    ],
+)
+def test_every_import_knows_the_same_headers(place, header, cells, test_set):
+    assert place(header, cells, **test_set) == [3, 2, 1, 0]
+
+
+@pytest.mark.parametrize("place", [by_scores, by_judgments])
+def test_an_id_that_only_counts_the_rows_yields_to_another(place):
+    assert place("id,item_id", ["1,4", "2,3", "3,2", "4,1"]) == [3, 2, 1, 0]
+    assert place("key,id", ["w,1", "x,2", "y,3", "z,4"]) == [0, 1, 2, 3]
+
+
+def test_an_index_through_all_systems_rows_names_no_segment():
+    about = subject()
+    about.systems.append("b")
+    file = text("m.csv", ["index,system,score", *(f"{n},{'ab'[n // 4]},{n}" for n in range(8))])
+    assert read_scores(file, about).scores == {"a": [0, 1, 2, 3], "b": [4, 5, 6, 7]}
