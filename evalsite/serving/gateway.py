@@ -11,7 +11,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import IO, Any
 
 from django.core.handlers.wsgi import WSGIHandler
@@ -19,12 +19,14 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.http import FileResponse
 from granian.rsgi import Scope
 
+from assessments.errors import InputError
 from assessments.formats.limits import UPLOAD_BYTES
 from evalsite.security import STRANGER_BYTES
 from evalsite.serving.client import Client, Gone, Headers
 from evalsite.serving.downloads import PIECE_BYTES, Download
 
 TURNS = 4
+VISITORS_TURNS = 2  # Anyone with a share link can ask for pages that take a second each.
 DOWNLOAD_THREADS = 2
 
 logger = logging.getLogger(__name__)
@@ -48,6 +50,7 @@ class Turns:
 
     def __init__(self) -> None:
         self._first_in_line = threading.Lock()  # Or newcomers would overtake those who wait.
+        self._visitors = threading.Semaphore(VISITORS_TURNS)
         self._free: queue.SimpleQueue[Any] = queue.SimpleQueue()
         for _ in range(TURNS):
             connection = connections.create_connection(DEFAULT_DB_ALIAS)
@@ -55,14 +58,15 @@ class Turns:
             self._free.put(connection)
 
     @contextmanager
-    def take(self) -> Iterator[None]:
-        with self._first_in_line:
-            connections[DEFAULT_DB_ALIAS] = connection = self._free.get()
-        try:
-            yield
-        finally:
-            del connections[DEFAULT_DB_ALIAS]
-            self._free.put(connection)
+    def take(self, path: str) -> Iterator[None]:
+        with self._visitors if path.startswith("/shared/") else nullcontext():
+            with self._first_in_line:
+                connections[DEFAULT_DB_ALIAS] = connection = self._free.get()
+            try:
+                yield
+            finally:
+                del connections[DEFAULT_DB_ALIAS]
+                self._free.put(connection)
 
 
 class Gateway:
@@ -86,6 +90,8 @@ class Gateway:
             self._stream(scope, client, headers, response)
         except Gone:
             pass
+        except InputError as error:
+            logger.warning("The download of %s was broken off: %s", scope.path, error)
         except Exception:
             logger.exception("The download of %s failed.", scope.path)
 
@@ -108,7 +114,7 @@ class Gateway:
         environ = environ | {"wsgi.input": body, "CONTENT_LENGTH": str(size)}
         headers: Headers = []
         start_response: Any = lambda _, given: headers.extend(given)  # noqa: E731
-        with self._turns.take():
+        with self._turns.take(environ["PATH_INFO"]):
             response = self._site(environ, start_response)
             if not response.streaming:
                 response.close()

@@ -88,6 +88,13 @@ def test_judging_goes_on_while_200_clients_stall(site, send, stall):
     assert site.request("PUT", path, {"choice": "left"}, site.evaluator)[1]["done"] == before["done"] + 1
 
 
+def test_visitors_of_share_links_leave_turns_for_everyone_else(site, send):
+    visitors = [send(["GET /shared/token/slow/ HTTP/1.1"]) for _ in range(12)]
+    assert site.request("GET", "/api/v1/judging/", token=site.evaluator)[0] == 200
+    site.request("GET", "/release/")
+    assert {reply(visitor).read() for visitor in visitors} == {b"True"}
+
+
 def test_a_body_that_trickles_in_chunks_arrives_whole(send):
     connection = send(["POST /api/v1/measure/ HTTP/1.1", CHUNKED])
     for piece in [b"a", b"bc", bytes(2 * MB), b""]:
@@ -160,6 +167,7 @@ def test_a_download_that_fails_midway_is_a_broken_transfer(site, send):
     with pytest.raises(http.client.IncompleteRead):
         response.read()
     wait_until(lambda: "The campaign was deleted." in site.log, "the reason in the log")
+    assert "InputError" not in site.log
 
 
 def test_a_download_that_fails_is_an_error_where_a_cut_would_look_like_the_end(send):
