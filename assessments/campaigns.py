@@ -114,6 +114,13 @@ def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     return campaigns.annotate(judged=counted - F("surplus"))
 
 
+def hidden_identical_count(campaign: Campaign) -> int:
+    """Of the planned items. Imported judgments may have brought others."""
+    sample, planned = set(campaign.sample()), set(pairs(campaign))
+    hidden = campaign.items.filter(identical=True, seats=0).values_list("segment", "system1", "system2")
+    return sum(number in sample and (a, b) in planned for number, a, b in hidden.iterator(10_000))
+
+
 def planning(campaign: Campaign) -> Job | None:
     """The job that has yet to finish this campaign's plan, if any."""
     return jobs.unfinished(plan, campaign_id=campaign.pk)

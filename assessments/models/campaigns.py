@@ -113,9 +113,6 @@ class Campaign(models.Model):
         outsiders = set(system_ids) - set(self.systems.values_list("pk", flat=True))
         (self.imported_systems if self.sample() else self.systems).add(*outsiders)
 
-    def hidden_identical_count(self) -> int:
-        return self.items.filter(identical=True, seats=0).count()
-
     def touch(self) -> None:
         """Raise the revision. In a transaction, this also queues all who write to the campaign."""
         Campaign.objects.filter(pk=self.pk).update(revision=F("revision") + 1)

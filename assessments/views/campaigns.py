@@ -50,7 +50,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "judged": totals.judged,
         "surplus": totals.surplus,
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
-        "identical": campaign.hidden_identical_count(),
+        "identical": campaigns.hidden_identical_count(campaign),
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.order_by("pk"),
         "imported_systems": campaign.imported_systems.order_by("pk"),

@@ -52,7 +52,7 @@ class Command(BaseCommand):
         if failed := campaigns.planning(campaign):
             raise InputError(f"Preparing the items failed: {failed.message}")
         self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {form.cost()}", str)
-        if hidden := campaign.hidden_identical_count():
+        if hidden := campaigns.hidden_identical_count(campaign):
             self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)
 
 

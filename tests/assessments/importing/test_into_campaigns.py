@@ -89,6 +89,14 @@ def test_white_space_around_a_text_makes_no_difference_anywhere():
     assert copy.items.get(identical=True).segment == 1
 
 
+def test_identical_pairs_beyond_the_plan_are_not_counted_as_hidden(admin_client):
+    test_set = make_test_set(systems={name: ["same", "same"] for name in "abc"})
+    a, b, _ = (system.pk for system in test_set.systems)
+    campaign = start_campaign(test_set, systems=[a, b], sample_size=1)
+    import_judgments(campaign, ours(*(f"{n},a,{other},ane,tied" for n in (1, 2) for other in "bc")))
+    assert admin_client.get(campaign.get_absolute_url()).context["identical"] == 1
+
+
 def test_an_import_that_stops_before_its_totals_stores_no_rows(monkeypatch):
     campaign = start_campaign()
     monkeypatch.setattr(seats, "reopen", lambda *_: 1 / 0)

@@ -7,6 +7,7 @@ from django.db import IntegrityError, connection
 from django.db.models import F
 
 from assessments import campaigns, evaluators, jobs
+from assessments.campaigns import hidden_identical_count
 from assessments.judging import pool
 from assessments.models import Judgment, Showing
 from tests.factories import make_test_set, recount
@@ -102,9 +103,9 @@ def test_the_next_pair_is_read_from_the_front_of_an_index():
 def test_identical_translations_are_counted_apart_unless_shown():
     test_set = make_test_set(systems={"a": ["same", "one"], "b": ["same ", "other"]})
     hiding = start_campaign(test_set)
-    assert (len(people_of(hiding)[0].judge()), hiding.hidden_identical_count(), hiding.planned) == (1, 1, 2)
+    assert (len(people_of(hiding)[0].judge()), hidden_identical_count(hiding), hiding.planned) == (1, 1, 2)
     showing = start_campaign(test_set, name="all", show_identical=True)
-    assert (len(people_of(showing)[0].judge()), showing.hidden_identical_count()) == (2, 0)
+    assert (len(people_of(showing)[0].judge()), hidden_identical_count(showing)) == (2, 0)
 
 
 def test_sending_again_is_harmless_and_another_choice_corrects():
