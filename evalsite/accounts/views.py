@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.access import admin_required
 from evalsite.accounts import links
@@ -30,6 +31,11 @@ class Login(auth_views.LoginView):
     form_class = LoginForm
     template_name = "accounts/login.html"
     extra_context = {"site_has_admin": links.site_has_admin}
+
+    def get(self, request: HttpRequest, *args: Any, **options: Any) -> HttpResponse:
+        if "HX-Request" in request.headers:  # The login ended under an open page, which must go as a whole.
+            return HttpResponseClientRefresh()
+        return super().get(request, *args, **options)
 
     def form_invalid(self, form: Any) -> HttpResponse:
         response = super().form_invalid(form)

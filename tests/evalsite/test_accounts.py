@@ -29,6 +29,11 @@ def log_in(name, password, address="192.0.2.1"):
     return Client().post("/login/", {"username": name, "password": password}, REMOTE_ADDR=address).status_code
 
 
+def test_the_login_form_is_never_swapped_into_another_page(client):
+    response = client.get("/", headers={"HX-Request": "true"}, follow=True)
+    assert (response.headers.get("HX-Refresh"), response.content) == ("true", b"")
+
+
 def test_the_first_admin_link_works_once():
     link = first_admin_link()
     assert create_first_admin(link, "first").status_code == 302
