@@ -9,13 +9,17 @@ from typing import Any
 
 import numpy as np
 from django.core.exceptions import PermissionDenied
+from django.core.files import File as Stream
 from django.db import transaction
 
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.scores import read_scores
+from assessments.formats.sizes import is_within
 from assessments.formats.tables import shorten
 from assessments.importing.test_sets import subject_of
+from assessments.importing.uploads import AT_ONCE_BYTES, AT_ONCE_CELLS
 from assessments.models import TestSet
 from metrics.access import managed_metrics
 from metrics.computing import schedule
@@ -28,6 +32,8 @@ from metrics.scoring.registry import check_combination, check_new_name
 from metrics.storage import replace_score, to_bytes
 
 DIRECTIONS = {"higher": True, "lower": False}
+# Several times what a packed file of real scores holds.
+BYTES_PER_BYTE_SENT, CELLS_PER_BYTE_SENT = 50, 5
 BySystem = Mapping[str, Sequence[float | None]]
 
 
@@ -59,6 +65,19 @@ class ImportedScores:
         return " ".join(
             [f"Imported {self.key} for {', '.join(self.systems)}; {better} is better.", *self.notes]
         )
+
+
+def uploaded_file(upload: Stream, encoding: str) -> File:
+    """A web process reads it, so the work must be in proportion to what was sent."""
+    name, sent = str(upload.name), upload.size
+    limits.check_size(sent, limits.UPLOAD_BYTES, name)
+    file = File(name, upload.read(), encoding=encoding)
+    size, cells = AT_ONCE_BYTES + BYTES_PER_BYTE_SENT * sent, AT_ONCE_CELLS + CELLS_PER_BYTE_SENT * sent
+    if not is_within([file], size, cells):
+        raise InputError(
+            f"{name} unpacks to far more than its size. Send it unpacked, or use `evalsite import_scores`."
+        )
+    return file
 
 
 def import_scores(

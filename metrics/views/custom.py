@@ -10,8 +10,6 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from assessments.errors import InputError
-from assessments.formats import limits
-from assessments.formats.files import File
 from assessments.models import TestSet
 from metrics import custom
 from metrics.access import managed_metrics
@@ -54,9 +52,7 @@ def _save_combination(request: HttpRequest, test_set: TestSet, data: dict[str, A
 
 
 def _save_outside(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:
-    name, upload = data["name"], data["file"]
-    limits.check_size(upload.size, limits.UPLOAD_BYTES, upload.name)
-    file = File(upload.name, upload.read(), encoding=data["encoding"])
+    name, file = data["name"], custom.uploaded_file(data["file"], data["encoding"])
     # The answer holds only for the metric that the question was about.
     replace = request.POST.get("replace") == name
     higher_is_better = custom.DIRECTIONS.get(data["better"])

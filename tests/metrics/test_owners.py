@@ -1,7 +1,10 @@
 """Whose a metric is, and what it takes to replace its scores."""
 
+import gzip
+
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -104,6 +107,21 @@ def test_the_api_replaces_when_told_to(test_set, ann, bob):
     other("DELETE", f"{path}metrics/mix/")
 
 
+def test_a_web_process_reads_no_small_file_that_unpacks_large(test_set, ann, client):
+    def packed(rows):
+        return SimpleUploadedFile(
+            "s.csv.gz", gzip.compress(b"system,segment,score\n" + b"alpha,1,5\n" * rows)
+        )
+
+    path, caller = f"test-sets/{test_set.pk}/outside-scores/", Caller(ann)
+    refusal = caller.refused(400, "POST", path, form={"name": "new", "file": packed(300_000)})
+    assert "Send it unpacked" in refusal["message"]
+    client.force_login(ann)
+    form = {"form": "outside", "outside-name": "new", "outside-file": packed(300_000)}
+    assert "Send it unpacked" in client.post(reverse("test_set_metrics", args=[test_set.pk]), form).text
+    caller("POST", path, form={"name": "new", "file": packed(1)})
+
+
 def test_the_command_replaces_when_told_to(test_set, tmp_path):
     (tmp_path / "s.csv").write_text("system,segment,score\nalpha,1,5\nbêta,1,6\n", "cp037")
     command = ["import_scores", "comet", tmp_path / "s.csv", "--test-set=news", "--encoding=cp037"]
@@ -120,11 +138,11 @@ def test_the_page_asks_before_replacing_and_keeps_the_file(test_set, ann, page, 
     form.get_by_label("Name").fill("comet")
     table = "system,segment,score\nalpha,1,5\nbêta,1,6\n".encode("mac-roman")
     form.get_by_label("File").set_input_files({"name": "s.csv", "mimeType": "text/csv", "buffer": table})
-    form.get_by_label("Encoding").select_option("Mac-Roman")
+    form.get_by_label("Encoding").select_option("MacRoman")
     form.get_by_label("Name").press("Enter")
     expect(form.get_by_role("alert")).to_contain_text("comet already has other scores for alpha.")
     assert first_score(test_set) == 1
     assert accessibility_violations(page) == []
     form.get_by_role("button", name="Replace the stored scores").click()
-    expect(page.get_by_text("Imported comet for alpha, bêta.")).to_be_visible()
+    expect(page.get_by_text("Imported comet for alpha, bêta;")).to_be_visible()
     assert first_score(test_set) == 5

@@ -10,8 +10,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments.errors import InputError
-from assessments.formats import limits
-from assessments.formats.files import File
 from assessments.models import TestSet
 from metrics import computing, custom
 from metrics.leaderboard import Cell, leaderboard
@@ -197,8 +195,7 @@ def import_scores(
     test_set, notes = test_sets.visible(request, pk), []
     try:
         if file:
-            limits.check_size(file.size, limits.UPLOAD_BYTES, str(file.name))
-            content = File(str(file.name), file.read(), encoding=encoding)
+            content = custom.uploaded_file(file, encoding)
             notes = custom.import_scores(
                 test_set, name, content, higher_is_better, request.user, replace
             ).notes
