@@ -13,6 +13,7 @@ from assessments.analysis.agreement import measure_agreement
 from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import compare_pairs
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Items
 from benchmarks.simulated_studies import Study, metric_scores
 from metrics.meta.preference import MARGIN, ItemScores
@@ -37,11 +38,11 @@ METRIC_BIAS = np.array([-0.3, 0.1, -0.2, 0.2, 0, 0.1])[:, None]
 def false_claims(study: Study, studies: int) -> dict[str, float]:
     """Among equal systems, the share of studies with a winner, and with any significant pair."""
     random = np.random.default_rng(1)
-    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
     winners = pairs = 0
     for _ in range(studies):
         items = study.judge(study.qualities(random), random)
-        tests = compare_pairs(items)
+        tests = compare_pairs(items, Units.segments(len(items.segments)))
         winners += winner(rank(Tournament(items, bootstrap), tests, study.names)) is not None
         pairs += any(test["winner"] for test in tests)
     return {"winner": winners / studies, "pair": pairs / studies}
@@ -51,7 +52,7 @@ def false_metric_claims(studies: int) -> dict[str, float]:
     """How often equally good metrics are told apart, and a gain over an equally good BLEU is found."""
     random = np.random.default_rng(2)
     study = Study((0.3, 0, 0))
-    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
     apart = gains = 0
     for _ in range(studies):
         quality = study.qualities(random)
@@ -70,8 +71,11 @@ def coverage(study: Study, studies: int) -> dict[str, float]:
     """The share of 95% intervals that hold the value found in one very large study."""
     random = np.random.default_rng(3)
     huge = replace(study, segments=40_000)
-    truth = {key: value for key, (value, _) in _estimates(huge, Bootstrap(huge.segments, 1), random).items()}
-    bootstrap = Bootstrap(study.segments, RESAMPLES)
+    truth = {
+        key: value
+        for key, (value, _) in _estimates(huge, Bootstrap(Units.segments(huge.segments), 1), random).items()
+    }
+    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
     covered = defaultdict(list)
     for _ in range(studies):
         for key, (_, (low, high)) in _estimates(study, bootstrap, random).items():
@@ -83,7 +87,10 @@ def _estimates(study: Study, bootstrap: Bootstrap, random: np.random.Generator) 
     """{(statistic, subject): (value, interval)} for one simulated study."""
     quality = study.qualities(random)
     items = study.judge(quality, random)
-    tournament, tests = Tournament(items, bootstrap), compare_pairs(items)
+    tournament, tests = (
+        Tournament(items, bootstrap),
+        compare_pairs(items, Units.segments(len(items.segments))),
+    )
     found = {
         ("Win share of a pair", p): (t["win_share"], t["win_share_interval"]) for p, t in enumerate(tests)
     }

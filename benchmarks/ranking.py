@@ -12,6 +12,7 @@ import numpy as np
 from assessments.analysis.bootstrap import RESAMPLES, Bootstrap
 from assessments.analysis.ranking import Tournament, rank
 from assessments.analysis.significance import compare_pairs
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED, Items, Judgments
 from benchmarks.studies import print_table
 
@@ -33,7 +34,11 @@ def ours(rows: list[tuple]) -> dict[str, float]:
     segment, first, second, judge, verdict = map(np.array, zip(*rows, strict=True))
     names, systems = np.unique([first, second], return_inverse=True)
     items = Items(Judgments(segment, *systems, np.unique(judge, return_inverse=True)[1], verdict), len(names))
-    ranking = rank(Tournament(items, Bootstrap(len(items.segments))), compare_pairs(items), names.tolist())
+    ranking = rank(
+        Tournament(items, Bootstrap(Units.segments(len(items.segments)))),
+        compare_pairs(items, Units.segments(len(items.segments))),
+        names.tolist(),
+    )
     return {row["system"]: row["strength"] for row in ranking}
 
 

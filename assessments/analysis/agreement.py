@@ -29,12 +29,12 @@ def measure_agreement(items: Items, bootstrap: Bootstrap) -> Agreement:
 
     observed, chance = ratio(sums[0], sums[1]), by_chance(ratio(sums[2], sums[3]))
     kappas, alphas = kappa(observed, chance), _alpha(*sums[4:])
-    segments = len(np.unique(items.segment[shared]))
+    amounts = items.by_segment(shared)
     return {
         "kappa": number(kappas[0]),
-        "kappa_interval": bootstrap.interval(kappas, -1, segments=segments),
+        "kappa_interval": bootstrap.interval(kappas, -1, amounts=amounts),
         "alpha": number(alphas[0]),
-        "alpha_interval": bootstrap.interval(alphas, -1, segments=segments),
+        "alpha_interval": bootstrap.interval(alphas, -1, amounts=amounts),
         "observed": number(observed[0]),
         "by_chance": number(chance[0]),
         "shared_items": int(shared.sum()),

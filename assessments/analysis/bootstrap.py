@@ -1,4 +1,4 @@
-"""Resampling of segments, and the intervals that come from it.
+"""The one resampler, and the intervals that come from it.
 
 Every statistic is a function of sums over segments, so a resample is a weighted sum. A *draws*
 array holds a statistic of the real data at index 0, followed by its value in each resample.
@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
-from assessments.analysis.verdicts import Floats
+from assessments.analysis.units import Units
+from assessments.analysis.verdicts import Floats, Ints
 
 ALPHA = 0.05
 RESAMPLES = 1000
 SEED = 12345
-FEWEST_SEGMENTS = 10
-# Beyond this many, segments are dealt at random into this many bundles, which are resampled whole.
+# Beyond this many, units are dealt at random into this many bundles, which are resampled whole.
 # A ratio of sums varies just as much that way, and the cost stops growing with the study.
 MOST_BUNDLES = 5000
 
@@ -25,64 +25,85 @@ Interval = list[float] | None
 
 
 class Bootstrap:
-    def __init__(self, segments: int, resamples: int = RESAMPLES, seed: int = SEED) -> None:
-        self.segments = segments
-        bundles = min(segments, MOST_BUNDLES)
+    """The draws depend only on the number of units, so sums that were made at different times are paired."""
+
+    def __init__(self, units: Units, resamples: int = RESAMPLES, seed: int = SEED) -> None:
+        self.units = units
+        bundles = min(units.count, MOST_BUNDLES)
         random = np.random.default_rng(seed)
         self.weights = np.ones((resamples + 1, bundles))
         for row in self.weights[1:] if bundles else ():
             row[:] = np.bincount(random.integers(bundles, size=bundles), minlength=bundles)
-        cells = (random.permutation(segments) % MOST_BUNDLES, np.arange(segments))
-        self.bundling = sparse.csr_array((np.ones(segments), cells), shape=(bundles, segments))
+        self._bundle = random.permutation(units.count) % MOST_BUNDLES
+        self._bundling = self._bundling_of(units.of_segment)
+        self.size = units.effective()
+
+    def _bundling_of(self, units: Ints) -> sparse.csr_array:
+        cells = (self._bundle[units], np.arange(len(units)))
+        return sparse.csr_array((np.ones(len(units)), cells), shape=(self.weights.shape[1], len(units)))
 
     def sums(self, by_segment: NDArray[Any] | sparse.csr_array) -> Floats:
         """The draws of each column's sum, from a matrix with one row a segment."""
-        return np.asarray(self.weights @ (self.bundling @ by_segment))
+        return np.asarray(self.weights @ (self._bundling @ by_segment))
 
-    def sums_of_each(self, matrices: Iterable[NDArray[Any]]) -> list[Floats]:
-        """The same as `sums` of each matrix, but one wide product is several times faster than many."""
-        bundled = [self.bundling @ matrix for matrix in matrices]
+    def sums_of_each(self, matrices: Iterable[NDArray[Any]], units: Ints | None = None) -> list[Floats]:
+        """The same as `sums` of each matrix, but one wide product is several times faster than many.
+
+        `units` has each row's, for rows that are other segments of the same documents.
+        """
+        bundling = self._bundling if units is None else self._bundling_of(units)
+        bundled = [bundling @ matrix for matrix in matrices]
         ends = np.cumsum([matrix.shape[1] for matrix in bundled])
         return np.hsplit(self.weights @ np.hstack(bundled), ends[:-1]) if bundled else []
 
     def interval(
-        self, draws: Floats, lowest: float = 0, highest: float = 1, segments: int | None = None
+        self, draws: Floats, lowest: float = 0, highest: float = 1, amounts: NDArray[Any] | None = None
     ) -> Interval:
-        """A 95% interval: the estimate, give or take what 95% of the resamples stray from it.
-
-        Percentile intervals cover too rarely where noise biases a statistic, as it does a
-        correlation. Give `segments` when only so many of them bear on the statistic.
-        """
-        strays = _strays(draws, self.segments if segments is None else segments)
-        if strays is None:
-            return None
-        reach = np.quantile(strays, 1 - ALPHA)
-        return [float(max(draws[0] - reach, lowest)), float(min(draws[0] + reach, highest))]
+        """Give `amounts`, how much of the data each segment has, where they do not all count alike."""
+        size = self.size if amounts is None else self.units.effective(amounts)
+        return interval(draws, size, lowest, highest)
 
     def p_value(self, difference: Floats) -> float | None:
-        """Two-sided, for the draws of a paired difference. No difference at all gives 1."""
-        strays = _strays(difference, self.segments)
-        if strays is None:
-            return None
-        return float(((strays >= abs(difference[0]) - 1e-12).sum() + 1) / (len(strays) + 1))
+        return p_value(difference, self.size)
 
 
-def _strays(draws: Floats, segments: int) -> Floats | None:
+def interval(draws: Floats, size: float, lowest: float = 0, highest: float = 1) -> Interval:
+    """A 95% interval: the estimate, give or take what 95% of the resamples stray from it.
+
+    Percentile intervals cover too rarely where noise biases a statistic, as it does a correlation.
+    `size` is the effective number of units.
+    """
+    strays = _strays(draws, size)
+    if strays is None:
+        return None
+    reach = np.quantile(strays, 1 - ALPHA)
+    return [float(max(draws[0] - reach, lowest)), float(min(draws[0] + reach, highest))]
+
+
+def p_value(difference: Floats, size: float) -> float | None:
+    """Two-sided, for the draws of a paired difference. No difference at all gives 1."""
+    strays = _strays(difference, size)
+    if strays is None:
+        return None
+    return float(((strays >= abs(difference[0]) - 1e-12).sum() + 1) / (len(strays) + 1))
+
+
+def _strays(draws: Floats, size: float) -> Floats | None:
     """How far each resample lies from the estimate. None where there is too little to go by."""
     strays = np.abs(draws[1:] - draws[0])
     strays = strays[~np.isnan(strays)]
-    if segments < FEWEST_SEGMENTS or len(strays) < len(draws) / 2:
+    if not size or len(strays) < len(draws) / 2:
         return None
     if np.count_nonzero(strays) < ALPHA * len(strays):
         # Resamples that hardly ever vary are no proof: a sample of n can miss 3 cases in n.
-        return np.maximum(strays, 3 / segments)
-    return np.asarray(strays * widening(segments))
+        return np.maximum(strays, 3 / size)
+    return np.asarray(strays * widening(size))
 
 
-def widening(segments: int) -> float:
-    """How much a bootstrap of so few segments understates the spread."""
-    t_over_z = special.stdtrit(segments - 1, 1 - ALPHA / 2) / special.ndtri(1 - ALPHA / 2)
-    return float(t_over_z * np.sqrt(segments / (segments - 1)))
+def widening(size: float) -> float:
+    """How much a bootstrap of so few units understates the spread."""
+    t_over_z = special.stdtrit(size - 1, 1 - ALPHA / 2) / special.ndtri(1 - ALPHA / 2)
+    return float(t_over_z * np.sqrt(size / (size - 1)))
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:

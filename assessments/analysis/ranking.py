@@ -11,9 +11,9 @@ from assessments.analysis import bradley_terry
 from assessments.analysis.adaptive import Tally
 from assessments.analysis.bootstrap import (
     ALPHA,
-    FEWEST_SEGMENTS,
     Bootstrap,
     Interval,
+    interval,
     mean_of_known,
     number,
     ratio,
@@ -31,6 +31,7 @@ class Standing(TypedDict):
     rank_range: list[int] | None
     cluster: int | None
     group: int | None
+    surely_above: list[str]
     judgments: int
 
 
@@ -68,11 +69,14 @@ class Tournament:
         points = self.wins + self.ties / 2
         return bradley_terry.strengths(points[:, group[:, None], group])
 
-    def segments_seen(self) -> Ints:
-        seen = np.zeros((self.items.systems, len(self.items.segments)), dtype=bool)
-        for side in (self.items.system1, self.items.system2):
-            seen[side, self.items.segment_index] = True
-        return np.asarray(seen.sum(axis=1))
+    @cached_property
+    def sizes(self) -> Floats:
+        """For each system, the effective number of units on which it was judged."""
+        items = self.items
+        seen = np.zeros((items.systems, len(items.segments)), dtype=bool)
+        for side in (items.system1, items.system2):
+            seen[side, items.segment_index] = True
+        return np.array([self.bootstrap.units.effective(row) for row in seen])
 
 
 def rank(
@@ -93,7 +97,7 @@ def rank(
             lead[first, second], lead[second, first] = (1, -1) if test["winner"] == "system1" else (-1, 1)
     lead[_in_one_circle(lead)] = 0
     best, worst = 1 + (lead < 0).sum(axis=1), field - (lead > 0).sum(axis=1)
-    expected, segments = tournament.expected_wins, tournament.segments_seen()
+    expected = tournament.expected_wins
     order = np.lexsort((-np.nan_to_num(expected[0]), -strength.round(9), best == field, worst > 1, group_of))
     # Settled pairs can go against the strengths, and a range must still hold the system's own place.
     places = np.arange(1, len(order) + 1)
@@ -101,15 +105,17 @@ def rank(
     clusters = _clusters(best[:judged], worst[:judged])
 
     def standing(at: int, system: int) -> Standing:
-        interval = tournament.bootstrap.interval(expected[:, system], segments=segments[system])
         return {
             "system": names[system],
             "expected_wins": number(expected[0, system]),
-            "expected_wins_interval": None if anytime else interval,
+            "expected_wins_interval": None
+            if anytime
+            else interval(expected[:, system], tournament.sizes[system]),
             "strength": float(strength[system]) if at < judged else None,
             "rank_range": [int(best[at]), int(worst[at])] if at < judged else None,
             "cluster": clusters[at] if at < judged else None,
             "group": int(group_of[system]) + 1 if at < judged else None,
+            "surely_above": [names[other] for other in order if lead[system, other] > 0],
             "judgments": int(tournament.games[system].sum()),
         }
 
@@ -129,7 +135,7 @@ def _fit(tournament: Tournament) -> tuple[Floats, Floats]:
         draws = tournament.strengths(group)
         strength[group] = draws[0]
         if len(group) > 2:  # Two systems have their exact test, and need no second one.
-            lead[group[:, None], group] = _sure_leads(draws, tournament.segments_seen()[group])
+            lead[group[:, None], group] = _sure_leads(draws, tournament.sizes[group])
     return strength, lead
 
 
@@ -142,14 +148,14 @@ def _sequential_fit(items: Items) -> tuple[Floats, Floats]:
     return strength, np.zeros(wins.shape)
 
 
-def _sure_leads(strength: Floats, segments: Ints) -> Floats:
+def _sure_leads(strength: Floats, sizes: Floats) -> Floats:
     """`[i, j]` is 1 where i is surely stronger than j, -1 where surely weaker, and otherwise 0.
 
     All of one system's comparisons hold together in 95% of studies, so its rank range does too.
     Percentiles of the resampled ranks would not: among close systems they are far too narrow.
     """
     systems = strength.shape[1]
-    if segments.max() < FEWEST_SEGMENTS:
+    if not sizes.any():
         return np.zeros((systems, systems))
     # The mean chance to win orders systems as strength does, but stays tame near a clean sweep.
     chance = bradley_terry.win_chances(strength).sum(axis=2) / (systems - 1)
@@ -157,9 +163,9 @@ def _sure_leads(strength: Floats, segments: Ints) -> Floats:
     strays = np.abs(gap[1:] - gap[0])
     variance = (strays**2).mean(axis=0)
     largest = (strays / np.sqrt(variance + 1e-12)).max(axis=2)
-    critical = np.quantile(largest, 1 - ALPHA, axis=0) * widening(int(segments.max()))
-    # As in a score test, the gap adds to its own variance: a few unanimous segments prove little.
-    fewest = np.minimum.outer(segments, segments)
+    critical = np.quantile(largest, 1 - ALPHA, axis=0) * widening(sizes.max())
+    # As in a score test, the gap adds to its own variance: a few unanimous units prove little.
+    fewest = np.maximum(np.minimum.outer(sizes, sizes), 1)
     error = np.sqrt(variance + gap[0] ** 2 / fewest)
     sure = np.abs(gap[0]) > np.maximum(critical, 2)[:, None] * error + 1 / fewest
     return np.asarray(np.sign(gap[0]) * sure)

@@ -1,14 +1,15 @@
-"""Whether people prefer one system of a pair: the sign test on each item's net verdict."""
+"""Whether people prefer one system of a pair: a test on the items' net verdicts, summed by unit."""
 
-from math import ceil, floor, log10, sqrt
-from typing import TypedDict
+from math import ceil, exp, floor, log10, sqrt
+from typing import NamedTuple, TypedDict
 
 import numpy as np
-from scipy import special
+from scipy import fft, special
 
 from assessments.analysis import sequential
-from assessments.analysis.bootstrap import ALPHA
-from assessments.analysis.verdicts import Floats, Items, named, tally
+from assessments.analysis.bootstrap import ALPHA, widening
+from assessments.analysis.units import Units
+from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Ints, Items, named, tally
 
 POWER = 0.8
 
@@ -24,15 +25,17 @@ class PairTest(TypedDict):
     more_segments: int | None
 
 
-def compare_pairs(items: Items, anytime: bool = False, planned: int = 0) -> list[PairTest]:
+def compare_pairs(items: Items, units: Units, anytime: bool = False, planned: int = 0) -> list[PairTest]:
     """Test each judged pair. With `anytime`, the results hold wherever collection stopped.
 
     `planned` is the number of pairs in the campaign: those not judged yet count in the correction.
     """
     counts = tally(items.pair, items.net, len(items.pairs))
-    test = sequential.p_value if anytime else sign_test
-    bounds = sequential.confidence_sequence if anytime else exact_interval
-    p = np.array([test(wins, losses) for wins, _, losses in counts.tolist()])
+    if anytime or units.name == "segment":
+        evidence = [_by_segment(wins, losses, anytime) for wins, _, losses in counts.tolist()]
+    else:
+        evidence = [_by_document(*own[:, [SYSTEM1, SYSTEM2]].T) for own in _tallies(items, units)]
+    p = np.array([each.p for each in evidence])
     family = max(planned, len(p))
     adjusted = holm(p, family)
     next_level = ALPHA / max(family - int((adjusted <= ALPHA).sum()), 1)
@@ -40,13 +43,13 @@ def compare_pairs(items: Items, anytime: bool = False, planned: int = 0) -> list
 
     def result(pair: int) -> PairTest:
         wins, ties, losses = counts[pair].tolist()
-        settled = adjusted[pair] <= ALPHA
-        more = None if settled else decisive_items_needed(wins, losses, next_level, anytime)
-        growth = more / (wins + losses) if more else None
+        settled, worth = adjusted[pair] <= ALPHA, evidence[pair].worth
+        more = None if settled else decisive_items_needed(wins * worth, losses * worth, next_level, anytime)
+        growth = more / worth / (wins + losses) if more else None
         return {
             "items": named(counts[pair]),
             "win_share": wins / (wins + losses) if wins + losses else None,
-            "win_share_interval": list(bounds(wins, losses)),
+            "win_share_interval": list(evidence[pair].interval),
             "p": float(p[pair]),
             "p_holm": float(adjusted[pair]),
             "winner": ("system1" if wins > losses else "system2") if settled else None,
@@ -57,6 +60,57 @@ def compare_pairs(items: Items, anytime: bool = False, planned: int = 0) -> list
     return [result(pair) for pair in range(len(counts))]
 
 
+class Evidence(NamedTuple):
+    p: float
+    interval: tuple[float, float]  # for the first system's share of the wins
+    worth: float = 1  # of an item, beside one that is independent of the others
+
+
+def _by_segment(wins: int, losses: int, anytime: bool) -> Evidence:
+    if anytime:
+        return Evidence(sequential.p_value(wins, losses), sequential.confidence_sequence(wins, losses))
+    return Evidence(sign_test(wins, losses), exact_interval(wins, losses))
+
+
+def _tallies(items: Items, units: Units) -> list[Ints]:
+    """For each pair, the net verdicts of each unit in which it was judged."""
+    cells, cell = np.unique(
+        items.pair * units.count + units.of_segment[items.segment_index], return_inverse=True
+    )
+    ends = np.cumsum(np.bincount(cells // units.count))
+    return np.split(tally(cell, items.net, len(cells)), ends[:-1])
+
+
+def _by_document(wins: Ints, losses: Ints) -> Evidence:
+    """The interval is Korn and Graubard's: the exact one, for the items that these documents are worth."""
+    decisive, leads = wins + losses, wins - losses
+    total = int(decisive.sum())
+    if decisive.max() <= 1:
+        return _by_segment(int(wins.sum()), int(losses.sum()), anytime=False)
+    share, documents = wins.sum() / total, total**2 / (decisive**2).sum()
+    spread = ((wins - share * decisive) ** 2).sum()
+    size = min(total**2 * share * (1 - share) / spread, total) if spread > 1e-9 else documents
+    size = max(size / widening(max(documents, 2)) ** 2, documents)
+    worth = total / max(int((leads**2).sum()), total)
+    return Evidence(sign_flip_test(leads), exact_interval(share * size, (1 - share) * size), worth)
+
+
+def sign_flip_test(leads: Ints) -> float:
+    """The exact two-sided p-value of the leads' sum, if each could as well have had the other sign."""
+    sizes, counts = np.unique(np.abs(leads[leads != 0]), return_counts=True)
+    if len(sizes) < 2:
+        return sign_test(int((leads > 0).sum()), int((leads < 0).sum()))
+    total, lead = int(sizes @ counts), abs(int(leads.sum()))
+    # The chances of each sum of the positive leads, by their Fourier transform.
+    length = fft.next_fast_len(total + 1, real=True)
+    angles = np.pi * np.arange(length // 2 + 1) / length
+    waves = np.prod(np.cos(np.outer(sizes, angles)) ** counts[:, None], axis=0)
+    chances = fft.irfft(waves * np.exp(-1j * total * angles), length)
+    p = 2 * float(chances[: (total - lead) // 2 + 1].sum())
+    # Rounding hides what lies below this, and there Hoeffding's bound stands in.
+    return min(p, 1) if p > 1e-10 else min(2 * exp(-(lead**2) / (2 * int(sizes**2 @ counts))), 1e-10)
+
+
 def sign_test(wins: int, losses: int) -> float:
     """The exact two-sided p-value."""
     if wins == losses:
@@ -64,7 +118,7 @@ def sign_test(wins: int, losses: int) -> float:
     return min(1.0, 2 * float(special.betainc(max(wins, losses), min(wins, losses) + 1, 0.5)))
 
 
-def exact_interval(wins: int, losses: int) -> tuple[float, float]:
+def exact_interval(wins: float, losses: float) -> tuple[float, float]:
     """Clopper and Pearson's interval for the share of wins, which agrees with the sign test."""
     low = special.betaincinv(wins, losses + 1, ALPHA / 2) if wins else 0
     high = special.betaincinv(wins + 1, losses, 1 - ALPHA / 2) if losses else 1
@@ -80,7 +134,7 @@ def holm(p: Floats, family: int | None = None) -> Floats:
     return adjusted
 
 
-def decisive_items_needed(wins: int, losses: int, level: float, anytime: bool) -> float | None:
+def decisive_items_needed(wins: float, losses: float, level: float, anytime: bool) -> float | None:
     """How many more would settle the pair if the lead seen so far is real. None without a lead."""
     if wins == losses:
         return None

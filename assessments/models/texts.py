@@ -53,6 +53,11 @@ class TestSet(models.Model):
     def references(self) -> models.QuerySet["Translation"]:
         return self.translations.filter(is_reference=True).order_by("pk")
 
+    def documents(self) -> list[str]:
+        """Each segment's, or "" for one that has none."""
+        named = dict(self.segments.exclude(document="").values_list("number", "document"))
+        return [named.get(number, "") for number in range(1, self.segment_count + 1)]
+
 
 class Segment(models.Model):
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="segments", db_index=False)

@@ -6,7 +6,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from assessments.analysis.bootstrap import ALPHA, FEWEST_SEGMENTS, Bootstrap, widening
+from assessments.analysis.bootstrap import ALPHA, Bootstrap, widening
 from assessments.analysis.verdicts import Floats
 
 
@@ -34,7 +34,7 @@ def compare(draws: Mapping[str, Floats], bootstrap: Bootstrap) -> Comparison | N
         return None
     order = sorted(values, key=lambda key: -round(values[key], 12))
     gaps = {(a, b): draws[a] - draws[b] for a, b in combinations(order, 2)}
-    adjusted = _adjusted_p(list(gaps.values()), bootstrap.segments)
+    adjusted = _adjusted_p(list(gaps.values()), bootstrap.size)
     differences: list[Difference] = [
         {
             "metric1": a,
@@ -56,16 +56,16 @@ def compare(draws: Mapping[str, Floats], bootstrap: Bootstrap) -> Comparison | N
     }
 
 
-def _adjusted_p(gaps: list[Floats], segments: int) -> list[float]:
+def _adjusted_p(gaps: list[Floats], size: float) -> list[float]:
     """Set each gap against the largest that chance makes among all of them (max-T).
 
     The best metric is known only after looking at all, so its lead needs this correction.
     """
-    if not gaps or segments < FEWEST_SEGMENTS:
+    if not gaps or not size:
         return [1.0] * len(gaps)
     stacked = np.column_stack(gaps)
     strays = np.nan_to_num(np.abs(stacked[1:] - stacked[0]), nan=2)
     error = np.sqrt((strays**2).mean(axis=0)) + 1e-9
-    largest = (strays / error).max(axis=1) * widening(segments)
+    largest = (strays / error).max(axis=1) * widening(size)
     as_far = largest[:, None] >= np.abs(stacked[0]) / error
     return [float(p) for p in (as_far.sum(axis=0) + 1) / len(stacked)]

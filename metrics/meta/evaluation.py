@@ -8,7 +8,8 @@ import numpy as np
 
 from assessments.analysis.bootstrap import SEED, Bootstrap, number
 from assessments.analysis.ranking import Tournament
-from assessments.analysis.verdicts import Floats, Mask
+from assessments.analysis.units import FEWEST_UNITS, NO_DOCUMENT, Units
+from assessments.analysis.verdicts import Floats, Ints, Mask, find
 from metrics.meta.preference import ItemScores
 from metrics.meta.search import BASELINE, find_metric
 from metrics.meta.sentence_level import SentenceLevel
@@ -17,14 +18,23 @@ from metrics.scoring.table import Scores
 
 
 class Evaluation:
-    """`subset` marks the segments that stand for the full test set: all, or those of one domain."""
+    """`subset` marks the segments that stand for the full test set: all, or those of one domain.
+
+    `documents` has the number of every segment's.
+    """
 
     def __init__(
-        self, tournament: Tournament, scores: Scores, systems: Sequence[str], subset: Mask, margin: float
+        self,
+        tournament: Tournament,
+        scores: Scores,
+        systems: Sequence[str],
+        subset: Mask,
+        documents: Ints,
+        margin: float,
     ) -> None:
         self.tournament = tournament
         self.items, self.bootstrap = tournament.items, tournament.bootstrap
-        self.scores, self.systems, self.subset = scores, systems, subset
+        self.scores, self.systems, self.subset, self.documents = scores, systems, subset, documents
         self.judged = self.items.segments - 1
         self.signs = {key: 1 if m.higher_is_better else -1 for key, m in scores.metrics.items()}
         self.sentences = SentenceLevel(self.items, self.bootstrap, margin)
@@ -41,10 +51,10 @@ class Evaluation:
     def system_levels(self) -> dict[str, dict[str, SystemLevel]]:
         """By metric, for its scores on the `full` set and on the `judged` segments.
 
-        The judged segments are resampled along with their verdicts, and the others on their own.
+        The judged units are resampled along with their verdicts, and the others on their own.
         """
-        unjudged = np.setdiff1d(np.flatnonzero(self.subset), self.judged)
-        others = Bootstrap(len(unjudged), len(self.bootstrap.weights) - 1, SEED + 1)
+        near, near_units, far, far_units = self._unjudged()
+        others = Bootstrap(far_units, len(self.bootstrap.weights) - 1, SEED + 1)
 
         @cache  # Combinations share their parts.
         def resampled(key: str) -> Floats:
@@ -52,7 +62,10 @@ class Evaluation:
             stored = [self.scores.statistics.get((system, key)) for system in self.systems]
             found = {index: statistics for index, statistics in enumerate(stored) if statistics}
             judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
-            rest = others.sums_of_each(one.rows[unjudged] for one in found.values())
+            rest = others.sums_of_each(one.rows[far] for one in found.values())
+            if len(near):
+                beside = self.bootstrap.sums_of_each((one.rows[near] for one in found.values()), near_units)
+                rest = list(map(np.add, rest, beside))
             for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
                 draws[:, :, index] = found[index].score(np.array([on_judged + on_rest, on_judged]))
             return draws
@@ -63,6 +76,21 @@ class Evaluation:
             return {"full": SystemLevel(full, people), "judged": SystemLevel(judged, people)}
 
         return {key: levels(key) for key in self.scores.metrics}
+
+    def _unjudged(self) -> tuple[Ints, Ints, Ints, Units]:
+        """The segments that share a unit with judged ones and those units, then the rest and theirs."""
+        units, unjudged = self.bootstrap.units, np.setdiff1d(np.flatnonzero(self.subset), self.judged)
+        if units.documents < FEWEST_UNITS:
+            return unjudged[:0], unjudged[:0], unjudged, Units.segments(len(unjudged))
+        documents = self.documents[unjudged]
+        fellow = np.where(documents == NO_DOCUMENT, -1, find(documents, self.documents[self.judged]))
+        near = fellow >= 0
+        return (
+            unjudged[near],
+            units.of_segment[fellow[near]],
+            unjudged[~near],
+            Units.of(documents[~near], fewest=0),
+        )
 
     def corpus_scores(self) -> dict[str, dict[str, dict[str, float | None]]]:
         return {

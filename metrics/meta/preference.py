@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from assessments.analysis.bootstrap import SEED
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Mask
 
 MARGIN = 0.1
@@ -14,7 +15,7 @@ SLACK = 1e-9
 FOLDS = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ItemScores:
     """A metric's scores for both translations of each item, higher being better. NaN is none."""
 
@@ -50,9 +51,9 @@ class ItemScores:
         return np.asarray(votes.ravel()[np.arange(0, votes.size, 3) + preference] * self.scored)
 
 
-def segment_folds(items: Items) -> Ints:
-    """A seeded split of the judged segments into folds of equal size."""
-    return np.random.default_rng(SEED).permutation(len(items.segments)) % FOLDS
+def segment_folds(units: Units) -> Ints:
+    """Each segment's fold, in a seeded split of the units."""
+    return (np.random.default_rng(SEED).permutation(units.count) % FOLDS)[units.of_segment]
 
 
 def calibrate(scores: ItemScores, votes: Ints, fold: Ints) -> tuple[Ints, float]:

@@ -43,7 +43,7 @@ def find_metric(
 
     # The baseline comes first and small means before large ones, so that they win a draw.
     candidates = _subsets([BASELINE, *(key for key in alone if key != BASELINE)])
-    fold = segment_folds(items)
+    fold = segment_folds(bootstrap.units)
     by_fold = np.array([sum_by(fold, hits(parts), FOLDS) for parts in candidates])
     overall = by_fold.sum(axis=1)
     chosen = (overall[:, None] - by_fold).argmax(axis=0)

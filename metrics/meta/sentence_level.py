@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from assessments.analysis.bootstrap import ALPHA, Bootstrap, number, ratio
+from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, number, ratio
 from assessments.analysis.verdicts import TIED, VIEWS, Floats, Ints, Items, sum_by
 from metrics.meta.comparison import compare
 from metrics.meta.preference import ItemScores, calibrate, segment_folds
@@ -18,8 +18,15 @@ class SentenceLevel:
         self.items = items
         self.bootstrap = bootstrap
         self.margin = margin
-        self.fold = segment_folds(items)[items.segment_index]
+        self.fold = segment_folds(bootstrap.units)[items.segment_index]
         self.votes_cast = {view: votes.sum(axis=1) for view, votes in items.views.items()}
+        self._calibrated: dict[tuple[ItemScores, str], tuple[Ints, float]] = {}
+
+    def calibrated(self, scores: ItemScores, view: str) -> tuple[Ints, float]:
+        """The metric's verdicts under thresholds from other folds, and the threshold from all."""
+        if (scores, view) not in self._calibrated:
+            self._calibrated[scores, view] = calibrate(scores, self.items.views[view], self.fold)
+        return self._calibrated[scores, view]
 
     def describe(self, scores: ItemScores) -> dict[str, Any]:
         """One metric's figures on the items that it has scored, each in both views."""
@@ -27,12 +34,13 @@ class SentenceLevel:
         along_curve = [scores.preference(margin) for margin in CURVE_MARGINS]
         result: dict[str, Any] = {"coincidence": {}, "calibrated": {}, "curve": {}}
         for view, votes in self.items.views.items():
-            held_out, threshold = calibrate(scores, votes, self.fold)
+            held_out, threshold = self.calibrated(scores, view)
             hits = [scores.hits(votes, p) for p in (at_margin, held_out, *along_curve)]
             coincidence, calibrated, *curve = self._shares(hits, view, scores)
             table = self._cross_tables(scores, votes, at_margin).sum(axis=0)
             result["coincidence"][view] = coincidence | summarise(table)
-            result["calibrated"][view] = calibrated | {"threshold": threshold}
+            table = self._cross_tables(scores, votes, held_out).sum(axis=0)
+            result["calibrated"][view] = calibrated | summarise(table) | {"threshold": threshold}
             result["curve"][view] = [
                 point | {"margin": margin} for point, margin in zip(curve, CURVE_MARGINS, strict=True)
             ]
@@ -79,13 +87,13 @@ class SentenceLevel:
 
     def _shares(self, hits: list[Ints], view: str, scores: ItemScores) -> list[dict[str, Any]]:
         cast = self.votes_cast[view] * scores.scored
-        segments = int(np.count_nonzero(self.items.by_segment(cast)))
+        size = self.bootstrap.units.effective(self.items.by_segment(cast))
         return [
             {
                 "hits": int(column.sum()),
                 "total": int(cast.sum()),
                 "share": number(draws[0]),
-                "interval": self.bootstrap.interval(draws, segments=segments),
+                "interval": interval(draws, size),
             }
             for column, draws in zip(hits, self._draws(hits, cast).T, strict=True)
         ]

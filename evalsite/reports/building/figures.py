@@ -10,6 +10,7 @@ from assessments.analysis.bootstrap import ALPHA, RESAMPLES, SEED, Bootstrap
 from assessments.analysis.evaluators import compare_couples, describe_habits
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import PairTest, compare_pairs, holm
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import VIEWS, item_keys, named
 from assessments.models import Campaign
 from metrics.meta import headroom
@@ -29,16 +30,17 @@ def build(campaign: Campaign, options: Options) -> tuple[Figures, dict[str, NDAr
     """The figures, ready for JSON, and the arrays that the sentences pages select from."""
     study = Study(campaign, options.domain)
     items, anytime = study.items, campaign.is_sequential
-    bootstrap = Bootstrap(len(items.segments))
+    units = Units.of(study.documents[items.segments - 1])
+    bootstrap = Bootstrap(units)
     tournament = Tournament(items, bootstrap)
-    tests = compare_pairs(items, anytime, planned=len(study.pairs) if anytime else 0)
+    tests = compare_pairs(items, units, anytime, planned=len(study.pairs) if anytime else 0)
     ranking = rank(tournament, tests, study.systems, anytime)
     scores = load_scores(campaign.test_set)
-    evaluation = Evaluation(tournament, scores, study.systems, study.subset, options.margin)
+    evaluation = Evaluation(tournament, scores, study.systems, study.subset, study.documents, options.margin)
     remarks, remark_arrays = collect_remarks(study)
     figures = {
-        "settings": _settings(options, anytime),
-        "counts": _counts(study),
+        "settings": _settings(options, anytime, units),
+        "counts": _counts(study, units),
         "domains": study.domains,
         "systems": study.systems,
         "winner": winner(ranking),
@@ -58,11 +60,13 @@ def build(campaign: Campaign, options: Options) -> tuple[Figures, dict[str, NDAr
     return figures, _arrays(study, evaluation, options) | remark_arrays
 
 
-def _settings(options: Options, anytime: bool) -> Figures:
+def _settings(options: Options, anytime: bool, units: Units) -> Figures:
     return {
         "margin": options.margin,
         "domain": options.domain or None,
         "anytime_valid": anytime,
+        "unit": units.name,
+        "holds_for_documents": units.holds_for,
         "alpha": ALPHA,
         "resamples": RESAMPLES,
         "resampling_seed": SEED,
@@ -71,7 +75,7 @@ def _settings(options: Options, anytime: bool) -> Figures:
     }
 
 
-def _counts(study: Study) -> Figures:
+def _counts(study: Study, units: Units) -> Figures:
     items = study.items
     return {
         "judgments": len(items.judgments),
@@ -79,7 +83,9 @@ def _counts(study: Study) -> Figures:
         "agreed_items": int(items.views["agreement"].sum()),
         "disputed_items": int((items.votes.max(axis=1) < items.votes.sum(axis=1)).sum()),
         "judged_segments": len(items.segments),
+        "judged_documents": units.documents,
         "segments": int(study.subset.sum()),
+        "test_set_segments": len(study.subset),
         "sampled_segments": int(study.subset[np.array(study.campaign.sample(), dtype=int) - 1].sum()),
         "evaluators": len(np.unique(items.judgments.evaluator)),
         "repeats": len(study.repeats),
@@ -194,4 +200,6 @@ def _arrays(study: Study, evaluation: Evaluation, options: Options) -> dict[str,
             arrays[f"preference:{key}"] = np.where(
                 scores.scored, scores.preference(options.margin), np.int8(-1)
             )
+            calibrated = [evaluation.sentences.calibrated(scores, view)[0] for view in VIEWS]
+            arrays[f"calibrated:{key}"] = np.where(scores.scored, calibrated, np.int8(-1))
     return arrays

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from assessments.analysis.evaluators import LEFT, RIGHT
+from assessments.analysis.units import number_documents
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
 from assessments.campaigns import pairs
 from assessments.models import Campaign
@@ -57,6 +58,10 @@ class Study:
             ids = np.vstack([ids, np.reshape(pairs(self.campaign), (-1, 2))])
         ids = ids[np.isin(ids, self._system_ids).all(axis=1)]
         return sorted({(min(pair), max(pair)) for pair in self._system_index(ids).tolist()})
+
+    @cached_property
+    def documents(self) -> Ints:
+        return number_documents(self.campaign.test_set.documents())
 
     def _read_domains(self, domain: str) -> None:
         test_set = self.campaign.test_set

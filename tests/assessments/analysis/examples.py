@@ -3,6 +3,7 @@ import numpy as np
 from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.ranking import Tournament, rank
 from assessments.analysis.significance import compare_pairs
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Items, Judgments
 
 
@@ -26,5 +27,10 @@ def duels(results):
 
 
 def ranking_of(items, anytime=False):
-    tournament = Tournament(items, Bootstrap(len(items.segments)))
-    return rank(tournament, compare_pairs(items, anytime), "ABCDEFGH"[: items.systems], anytime)
+    tournament = Tournament(items, Bootstrap(Units.segments(len(items.segments))))
+    return rank(
+        tournament,
+        compare_pairs(items, Units.segments(len(items.segments)), anytime),
+        "ABCDEFGH"[: items.systems],
+        anytime,
+    )

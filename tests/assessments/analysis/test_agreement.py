@@ -5,6 +5,7 @@ import pytest
 from assessments.analysis.agreement import measure_agreement
 from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.evaluators import LEFT, RIGHT, compare_couples, describe_habits
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED
 
 from .examples import items_of, judgments_of
@@ -19,7 +20,7 @@ THREE_PEOPLE = [
 
 def agreement_of(rows):
     items = items_of(rows)
-    return measure_agreement(items, Bootstrap(len(items.segments)))
+    return measure_agreement(items, Bootstrap(Units.segments(len(items.segments))))
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -5,8 +5,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from assessments.analysis.significance import compare_pairs, exact_interval, holm, sign_test
+from assessments.analysis.units import Units
 
 from .examples import duels, items_of
+
+
+def by_segment(items, **options):
+    return compare_pairs(items, Units.segments(len(items.segments)), **options)
 
 
 @given(st.integers(0, 3000), st.integers(1, 3000))
@@ -21,24 +26,24 @@ def test_holm_steps_down_and_never_reorders():
 
 
 def test_more_evaluators_on_the_same_items_are_not_more_evidence():
-    (test,) = compare_pairs(items_of([(s, 0, 1, who, 0) for s in range(1, 5) for who in range(10)]))
+    (test,) = by_segment(items_of([(s, 0, 1, who, 0) for s in range(1, 5) for who in range(10)]))
     assert (test["p"], test["winner"]) == (pytest.approx(0.125), None)
 
 
 def test_the_further_judgments_named_do_usually_settle_a_real_lead():
-    (test,) = compare_pairs(duels({(0, 1): (30, 50, 20)}))
+    (test,) = by_segment(duels({(0, 1): (30, 50, 20)}))
     more = np.random.default_rng(0).multinomial(test["more_judgments"], [0.3, 0.5, 0.2], 500)
     settled = np.mean([sign_test(30 + wins, 20 + losses) <= 0.05 for wins, _, losses in more])
     assert 0.75 < settled < 0.95
 
 
 def test_a_dead_heat_has_no_estimate():
-    assert compare_pairs(duels({(0, 1): (20, 5, 20)}))[0]["more_judgments"] is None
+    assert by_segment(duels({(0, 1): (20, 5, 20)}))[0]["more_judgments"] is None
 
 
 def test_a_campaign_that_stops_by_itself_needs_more_evidence():
     items = duels({(0, 1): (62, 0, 38)})
-    assert compare_pairs(items)[0]["winner"] == "system1"
-    (anytime,) = compare_pairs(items, anytime=True)
+    assert by_segment(items)[0]["winner"] == "system1"
+    (anytime,) = by_segment(items, anytime=True)
     assert anytime["winner"] is None
     assert anytime["win_share_interval"][0] < 0.5 < anytime["more_judgments"]

@@ -44,7 +44,7 @@ def test_renaming_the_systems_changes_no_result():
             (names.index(r["system"]), r["rank_range"], round(r["strength"], 9)) for r in report["ranking"]
         ]
         metrics = [
-            (m["coincidence"]["all"]["hits"], m["calibrated"], m["spearman"])
+            (m["coincidence"]["all"]["hits"], m["calibrated"]["all"] | {"table": None}, m["spearman"])
             for m in report["metrics"].values()
         ]
         return ranking, metrics, report["evaluator_agreement"], report["metric_search"]

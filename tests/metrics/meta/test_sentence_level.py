@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from assessments.analysis.bootstrap import Bootstrap
+from assessments.analysis.units import Units
 from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, TIED
 from benchmarks.simulated_studies import Study, metric_scores
 from metrics.meta.preference import ItemScores, calibrate
@@ -23,7 +24,7 @@ def study():
     def metric(noise):
         return ItemScores.of(items, metric_scores(quality, noise, random))
 
-    return items, Bootstrap(design.segments), metric
+    return items, Bootstrap(Units.segments(design.segments)), metric
 
 
 @pytest.mark.parametrize("length", range(11, 60))
@@ -38,7 +39,9 @@ def test_the_margin_is_a_share_of_the_smaller_score():
 
 def test_the_cross_table_leaves_out_items_without_a_score():
     items = items_of([(1, 0, 1, 0, SYSTEM1), (1, 0, 1, 1, SYSTEM1), (2, 0, 1, 0, TIED), (3, 0, 1, 0, TIED)])
-    found = SentenceLevel(items, Bootstrap(3), 0.1).describe(scores_of((50, 20), (20, 50), (np.nan, 1)))
+    found = SentenceLevel(items, Bootstrap(Units.segments(3)), 0.1).describe(
+        scores_of((50, 20), (20, 50), (np.nan, 1))
+    )
     everything, agreed = found["coincidence"]["all"], found["coincidence"]["agreement"]
     assert everything["table"] == [[2, 0, 0], [0, 0, 1], [0, 0, 0]]
     assert (everything["hits"], everything["total"], everything["baseline"]) == (2, 3, pytest.approx(1 / 3))
