@@ -28,6 +28,7 @@ OUTLINE: dict[str, tuple[str, list[Part]]] = {
             coincidence.overall,
             coincidence.by_pair,
             cross_tables.overall,
+            cross_tables.calibrated,
             cross_tables.by_pair,
             coincidence.calibrated,
             charts.margin_curve,

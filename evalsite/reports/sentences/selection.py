@@ -8,6 +8,7 @@ import numpy as np
 from django import forms
 from numpy.typing import NDArray
 
+from assessments.analysis import verdicts
 from assessments.analysis.verdicts import TIED, VERDICTS, Ints, Mask, in_view, net_verdicts, tally
 from assessments.errors import InputError
 from metrics.storage import from_bytes
@@ -33,12 +34,14 @@ VIEWS = {
     "agreement": "Agreement view",
     "net": "Items by net verdict",
 }
+TIES = {"margin": "Within the margin", "calibrated": "Calibrated"}
 SIDES = {"system1": "System 1", "tied": "Neither", "system2": "System 2"}
 
 
 class Filters(forms.Form):
     show = forms.ChoiceField(choices=SHOW, required=False)
     metric = forms.ChoiceField(required=False)
+    ties = forms.ChoiceField(label="Metric's ties", choices=TIES, required=False)
     system1 = forms.ChoiceField(label="System 1", required=False)
     system2 = forms.ChoiceField(label="System 2", required=False)
     view = forms.ChoiceField(label="Count", required=False, choices={k: v for k, v in VIEWS.items() if k})
@@ -105,6 +108,12 @@ class Selection:
     def array(self, name: str) -> NDArray[Any]:
         return from_bytes(self.report.stored.arrays.values_list("content", flat=True).get(name=name))
 
+    def preference(self, metric: str) -> Ints:
+        if self.chosen.get("ties") != "calibrated":
+            return self.array(f"preference:{metric}")
+        view = "agreement" if self.chosen.get("view") == "agreement" else "all"
+        return np.asarray(self.array(f"calibrated:{metric}")[verdicts.VIEWS.index(view)])
+
     def find(self) -> Found:
         if self.show in LISTED or "reason" in self.chosen:
             return self._find_listed()
@@ -152,10 +161,10 @@ class Selection:
         view = self.chosen.get("view", "all")
         votes = np.eye(3, dtype=votes.dtype)[net_verdicts(votes)] if view == "net" else in_view(votes, view)
         if "evaluator" in self.chosen or "other" in self.chosen:
-            items, people, verdicts = self.array("judgments")
+            items, people, given = self.array("judgments")
             names = [self.chosen[key] for key in ("evaluator", "other") if key in self.chosen]
             theirs = [people == self.report.evaluator_ids.get(name) for name in names]
-            cast = [tally(items[own], verdicts[own], len(self.keys))[at] for own in theirs]
+            cast = [tally(items[own], given[own], len(self.keys))[at] for own in theirs]
             votes = cast[0] * (_has_any(votes) & _has_any(cast[-1]))
             judged = cast[0] + cast[1] if len(cast) == 2 else judged
         if self.show in ("alike", "disputed"):
@@ -167,7 +176,7 @@ class Selection:
         return np.asarray(votes)
 
     def _against_metric(self, votes: Ints, at: Ints) -> Ints:
-        preference = self.array(f"preference:{self.metric}")[at]
+        preference = self.preference(self.metric)[at]
         keep = preference >= 0
         if "preference" in self.chosen:
             keep &= preference == self._as_stored(self.chosen["preference"], at)

@@ -10,13 +10,21 @@ from .coincidence import scored_metrics
 from .systems import PAIR, VERDICTS, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table
 
+CALIBRATED = (
+    "A metric calls a tie when two scores are within its own threshold, which is fitted for each view on "
+    "other segments than those it is applied to."
+)
+
 
 def overall(report: Report) -> Table:
     table = _cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
-    for key, metric in scored_metrics(report.data).items():
-        for verdict in range(3):
-            table.add(metric["label"], *_cross_row(report, metric["coincidence"], {"metric": key}, verdict))
-    return table
+    return _for_each_metric(report, table, "coincidence")
+
+
+def calibrated(report: Report) -> Table:
+    table = _cross_table("cross-tables-calibrated", "Cross-tables with calibrated ties", [Column("Metric")])
+    table.explanation += f" {CALIBRATED}"
+    return _for_each_metric(report, table, "calibrated", ties="calibrated")
 
 
 def by_pair(report: Report) -> Table:
@@ -40,6 +48,14 @@ def one_cross_table(report: Report, key: str, pair: Data | None) -> Table:
         table.add(
             *_cross_row(report, figures, {**(pair_query(pair) if pair else {}), "metric": key}, verdict)
         )
+    return table
+
+
+def _for_each_metric(report: Report, table: Table, figures: str, **query: str) -> Table:
+    for key, metric in scored_metrics(report.data).items():
+        for verdict in range(3):
+            cells = _cross_row(report, metric[figures], {"metric": key, **query}, verdict)
+            table.add(metric["label"], *cells)
     return table
 
 
