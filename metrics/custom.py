@@ -42,14 +42,17 @@ class WouldReplace(InputError):
 
 
 @transaction.atomic
-def save_combination(test_set: TestSet, name: str, parts: Sequence[str], user: Any = None) -> str:
-    """Define the plain mean of some metrics, and return its key. Saving it again is harmless."""
+def save_combination(
+    test_set: TestSet, name: str, parts: Sequence[str], user: Any = None, weights: Sequence[float] = ()
+) -> str:
+    """Define the mean of some metrics, and return its key. Saving it again is harmless."""
     plan, key = _locked_plan(test_set), name.strip()
-    if any(custom.key == key and sorted(custom.parts) == sorted(parts) != [] for custom in plan.custom):
+    check_combination(parts, weights, plan.metrics)
+    if any(custom.key == key for custom in plan.custom) and plan.metrics[key].is_mean_of(parts, weights):
         return key
     check_new_name(key, plan.metrics)
-    check_combination(parts, plan.metrics)
-    CustomMetric.objects.create(test_set=test_set, key=key, parts=list(parts), owner=user)
+    weights = [] if set(weights) == {1} else list(weights)
+    CustomMetric.objects.create(test_set=test_set, key=key, parts=list(parts), weights=weights, owner=user)
     return key
 
 

@@ -8,12 +8,26 @@ from metrics.scoring.registry import MetricInfo
 
 class CombinationForm(forms.Form):
     name = forms.CharField(max_length=100)
-    parts = forms.MultipleChoiceField(label="Mean of", widget=forms.CheckboxSelectMultiple)
+    parts = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick two or more metrics."}
+    )
 
     def __init__(self, metrics: dict[str, MetricInfo], data: Any = None) -> None:
         super().__init__(data, prefix="combination")
         choices = [(key, metric.label) for key, metric in metrics.items()]
         self.fields["parts"].choices = choices  # type: ignore[attr-defined]
+        for key, label in choices:
+            widget = forms.NumberInput({"aria-label": f"Weight of {label}", "placeholder": 1})
+            self.fields[f"weight-{key}"] = forms.FloatField(required=False, widget=widget)
+
+    def rows(self) -> list[tuple[Any, forms.BoundField]]:
+        """Each metric's checkbox and weight."""
+        return [(box, self[f"weight-{box.data['value']}"]) for box in self["parts"]]
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        weights = [data.get(f"weight-{key}") for key in data.get("parts", [])]
+        return data | {"weights": [1 if weight is None else weight for weight in weights]}
 
 
 class OutsideScoresForm(forms.Form):

@@ -42,6 +42,7 @@ class CustomMetric(models.Model):
     key = models.CharField(max_length=100)
     higher_is_better = models.BooleanField(default=True)
     parts = models.JSONField(default=list)
+    weights = models.JSONField(default=list, help_text="One for each part, or none for the plain mean.")
     # Without one, it belongs to whoever manages the test set.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 

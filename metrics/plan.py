@@ -79,7 +79,7 @@ class Plan:
         for custom in self.custom:
             if custom.parts:
                 parts = [found.get(part) or MetricInfo(part, part) for part in custom.parts]
-                found[custom.key] = MetricInfo.mean_of(custom.key, parts)
+                found[custom.key] = MetricInfo.mean_of(custom.key, parts, custom.weights)
             else:
                 metric = ImportedMetric(custom.key, custom.higher_is_better)
                 found[custom.key] = MetricInfo.of(metric, "imported|corpus:mean")

@@ -77,9 +77,10 @@ def _outline(test_set: TestSet, campaigns: list[Campaign]) -> Outline:
 
 def _members(plan: Plan, translations: list[Translation], campaigns: list[Campaign]) -> Iterator[Member]:
     test_set = plan.test_set
+    weighted = any(metric.weights for metric in plan.custom)
     manifest = {
         "format": layout.FORMAT,
-        "version": layout.VERSION,
+        "version": layout.VERSION if weighted else layout.VERSION_WITHOUT_WEIGHTS,
         "test_set": fields_of(layout.TestSet, test_set),
         "translations": [fields_of(layout.Translation, text) for text in translations],
         "metrics": [fields_of(layout.Metric, metric) for metric in plan.custom],

@@ -93,7 +93,7 @@ def _store_metrics(archive: Archive, study: layout.Study, test_set: TestSet) -> 
     for number, metric in enumerate(study.metrics, 1):
         if metric.parts:
             archive.member = layout.MANIFEST
-            save_combination(test_set, metric.key, metric.parts)
+            save_combination(test_set, metric.key, metric.parts, weights=metric.weights)
         else:
             for row in archive.records(layout.SCORES.format(number), layout.Scores):
                 restore_scores(test_set, metric.key, {row.system: row.scores}, metric.higher_is_better)

@@ -8,7 +8,9 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 from assessments.formats import limits
 
 FORMAT = "evalsite study"
-VERSION = 1
+VERSION = 2
+# Written where it is enough. Its readers would take a weighted combination for a plain mean.
+VERSION_WITHOUT_WEIGHTS = 1
 MANIFEST = "study.json"
 SEGMENTS = "segments.jsonl"
 IDS = "ids.jsonl"  # in its place, for a test set without texts
@@ -73,6 +75,7 @@ class Metric(Record):
     key: Label
     higher_is_better: bool
     parts: list[Label]
+    weights: list[float] = []
 
 
 class Options(Record):

@@ -128,6 +128,7 @@ class Evaluation:
                 "higher_is_better": metric.higher_is_better,
                 "signature": metric.signature,
                 "parts": [part.key for part in metric.parts],
+                "weights": list(metric.weights),
                 **self.sentences.describe(self.item_scores[key]),
                 **self.system_levels[key]["full"].describe(self.bootstrap),
                 "judged": self.system_levels[key]["judged"].describe(self.bootstrap),

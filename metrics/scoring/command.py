@@ -11,7 +11,7 @@ from assessments.errors import InputError
 from assessments.formats.languages import parse_languages
 from metrics.scoring import output
 from metrics.scoring.inputs import Inputs, read_inputs
-from metrics.scoring.registry import check_known
+from metrics.scoring.registry import check_known, parse_parts
 from metrics.scoring.scorer import Scorer, Tagger
 
 GATE_FAILED = 3
@@ -41,7 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add_list("--metrics", "KEY", "such as bleu chrf chrf++ ter wer bleu_pos ter_pos comb_bleu (default: all)")
     add_list("--tags", "FILE", "PoS tags or CoNLL-U, each with the same stem as its text file")
     add("--tagger", metavar="MODEL", help="tag with this spaCy pipeline or UDPipe model")
-    add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics")
+    add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics; KEY:WEIGHT weights one")
     add("--nbest", action="store_true", help="systems are n-best lists: 'INDEX ||| TEXT', counted from 0")
     add("--baseline", metavar="NAME", help="add 95%% intervals, and test each system against this one")
     add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
@@ -56,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
 def _run(options: argparse.Namespace) -> int:
     language = parse_languages(options.languages).target
     gates = {key: _number(value) for key, value in _pairs(options.require, "--require").items()}
-    combinations = {name: keys.split(",") for name, keys in _pairs(options.combine, "--combine").items()}
+    combinations = {
+        name: parse_parts(terms.split(",")) for name, terms in _pairs(options.combine, "--combine").items()
+    }
     inputs = read_inputs(options)
     for note in inputs.notes:
         print(note, file=sys.stderr)

@@ -1,6 +1,7 @@
 """The metrics that exist: the built-in ones, installed plug-ins, and means of them."""
 
 import logging
+import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class MetricInfo:
-    """What a reader needs to know of a metric. A combination has `parts`."""
+    """What a reader needs to know of a metric. A combination has `parts`, and a weight for each."""
 
     key: str
     label: str
@@ -37,6 +38,7 @@ class MetricInfo:
     description: str = ""
     parts: tuple["MetricInfo", ...] = ()
     decimals: int = 2
+    weights: tuple[float, ...] = ()
 
     @classmethod
     def of(cls, metric: Metric, signature: str) -> "MetricInfo":
@@ -51,13 +53,23 @@ class MetricInfo:
         )
 
     @classmethod
-    def mean_of(cls, key: str, parts: Sequence["MetricInfo"]) -> "MetricInfo":
-        terms = ", ".join(p.key if p.higher_is_better else f"100 - {p.key}" for p in parts)
+    def mean_of(cls, key: str, parts: Sequence["MetricInfo"], weights: Sequence[float] = ()) -> "MetricInfo":
+        weights = tuple(map(float, weights or [1] * len(parts)))
+        shares = _shares(weights)
+        if set(shares) == {1}:
+            terms = ", ".join(p.key if p.higher_is_better else f"100 - {p.key}" for p in parts)
+            formula, description = f"mean({terms})", f"The mean of {terms}."
+        else:
+            turned = [p.key if p.higher_is_better else f"(100 - {p.key})" for p in parts]
+            terms = ", ".join(f"{w:.15g} * {term}" for w, term in zip(weights, turned, strict=True))
+            formula, description = f"weighted_mean({terms})", f"The weighted mean of {terms}."
         signatures = "; ".join(f"{p.key}: {p.signature}" for p in parts if p.signature)
-        signature = f"mean({terms})" + (f" [{signatures}]" if signatures else "")
-        return cls(
-            key, key, True, signature, f"The mean of {terms}.", tuple(parts), min(p.decimals for p in parts)
+        signature = formula + (f" [{signatures}]" if signatures else "")
+        # A part with a hundredth of the weight moves the result two places further down.
+        decimals = min(
+            p.decimals - round(math.log10(abs(s))) for p, s in zip(parts, shares, strict=True) if s
         )
+        return cls(key, key, True, signature, description, tuple(parts), decimals, weights)
 
     @property
     def leaves(self) -> list[str]:
@@ -69,7 +81,21 @@ class MetricInfo:
         if not self.parts:
             return measured(self.key)
         scores = [(part, part.evaluate(measured)) for part in self.parts]
-        return sum(score if part.higher_is_better else 100 - score for part, score in scores) / len(scores)
+        turned = [score if part.higher_is_better else 100 - score for part, score in scores]
+        shares = _shares(self.weights)
+        return sum(share * score for share, score in zip(shares, turned, strict=True)) / sum(map(abs, shares))
+
+    def is_mean_of(self, parts: Sequence[str], weights: Sequence[float] = ()) -> bool:
+        """Whether it is this combination, in any order and with the weights at any scale."""
+        own = dict(zip((part.key for part in self.parts), _shares(self.weights), strict=True))
+        given = _shares(weights or [1] * len(parts))
+        return sorted(own) == sorted(parts) and all(map(math.isclose, map(own.__getitem__, parts), given))
+
+
+def _shares(weights: Sequence[float]) -> list[float]:
+    """Relative to the largest, so that no sum overflows and equal weights give exactly the plain mean."""
+    largest = max(map(abs, weights), default=0) or 1
+    return [weight / largest for weight in weights]
 
 
 @cache
@@ -117,9 +143,36 @@ def check_known(keys: Iterable[str], known: Collection[str]) -> None:
             raise InputError(f"There is no metric called “{key}”. Choose from: {', '.join(known)}.")
 
 
-def check_combination(parts: Sequence[str], known: Mapping[str, MetricInfo]) -> None:
+def check_combination(
+    parts: Sequence[str], weights: Sequence[float], known: Mapping[str, MetricInfo]
+) -> None:
+    """Without weights, it is the plain mean."""
     check_known(parts, known)
     if len(parts) < 2 or len(set(parts)) < len(parts):
         raise InputError("A combination is the mean of two or more different metrics.")
     if sum(len(known[part].leaves) for part in parts) > MOST_PARTS:
         raise InputError(f"A combination can rest on at most {MOST_PARTS} scores.")
+    if weights and len(weights) != len(parts):
+        raise InputError(f"Give one weight for each of the {len(parts)} metrics, not {len(weights)}.")
+    for part, weight in zip(parts, weights, strict=False):
+        if not math.isfinite(weight):
+            raise InputError(f"The weight of {part} must be a finite number, not {weight}.")
+    if weights and not any(weights):
+        raise InputError("At least one weight must differ from 0.")
+
+
+def parse_weight(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"A weight is a number such as 2, -0.5 or 1e-3, not “{text}”.") from None
+
+
+def parse_parts(terms: Iterable[str]) -> dict[str, float]:
+    """A command's `KEY` or `KEY:WEIGHT` for each part."""
+    weights = {}
+    for key, colon, weight in (term.partition(":") for term in terms):
+        if key in weights:
+            raise InputError(f"A combination is the mean of different metrics, but {key} is given twice.")
+        weights[key] = parse_weight(weight) if colon else 1
+    return weights

@@ -22,6 +22,7 @@ from metrics.scoring.tokenizers import check_model_language
 
 Lines = Sequence[str]
 References = Sequence[Sequence[str | None]]
+Combinations = Mapping[str, Sequence[str] | Mapping[str, float]]  # the parts, or each one's weight
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Scorer:
         *,
         reference_tags: References | None = None,
         tagger: Tagger | None = None,
-        combinations: Mapping[str, Sequence[str]] | None = None,
+        combinations: Combinations | None = None,
         threads: int = 0,
     ) -> None:
         if not references or any(isinstance(lines, str) for lines in references):
@@ -157,20 +158,17 @@ class Scorer:
             raise InputError(f"{what} has {len(lines)} segments, but the first reference has {self.size}.")
 
 
-def _describe(
-    signatures: Mapping[str, str], combinations: Mapping[str, Sequence[str]]
-) -> dict[str, MetricInfo]:
+def _describe(signatures: Mapping[str, str], combinations: Combinations) -> dict[str, MetricInfo]:
     found = describe(installed_metrics(), signatures)
     for name, parts in combinations.items():
         key = check_new_name(name, found)
-        check_combination(parts, found)
-        found[key] = MetricInfo.mean_of(key, [found[part] for part in parts])
+        weights = list(parts.values()) if isinstance(parts, Mapping) else []
+        check_combination(list(parts), weights, found)
+        found[key] = MetricInfo.mean_of(key, [found[part] for part in parts], weights)
     return found
 
 
-def _choose(
-    keys: Sequence[str] | None, combinations: Mapping[str, Sequence[str]], tagged: bool
-) -> list[MetricInfo]:
+def _choose(keys: Sequence[str] | None, combinations: Combinations, tagged: bool) -> list[MetricInfo]:
     """The metrics asked for, or else all that are possible."""
     known, installed = _describe({}, combinations), installed_metrics()
     possible = [

@@ -48,7 +48,8 @@ def metrics(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _save_combination(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:
-    return f"Added {custom.save_combination(test_set, data['name'], data['parts'], request.user)}."
+    key = custom.save_combination(test_set, data["name"], data["parts"], request.user, data["weights"])
+    return f"Added {key}."
 
 
 def _save_outside(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:

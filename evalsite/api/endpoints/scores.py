@@ -84,6 +84,7 @@ class Metric(serializers.Serializer):
     higher_is_better = serializers.BooleanField()
     signature = serializers.CharField()
     parts: Any = serializers.SerializerMethodField(help_text="Of a combination.")
+    weights = serializers.ListField(child=serializers.FloatField(), help_text="One for each part.")
 
     def get_parts(self, metric: Any) -> list[str]:
         return [part.key for part in metric.parts]
@@ -98,6 +99,11 @@ class ImportedMetric(Metric):
 class Combination(Input):
     name = serializers.CharField(max_length=100)
     parts = names_field(help_text="The keys of the metrics to average.")
+    weights = serializers.ListField(
+        child=serializers.FloatField(),
+        default=list,
+        help_text="One for each part, of either sign. Without them, it is the plain mean.",
+    )
 
 
 class Outside(Input):
@@ -164,10 +170,10 @@ def list_metrics(request: Request, pk: int) -> Any:
 
 
 @call("POST", "test-sets/<int:pk>/combinations/", json=Combination, returns=Metric, status=201)
-def add_combination(request: Request, pk: int, name: str, parts: list[str]) -> Any:
-    """Add the plain mean of some metrics as a new one."""
+def add_combination(request: Request, pk: int, name: str, parts: list[str], weights: list[float]) -> Any:
+    """Add the plain or weighted mean of some metrics as a new one."""
     test_set = test_sets.visible(request, pk)
-    return _metric(test_set, custom.save_combination(test_set, name, parts, request.user))
+    return _metric(test_set, custom.save_combination(test_set, name, parts, request.user, weights))
 
 
 @call(

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from assessments.access import managed_campaigns, visible_campaigns, visible_test_sets
 from assessments.errors import InputError
 from metrics.custom import save_combination
+from metrics.scoring.registry import parse_weight
 
 from ..models import ShareLink
 
@@ -34,8 +35,9 @@ def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
     try:
         if not visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists():
             raise InputError("A combination belongs to the test set, which has not been shared with you.")
-        name, parts = request.POST.get("name", ""), request.POST.getlist("part")
-        key = save_combination(campaign.test_set, name, parts, request.user)
+        name, parts = request.POST.get("name", ""), request.POST.getlist("parts")
+        weights = [parse_weight(text) for text in request.POST.getlist("weights")]
+        key = save_combination(campaign.test_set, name, parts, request.user, weights)
     except InputError as error:
         messages.error(request, str(error))
     else:

@@ -79,6 +79,13 @@ def test_outside_scores_and_combinations_join_the_others(api, test_set):
     assert mix not in api.every(f"{path}metrics/")
 
 
+def test_a_combination_takes_weights(api, test_set):
+    path, body = f"test-sets/{test_set.pk}/combinations/", {"name": "mix", "parts": ["bleu", "ter"]}
+    for bad in ([1], [0, 0], [1, "2"], [1, None], [1, 10**400]):
+        assert "weight" in str(api.refused(400, "POST", path, body | {"weights": bad}))
+    assert api("POST", path, body | {"weights": [2, -0.5]})["weights"] == [2, -0.5]
+
+
 def test_only_admins_ask_for_taggers(api, admin_api, tmp_path):
     api.refused(403, "POST", "taggers/published/", {"language": "eu"})
     assert "eu" in {offer["language"] for offer in admin_api.every("taggers/catalogue/")}

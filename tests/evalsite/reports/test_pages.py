@@ -199,7 +199,7 @@ def test_the_found_metric_is_saved_with_one_click_and_scores_as_promised(lead, l
         save_scores(campaign.test_set, name, {"alpha": alpha, "beta": [50] * 40})
     (form,) = read(lead_client, home(campaign)).xpath("//form[contains(@class, 'save')]")
     lead_client.post(
-        form.action, {"name": form.fields["name"], "part": form.xpath(".//*[@name='part']/@value")}
+        form.action, {"name": form.fields["name"], "parts": form.xpath(".//*[@name='parts']/@value")}
     )
     assert CustomMetric.objects.get(key="comb_found").owner == lead
     saved = report_of(campaign)["metrics"]["comb_found"]

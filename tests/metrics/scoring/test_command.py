@@ -41,6 +41,11 @@ def test_json_has_scores_signatures_and_segments(score):
     assert len(found["comb_all"]["segments"]) == 20
 
 
+def test_a_combination_takes_weights(score):
+    found = score(f"{FILES} --metrics bleu chrf --combine mix=bleu:-3,chrf")["old"]
+    assert found["mix"]["score"] == pytest.approx((found["chrf"]["score"] - 3 * found["bleu"]["score"]) / 4)
+
+
 def test_tags_of_systems_that_are_not_scored_are_passed_over(score):
     tags = "--tags old.pos new-1.5.pos ref.pos"
     assert score(f"{FILES.removesuffix('new-1.5.txt')} {tags}") == {"old": score(f"{FILES} {tags}")["old"]}
