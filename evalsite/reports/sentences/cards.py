@@ -10,7 +10,6 @@ from django.db.models import Q
 from assessments.analysis.verdicts import Ints, find
 from assessments.models import Item, Judgment, Line, Segment
 from metrics.scoring.colouring import Span, colour
-from metrics.storage import from_bytes
 
 from ..listed import listed_judgments, listed_skips
 from ..tables.coincidence import scored_metrics
@@ -39,7 +38,10 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
         return []
     test_set = selection.report.campaign.test_set
     numbers, *pairs = (column.tolist() for column in selection.unpack(keys))
-    names = [[selection.systems[index] for index in pair] for pair in zip(*pairs, strict=True)]
+    names = [
+        [selection.systems[index] for index in ((second, first) if turned else (first, second))]
+        for first, second, turned in zip(*pairs, selection.turned(keys), strict=True)
+    ]
     translations = list(test_set.translations.order_by("pk"))
     ids = {text.name: text.pk for text in translations if not text.is_reference}
     references = [text.pk for text in translations if text.is_reference]
@@ -65,19 +67,21 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
 
 
 def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
-    at = find(keys, selection.keys)
-    metrics = scored_metrics(selection.report.data)
-    names = [f"{kind}:{key}" for key in metrics for kind in ("scores", "preference")]
-    stored = selection.report.stored.arrays.filter(name__in=names).values_list("name", "content")
-    arrays = {name: from_bytes(content)[..., at] for name, content in stored}
-    for key, metric in metrics.items():
+    at, turned = find(keys, selection.keys), selection.turned(keys)
+    for key, metric in scored_metrics(selection.report.data).items():
+        scores, preferences = (
+            selection.array(f"scores:{key}")[:, at],
+            selection.preference(key, selection.view)[at],
+        )
         for place, card in enumerate(cards):
-            preference = int(arrays[f"preference:{key}"][place])
+            preference = int(preferences[place])
             if at[place] >= 0 and preference >= 0:
                 first, second = (
                     f"{value:.1f}" if abs(value) > 2 or not value else f"{value:.3f}"
-                    for value in arrays[f"scores:{key}"][:, place]
+                    for value in scores[:, place]
                 )
+                if turned[place]:
+                    first, second, preference = second, first, 2 - preference
                 chosen = key == selection.metric
                 card.scores.append(
                     {

@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from django import forms
 from numpy.typing import NDArray
 
-from assessments.analysis import verdicts
-from assessments.analysis.verdicts import TIED, VERDICTS, Ints, Mask, in_view, net_verdicts, tally
+from assessments.analysis.verdicts import TIED, VERDICTS, VIEWS, Ints, Mask, in_view, net_verdicts, tally
 from assessments.errors import InputError
 from metrics.storage import from_bytes
 
 from ..report import Report
 from ..tables.coincidence import scored_metrics
+from ..wording.phrases import natural_order
 
 SHOW = {
     "": "Every judged item",
@@ -28,12 +29,7 @@ SHOW = {
     "identical": "Identical translations, not shown",
 }
 LISTED = ("comments", "skips", "repeats", "identical")
-VIEWS = {
-    "": "All judgments",
-    "all": "All judgments",
-    "agreement": "Agreement view",
-    "net": "Items by net verdict",
-}
+COUNTS = {"all": "All judgments", "agreement": "Agreement view", "net": "Items by net verdict"}
 TIES = {"margin": "Within the margin", "calibrated": "Calibrated"}
 SIDES = {"system1": "System 1", "tied": "Neither", "system2": "System 2"}
 
@@ -44,7 +40,7 @@ class Filters(forms.Form):
     ties = forms.ChoiceField(label="Metric's ties", choices=TIES, required=False)
     system1 = forms.ChoiceField(label="System 1", required=False)
     system2 = forms.ChoiceField(label="System 2", required=False)
-    view = forms.ChoiceField(label="Count", required=False, choices={k: v for k, v in VIEWS.items() if k})
+    view = forms.ChoiceField(label="Count", required=False, choices=COUNTS)
     verdict = forms.ChoiceField(label="People prefer", required=False)
     preference = forms.ChoiceField(label="Metric prefers", required=False)
     evaluator = forms.ChoiceField(required=False)
@@ -54,15 +50,17 @@ class Filters(forms.Form):
 
     def __init__(self, report: Report, query: Mapping[str, Any]) -> None:
         data, given = report.data, dict(query.items())
-        if not given.get("metric") and (
-            given.get("show") in ("against", "matches") or given.get("preference")
-        ):
+        if not given.get("metric") and _needs_metric(given):
             given["metric"] = next(iter(scored_metrics(data)), "")
         super().__init__(given, label_suffix="")
         systems = {name: name for name in data["systems"]}
-        people = {row["evaluator"]: row["evaluator"] for row in data["evaluators"] if not row["left_out"]}
+        # What the domain has nothing of is not offered, but may stay chosen from another domain.
+        judging = {row["evaluator"] for row in data["evaluators"] if not row["left_out"]}
+        judging |= {given.get("evaluator"), given.get("other")} & report.evaluator_ids.keys()
+        people = {name: name for name in sorted(judging, key=natural_order)}
+        offered = {*scored_metrics(data), given.get("metric")}
         options = {
-            "metric": {key: metric["label"] for key, metric in scored_metrics(data).items()},
+            "metric": {key: metric["label"] for key, metric in data["metrics"].items() if key in offered},
             "system1": systems,
             "system2": systems,
             "verdict": SIDES,
@@ -103,34 +101,60 @@ class Selection:
         self.systems: list[str] = report.data["systems"]
         self.show = chosen.get("show", "")
         self.metric = chosen.get("metric", "")
+        self.view = chosen.get("view", "all")
+        self.calibrated = chosen.get("ties") == "calibrated"
+        self.of_verdicts = self.show not in LISTED and "reason" not in chosen
         self.keys = self.array("keys")
 
     def array(self, name: str) -> NDArray[Any]:
         return from_bytes(self.report.stored.arrays.values_list("content", flat=True).get(name=name))
 
-    def preference(self, metric: str) -> Ints:
-        if self.chosen.get("ties") != "calibrated":
+    def preference(self, metric: str, view: str) -> Ints:
+        """The metric's verdict on each item under the chosen tie rule, and -1 where it has no score."""
+        if metric not in scored_metrics(self.report.data):
+            return np.full(len(self.keys), -1)
+        if not self.calibrated:
             return self.array(f"preference:{metric}")
-        view = "agreement" if self.chosen.get("view") == "agreement" else "all"
-        return np.asarray(self.array(f"calibrated:{metric}")[verdicts.VIEWS.index(view)])
+        # Net verdicts have no threshold of their own: they come from all judgments.
+        return np.asarray(self.array(f"calibrated:{metric}")[VIEWS.index("all" if view == "net" else view)])
 
     def find(self) -> Found:
-        if self.show in LISTED or "reason" in self.chosen:
+        if not self.of_verdicts:
             return self._find_listed()
-        at = np.flatnonzero(self._in_scope(self.keys))
-        votes = self._votes(at)
-        if "verdict" in self.chosen:
-            votes = votes * (self._as_stored(self.chosen["verdict"], at)[:, None] == np.arange(3))
-        if self.metric:
-            votes = self._against_metric(votes, at)
-        elif self.show in ("against", "matches"):
-            votes = votes * 0
+        votes, preference = self._verdicts(self.view)
+        votes = votes * self.listed_cells().T[preference]
         weight = votes[:, 0] + votes[:, 1] + votes[:, 2]
-        at = at[weight > 0]
-        if self.show == "against" and self.metric:
+        at = self._at[weight > 0]
+        if self.show == "against" and len(at):
             first, second = self.array(f"scores:{self.metric}")[:, at]
             at = at[np.argsort(-np.abs(first - second), kind="stable")]
         return Found(self.keys[at], int(weight.sum()))
+
+    def cross_table(self, view: str) -> Ints:
+        """As [people, metric], under every filter but those that only choose among its cells."""
+        votes, preference = self._verdicts(view)
+        return np.array([np.bincount(preference, column, 3) for column in votes.T], dtype=int)
+
+    def listed_cells(self) -> Mask:
+        """The cells of the cross-table that the list is made of."""
+        people, metric = (
+            np.array([self.chosen.get(name, verdict) == verdict for verdict in VERDICTS])
+            for name in ("verdict", "preference")
+        )
+        cells = np.outer(people, metric)
+        return cells & np.eye(3, dtype=bool) if self.show == "matches" else cells
+
+    def turned(self, keys: Ints) -> Mask:
+        """Where the reader's system 1 is the item's second."""
+        turned = np.zeros(len(keys), bool)
+        for side, other in (("system1", 2), ("system2", 1)):
+            if side in self.chosen:
+                turned |= self.unpack(keys)[other] == self.systems.index(self.chosen[side])
+        return turned
+
+    @cached_property
+    def _at(self) -> Ints:
+        return np.flatnonzero(self._in_scope(self.keys))
 
     def _find_listed(self) -> Found:
         """These arrays have a column a remark: its item, its evaluator and, for a reason, the loser."""
@@ -146,19 +170,27 @@ class Selection:
     def _in_scope(self, keys: Ints) -> Mask:
         segment, first, second = self.unpack(keys)
         keep = segment == self.chosen["segment"] if "segment" in self.chosen else np.ones(len(keys), bool)
-        for side in ("system1", "system2"):
-            if side in self.chosen:
-                index = self.systems.index(self.chosen[side])
-                keep &= (first == index) | (second == index)
-        return np.asarray(keep)
+        named = [self.systems.index(self.chosen[s]) for s in ("system1", "system2") if s in self.chosen]
+        return np.asarray(keep & (np.isin(first, named).astype(int) + np.isin(second, named) == len(named)))
 
     def unpack(self, keys: Ints) -> tuple[Ints, Ints, Ints]:
         segment, cell = np.divmod(keys, max(len(self.systems), 1) ** 2)
         return segment, *np.divmod(cell, max(len(self.systems), 1))
 
-    def _votes(self, at: Ints) -> Ints:
+    def _verdicts(self, view: str) -> tuple[Ints, Ints]:
+        """The people's votes and the metric's verdict on each item in scope, by the reader's sides."""
+        votes, preference = self._votes(self._at, view), self.preference(self.metric, view)[self._at]
+        if self.metric or _needs_metric(self.chosen):
+            votes = votes * (preference >= 0)[:, None]
+        preference = preference.clip(0)
+        if self.show == "against":
+            opposed = (preference != TIED) & (net_verdicts(votes) == 2 - preference)
+            votes = votes * (opposed[:, None] & (2 - preference[:, None] == np.arange(3)))
+        turned = self.turned(self.keys[self._at])
+        return np.where(turned[:, None], votes[:, ::-1], votes), np.where(turned, 2 - preference, preference)
+
+    def _votes(self, at: Ints, view: str) -> Ints:
         votes = judged = self.array("votes")[at]
-        view = self.chosen.get("view", "all")
         votes = np.eye(3, dtype=votes.dtype)[net_verdicts(votes)] if view == "net" else in_view(votes, view)
         if "evaluator" in self.chosen or "other" in self.chosen:
             items, people, given = self.array("judgments")
@@ -175,26 +207,9 @@ class Selection:
             votes = votes * (alike if self.show == "alike" else disputed)
         return np.asarray(votes)
 
-    def _against_metric(self, votes: Ints, at: Ints) -> Ints:
-        preference = self.preference(self.metric)[at]
-        keep = preference >= 0
-        if "preference" in self.chosen:
-            keep &= preference == self._as_stored(self.chosen["preference"], at)
-        if self.show == "against":
-            keep &= (preference != TIED) & (net_verdicts(votes) == 2 - preference)
-            votes = votes * (2 - preference[:, None] == np.arange(3))
-        elif self.show == "matches":
-            votes = votes * (preference[:, None] == np.arange(3))
-        return np.asarray(votes * keep[:, None])
 
-    def _as_stored(self, side: str, at: Ints) -> Ints:
-        """The verdict that means this side for each item, since the reader's system 1 may be its second."""
-        _, first, second = self.unpack(self.keys[at])
-        turned = np.zeros(len(at), bool)
-        for name, stored_as_other in (("system1", second), ("system2", first)):
-            if name in self.chosen:
-                turned |= stored_as_other == self.systems.index(self.chosen[name])
-        return np.where(turned, 2 - VERDICTS.index(side), VERDICTS.index(side))
+def _needs_metric(filters: Mapping[str, Any]) -> bool:
+    return filters.get("show") in ("against", "matches") or bool(filters.get("preference"))
 
 
 def _has_any(votes: Ints) -> Mask:

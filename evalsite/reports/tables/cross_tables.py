@@ -5,30 +5,27 @@ from itertools import product
 from typing import Any
 
 from ..report import Report
-from ..wording.phrases import Data, label
+from ..wording.phrases import Data
 from .coincidence import scored_metrics
 from .systems import PAIR, VERDICTS, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table
 
-CALIBRATED = (
-    "A metric calls a tie when two scores are within its own threshold, which is fitted for each view on "
-    "other segments than those it is applied to."
-)
-
 
 def overall(report: Report) -> Table:
-    table = _cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
+    table = empty_cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
     return _for_each_metric(report, table, "coincidence")
 
 
 def calibrated(report: Report) -> Table:
-    table = _cross_table("cross-tables-calibrated", "Cross-tables with calibrated ties", [Column("Metric")])
-    table.explanation += f" {CALIBRATED}"
+    table = empty_cross_table(
+        "cross-tables-calibrated", "Cross-tables with calibrated ties", [Column("Metric")]
+    )
+    table.explanation += f" {tie_rule(report, calibrated=True)}"
     return _for_each_metric(report, table, "calibrated", ties="calibrated")
 
 
 def by_pair(report: Report) -> Table:
-    table = _cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
+    table = empty_cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
     metrics = scored_metrics(report.data)
     pairs = [pair for pair in report.data["pairs"] if pair["coincidence"]]
 
@@ -39,16 +36,13 @@ def by_pair(report: Report) -> Table:
     return replace(table, rows=LazyRows(row, list(product(pairs, metrics, range(3)))))
 
 
-def one_cross_table(report: Report, key: str, pair: Data | None) -> Table:
-    """For a sentences page."""
-    title = f"{label(report.data, key)} against the people"
-    table = _cross_table("cross-table", title, [])
-    figures = pair["coincidence"][key] if pair else report.data["metrics"][key]["coincidence"]
-    for verdict in range(3):
-        table.add(
-            *_cross_row(report, figures, {**(pair_query(pair) if pair else {}), "metric": key}, verdict)
-        )
-    return table
+def tie_rule(report: Report, calibrated: bool) -> str:
+    within = (
+        "its own threshold, which is calibrated for each view on other segments than those it is applied to"
+        if calibrated
+        else f"{report.options.percent}% of each other"
+    )
+    return f"A metric calls a tie when two scores are within {within}."
 
 
 def _for_each_metric(report: Report, table: Table, figures: str, **query: str) -> Table:
@@ -59,10 +53,10 @@ def _for_each_metric(report: Report, table: Table, figures: str, **query: str) -
     return table
 
 
-def _cross_table(key: str, title: str, labels: list[Column]) -> Table:
+def empty_cross_table(key: str, title: str, labels: list[Column], views: Data = VIEWS) -> Table:
     counts = [
         Column(v, Kind.COUNT, f"Metric prefers ({view})")
-        for view in VIEWS.values()
+        for view in views.values()
         for v in VERDICTS.values()
     ]
     explanation = "The people's verdict against the metric's."

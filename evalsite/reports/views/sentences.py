@@ -1,15 +1,14 @@
 """The page that lists the items behind a count."""
 
-from typing import Any
-
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from ..markup import table_markup
 from ..sentences.cards import make_cards
+from ..sentences.cross_table import cross_table
 from ..sentences.selection import SHOW, Filters, Selection
-from ..tables.cross_tables import one_cross_table
+from ..tables.cross_tables import tie_rule
 from .pages import still_computing
 from .scope import Scope, scoped
 
@@ -25,6 +24,7 @@ def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
     selection = Selection(report, filters.chosen())
     found = selection.find()
     page = Paginator(range(len(found.keys)), PER_PAGE).get_page(request.GET.get("page"))
+    table = cross_table(selection)
     context = {
         "scope": scope,
         "report": report,
@@ -36,7 +36,9 @@ def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
         "unit": _unit(selection),
         "page": page,
         "cards": make_cards(selection, found.keys[list(page)]),
-        **_cross_table(selection),
+        "tie_rule": tie_rule(report, selection.calibrated),
+        "cross_table": table,
+        "cross_markup": table and table_markup(table),
     }
     return render(request, "reports/sentences.html", context)
 
@@ -51,13 +53,3 @@ def _unit(selection: Selection) -> str:
         if by_item
         else {"comments": "comment", "skips": "skip", "repeats": "repeat"}.get(selection.show, "judgment")
     )
-
-
-def _cross_table(selection: Selection) -> dict[str, Any]:
-    names = {selection.chosen[side] for side in ("system1", "system2") if side in selection.chosen}
-    judged = (pair for pair in selection.report.data["pairs"] if pair["coincidence"])
-    pair = next((pair for pair in judged if {pair["system1"], pair["system2"]} == names), None)
-    if not selection.metric or (names and not pair):
-        return {}
-    table = one_cross_table(selection.report, selection.metric, pair)
-    return {"cross_table": table, "cross_markup": table_markup(table), "pair": pair}
