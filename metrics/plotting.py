@@ -8,6 +8,11 @@ import warnings
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from .fonts import families_for, font_file
 
 # Draw in these colours, which are the light theme's tokens; `render` swaps them for the dark theme.
 TEXT, MUTED, LINE, SURFACE = "#1b2330", "#566174", "#dde2ea", "#ffffff"
@@ -37,7 +42,6 @@ mpl.rcParams.update(
         "font.size": 9,
         "grid.color": LINE,
         "legend.frameon": False,
-        "pdf.fonttype": 42,
         "svg.fonttype": "none",  # the browser sets the text, so that any script shows
         "svg.hashsalt": "evalsite",
         "text.color": TEXT,
@@ -54,12 +58,26 @@ def new_figure(width: float = 7, height: float = 3.5) -> Figure:
     return Figure(figsize=(width, height), layout="constrained")
 
 
+def text_width(text: str, size: float) -> float:
+    """In points."""
+    with _rendering:
+        font = FontProperties(family=families_for(text, "sans-serif"), size=size)
+        return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
+
+
 def render(figure: Figure, kind: str = "svg", dark: bool = False) -> bytes:
     """The figure as "svg" or "pdf", on a clear background. The SVG needs no inline style."""
     buffer = io.BytesIO()
     undated = {"Date": None} if kind == "svg" else {"CreationDate": None}
     with _rendering:
-        figure.savefig(buffer, format=kind, transparent=True, metadata=undated)
+        texts = figure.findobj(Text)
+        families = families_for("".join(text.get_text() for text in texts), "sans-serif")
+        for text in texts:
+            text.set_fontfamily(families)
+        # Publishers prefer Type 42, but it cannot hold the outlines of an .otf font.
+        font_type = 3 if any(font_file(family).endswith(".otf") for family in families) else 42
+        with mpl.rc_context({"pdf.fonttype": font_type}):
+            figure.savefig(buffer, format=kind, transparent=True, metadata=undated)
     if kind != "svg":
         return buffer.getvalue()
     svg = re.sub(r"<style.*?</style>", "", buffer.getvalue().decode(), flags=re.DOTALL)

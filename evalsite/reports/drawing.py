@@ -1,6 +1,7 @@
 """The report's charts, in matplotlib."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,18 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from metrics import plotting
-from metrics.plotting import FIRST, MUTED, SECOND, TIE, new_figure
+from metrics.plotting import FIRST, MUTED, SECOND, SURFACE, TEXT, TIE, new_figure
 
 from .tables.coincidence import scored_metrics
 from .tables.systems import VIEWS
+from .tables.table import printable
 from .wording.phrases import Data
 
 MOST_BARS = 200
-# Among more dots, error bars would be taken for the lines that lead to their names.
+# Among more dots, error bars would be taken for the lines that lead to their numbers.
 MOST_WITH_ERROR_BARS = 8
-# Where a label may stand, in points from its dot: beside it first, then further and further off.
-LABEL_SPOTS = [(side, rise) for rise in (0, 7, -7, 14, -14, 22, -22, 30, -30, 40, -40) for side in (6, -6)]
-LABEL_SIZE = 7.5
+# In points: the size and indent of a name in a scatter plot's key, and the width of a numbered disc.
+NAME_SIZE, KEY_INDENT, DISC = 7.5, 22, 11
 
 
 def ranking(data: Data) -> Figure:
@@ -76,13 +77,19 @@ def scatter(data: Data, key: str) -> Figure:
         r for r in data["ranking"] if r["expected_wins"] is not None and scores[r["system"]][key] is not None
     ]
     x, y = [scores[row["system"]][key] for row in rows], [row["expected_wins"] for row in rows]
-    figure = Figure(figsize=(5.4, 3.9))
-    axes = figure.add_axes((0.125, 0.125, 0.86, 0.79))
+    names = [_short(row["system"], 24) for row in rows]
+    # In points, since which discs would collide depends on the size of the plot.
+    key_width = (
+        KEY_INDENT + 4 + 1.05 * max((plotting.text_width(name, NAME_SIZE) for name in names), default=0)
+    )
+    width, height = max(389, 259 + key_width), max(281, 60 + DISC * len(rows))
+    figure = Figure(figsize=(width / 72, height / 72))
+    axes = figure.add_axes((48 / width, 35 / height, 1 - (48 + key_width) / width, 1 - 60 / height))
     for at, row in zip(x, rows, strict=True):
         if row["expected_wins_interval"] and len(rows) <= MOST_WITH_ERROR_BARS:
             axes.plot([at, at], row["expected_wins_interval"], color=TIE, linewidth=0.8)
-    axes.plot(x, y, "o", color=FIRST, markersize=5)
-    axes.margins(0.16, 0.08)
+    axes.update_datalim(np.column_stack([x, y]))
+    axes.margins(0.08)
     if not metric["higher_is_better"]:
         axes.invert_xaxis()
     spearman = "" if metric["spearman"] is None else f": Spearman {metric['spearman']:z.2f}"
@@ -92,7 +99,7 @@ def scatter(data: Data, key: str) -> Figure:
         ylabel="Expected wins by the people",
     )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _label_points(axes, x, y, [_short(row["system"], 24) for row in rows])
+    _plot_numbered(axes, np.column_stack([x, y]), names)
     return figure
 
 
@@ -127,48 +134,54 @@ def curve(data: Data) -> Figure:
     return figure
 
 
-def _label_points(axes: Axes, x: list[float], y: list[float], names: list[str]) -> None:
-    """Put each name on the nearest spot where it covers least of the dots and the other names."""
+def _plot_numbered(axes: Axes, points: np.ndarray, names: list[str]) -> None:
+    """A name among the dots can be taken for a neighbour's. So each dot is a number, with a key beside."""
     axes.autoscale_view()
-    to_points = 72 / axes.figure.dpi
-    dots = axes.transData.transform(np.column_stack([x, y])) * to_points
-    frame = np.array(axes.bbox.extents) * to_points
-    taken = np.hstack([dots - 4, dots + 4])
-    for index in np.argsort([-len(name) for name in names], kind="stable"):
-        width, spots = len(names[index]) * LABEL_SIZE * 0.58, np.array(LABEL_SPOTS)
-        left, middle = (dots[index] + spots).T
-        left -= width * (spots[:, 0] < 0)
-        boxes = np.column_stack([left, middle - 4.5, left + width, middle + 4.5])
-        outside = width * 9 - _overlap(boxes, frame[None])
-        best = int((_overlap(boxes, taken) + 3 * outside + np.abs(spots[:, 1]) / 10).argmin())
-        taken = np.vstack([taken, boxes[best]])
-        side, rise = LABEL_SPOTS[best]
-        leader = {
-            "arrowstyle": "-",
-            "color": MUTED,
-            "linewidth": 0.5,
-            "relpos": (side < 0, 0.5),
-            "shrinkA": 0,
-        }
-        axes.annotate(
-            names[index],
-            (x[index], y[index]),
-            (side, rise),
-            textcoords="offset points",
-            ha="left" if side > 0 else "right",
-            va="center",
-            fontsize=LABEL_SIZE,
-            arrowprops=leader if abs(rise) > 7 else None,
+    size = np.array(axes.bbox.size) * 72 / axes.figure.dpi
+    dots = axes.transLimits.transform(points) * size
+    spots = _place_numbers(dots, size)
+    moved = (dots != spots).any(axis=1)
+
+    def plot(places: np.ndarray, style: str, **options: Any) -> None:
+        axes.plot(*(places / size).T, style, color=FIRST, transform=axes.transAxes, clip_on=False, **options)
+
+    def write(place: np.ndarray, text: str, **options: Any) -> None:
+        x, y = place / size
+        axes.text(x, y, text, transform=axes.transAxes, va="center_baseline", **options)
+
+    plot(dots[~moved], "o", markersize=DISC, markeredgewidth=0)
+    plot(dots[moved], "o", markersize=4, markeredgewidth=0)
+    for at, (name, dot, spot) in enumerate(zip(names, dots, spots, strict=True)):
+        if moved[at]:
+            short_of_it = spot + (dot - spot) * DISC / 2 / np.hypot(*(dot - spot))
+            plot(np.array([dot, short_of_it]), "-", linewidth=0.7)
+        write(spot, str(at + 1), ha="center", color=TEXT if moved[at] else SURFACE, size=7 if at < 99 else 5)
+        line = size[1] - (at + 0.5) * DISC
+        write(
+            np.array([size[0] + KEY_INDENT - 4, line]), str(at + 1), ha="right", color=MUTED, size=NAME_SIZE
         )
+        write(np.array([size[0] + KEY_INDENT, line]), name, size=NAME_SIZE)
 
 
-def _overlap(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The area that each box shares with all the others."""
-    sides = np.minimum(boxes[:, None, 2:], others[:, 2:]) - np.maximum(boxes[:, None, :2], others[:, :2])
-    return np.asarray(sides.clip(0).prod(axis=2).sum(axis=1))
+def _place_numbers(dots: np.ndarray, size: np.ndarray) -> np.ndarray:
+    """Each on its dot or, where discs would collide, on the nearest free spot that a clear line reaches."""
+    points, (width, height) = dots @ [1, 1j], size
+    gaps = abs(points[:, None] - points) + DISC * np.eye(len(points))
+    crowded = np.flatnonzero((gaps < 0.85 * DISC).any(axis=1))
+    steps = np.outer(DISC * np.arange(1.2, 8, 0.4), np.exp(2j * np.pi * np.arange(24) / 24)).ravel()
+    spots = points.copy()
+    for at in crowded:
+        others = np.delete([points, spots], at, axis=1).ravel() - points[at]
+        # Turned so that the line to each spot runs along the real axis.
+        seen = others * (abs(steps) / steps)[:, None]
+        crosses = (seen.real > 0) & (seen.real < abs(steps)[:, None]) & (abs(seen.imag) < DISC / 2)
+        covers = abs(steps[:, None] - others) < DISC + 1
+        near = points[at] + steps
+        outside = np.min([near.real, width - near.real, near.imag, height - near.imag], axis=0) < DISC / 2
+        spots[at] = near[np.lexsort([crosses.sum(axis=1), covers.sum(axis=1), outside])[0]]
+    return np.column_stack([spots.real, spots.imag])
 
 
 def _short(name: str, longest: int = 34) -> str:
-    name = "".join(character if character.isprintable() else " " for character in name)
-    half = longest // 2
+    name, half = printable(name), longest // 2
     return name if len(name) <= longest else f"{name[:half]}…{name[1 - half :]}"

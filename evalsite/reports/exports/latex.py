@@ -1,13 +1,17 @@
-"""Tables that need only booktabs, and that pdfLaTeX compiles whatever the names in them."""
+"""Tables that need only booktabs, and that every LaTeX engine prints whatever the names in them."""
 
+import string
+import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from itertools import zip_longest
+
+import regex
 
 from ..outline import sections
 from ..report import Report
-from ..tables.table import Cell, Kind, Table
+from ..tables.table import Cell, Kind, Table, printable
 
 ROWS_PER_PAGE = 50
 # The characters that fit a line in \footnotesize, and in \scriptsize.
@@ -51,11 +55,28 @@ ACCENTS = dict(
         strict=True,
     )
 )
+SYMBOLS |= {
+    accented: f"\\{name}{{{letter}}}"
+    for letter in string.ascii_letters
+    for mark, name in ACCENTS.items()
+    if len(accented := unicodedata.normalize("NFC", letter + mark)) == 1
+}
+# `printable` leaves no NUL, so it can stand for a place to break.
+ESCAPES = str.maketrans(SYMBOLS | {"\0": r"\allowbreak{}"})
+OVERLONG = regex.compile(rf"[^ |]{{{LONGEST_UNBROKEN + 1},}}")
+# A letter that LaTeX's own fonts lack, with its marks and the letters that they join to it.
+FOREIGN = rf"[^\x00-\x7f{regex.escape(''.join(SYMBOLS))}]"
+LETTER = rf"(?:{FOREIGN}|[A-Za-z](?=\p{{M}}))(?:[\p{{M}}\u200c\u200d]|(?<=\p{{ccc=Virama}}){FOREIGN})*"
+LEFTWARD = r"(?:[\p{bc=R}\p{bc=AL}][\p{M}\u200c\u200d]*)"
+# What is drawn in one piece: a word or, since LaTeX would reverse their order, a line of right-to-left words.
+PHRASE = regex.compile(
+    rf"({LEFTWARD}(?:{LEFTWARD}|[ \d.,:!?()/،-]){{0,36}}{LEFTWARD}(?!{LEFTWARD})|(?:{LETTER}){{1,16}})"
+)
 
 
 def document(reports: Sequence[Report]) -> str:
-    lines = [r"\documentclass{article}", r"\usepackage[margin=2cm]{geometry}", r"\usepackage{booktabs}"]
-    lines += [r"\begin{document}", r"\sloppy"]
+    preamble = [r"\documentclass{article}", r"\usepackage[margin=2cm]{geometry}", r"\usepackage{booktabs}"]
+    lines = [r"\sloppy"]
     for report in reports:
         lines.append(rf"\section*{{Report: {escape(report.campaign.name)}}}")
         lines += [
@@ -69,23 +90,38 @@ def document(reports: Sequence[Report]) -> str:
         lines += [r"\clearpage", rf"\section*{{{section.title}}}"]
         for part in tables:
             too_long = f"{escape(part.title)} has {len(part.rows):,} rows, and is exported on its own.\n"
-            lines.append(table(part.without_widgets()) if len(part.rows) <= MOST_ROWS else too_long)
-    return "\n".join([*lines, r"\end{document}", ""])
+            lines.append(_floats(part.without_widgets()) if len(part.rows) <= MOST_ROWS else too_long)
+    body = _with_lettering("\n".join(lines))
+    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])
 
 
 def table(source: Table) -> str:
+    return "% Needs \\usepackage{booktabs}.\n" + _with_lettering(_floats(source))
+
+
+def _with_lettering(latex: str) -> str:
+    if not (phrases := dict.fromkeys(regex.findall(r"\\evalsitetext\{(.+?)\}", latex))):
+        return latex
+    from .lettering import definitions  # matplotlib would slow every command's start.
+
+    return "\n".join([*definitions(phrases), latex])
+
+
+def _floats(source: Table) -> str:
     """One float, or several where the table is too long or too wide for a page."""
     pieces = list(_pieces(source))
     caption = escape(
         f"{source.title.rstrip('?')}{'?' if source.title.endswith('?') else '.'} {source.legend()}"
     )
-    lines = [r"% Needs \usepackage{booktabs}."]
+    # A list of tables comes before the outlines that this file brings.
+    entry = f"[{escape(PHRASE.sub('…', source.title))}]" if r"\evalsitetext" in caption else ""
+    lines = []
     for at, piece in enumerate(pieces):
         size = "footnotesize" if sum(_room(piece)) <= ROOMY else "scriptsize"
         lines += [
             r"\begin{table}[htbp]",
             rf"\centering\{size}\setlength{{\tabcolsep}}{{3pt}}",
-            rf"\caption{{{escape(source.title) + ' (continued)' if at else caption}}}\smallskip",
+            rf"\caption{entry}{{{escape(source.title) + ' (continued)' if at else caption}}}\smallskip",
             *_tabular(piece),
             r"\end{table}",
         ]
@@ -95,23 +131,27 @@ def table(source: Table) -> str:
 
 
 def escape(text: str) -> str:
-    pieces = unicodedata.normalize("NFC", text).split("-")
-    return "-".join("".join(map(_escape_character, piece)) or "{}" for piece in pieces) if text else ""
+    if text.isascii():
+        return _escape_plain(printable(text))
+    pieces = PHRASE.split(regex.sub(" +", " ", printable(unicodedata.normalize("NFC", text))))
+    latex = _escape_plain(pieces[0])
+    for phrase, after, following in zip_longest(pieces[1::2], pieces[2::2], pieces[3::2], fillvalue=""):
+        latex += rf"\evalsitetext{{{phrase}}}{_escape_plain(after)}"
+        if (
+            following
+            and not after.strip(" .,:!?")
+            and all(regex.match(LEFTWARD, p) for p in (phrase, following))
+        ):
+            latex += r"\hfil\break{}"
+        elif following and not after:
+            latex += r"\allowbreak{}"
+    return latex
 
 
-@cache
-def _escape_character(character: str) -> str:
-    if character in SYMBOLS:
-        return SYMBOLS[character]
-    if character.isspace() or not character.isprintable():
-        return " "
-    if character.isascii():
-        return character
-    letter, *marks = list(unicodedata.normalize("NFD", character))
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
-        return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
-    # XeLaTeX and LuaLaTeX take any character. pdfLaTeX would stop, so it prints the code point.
-    return rf"\ifdefined\Umathchar {character}\else{{[U+{ord(character):04X}]}}\fi{{}}"
+def _escape_plain(text: str) -> str:
+    # A word that is longer than its column would run into the next.
+    text = OVERLONG.sub(lambda word: "\0".join(textwrap.wrap(word[0], 10)), text)
+    return "-".join(piece.translate(ESCAPES) or "{}" for piece in text.split("-")) if text else ""
 
 
 def _pieces(source: Table) -> Iterator[Table]:
@@ -143,8 +183,8 @@ def _widths(source: Table) -> list[int]:
 
 
 def _length(text: str) -> int:
-    """As pdfLaTeX prints it, where a character that it has no font for is as wide as ten digits."""
-    return len(text) + (0 if text.isascii() else 9 * escape(text).count(r"\Umathchar"))
+    """In the width of a digit, of which a Chinese character takes two."""
+    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text if not c.isascii())
 
 
 def _tabular(piece: Table) -> Iterator[str]:

@@ -143,6 +143,11 @@ def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
     return fine[kind] if 0 < max(scores, default=0) < 2 else kind
 
 
+def printable(text: str) -> str:
+    """With a space for each control character. The two joiners are part of Persian and Indic spelling."""
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+
+
 def share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 

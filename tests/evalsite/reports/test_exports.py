@@ -12,6 +12,7 @@ from python_calamine import CalamineWorkbook
 
 from assessments.errors import InputError
 from evalsite.reports.exports import export
+from evalsite.reports.exports.latex import escape
 from evalsite.reports.outline import all_charts, all_tables
 from evalsite.reports.store import current_report
 
@@ -26,6 +27,9 @@ NAMES = (
     "<script>alert(1)</script>\x1b[2J",
     "w" * 200,
 )
+
+
+SCRIPTS = ("百度翻译", "みらい翻訳", "Яндекс", "Μετάφραση", "نظام الترجمة", "हिन्दी", "ระบบแปล", "파파고")
 
 
 @pytest.fixture
@@ -46,15 +50,41 @@ def compile_latex(source, folder):
     return done.stdout
 
 
-def test_names_printed_as_code_points_push_no_table_off_the_page(tmp_path):
-    reports = [current_report(make_study(names=("百度翻译", "有道翻译", "腾讯翻译")))]
-    log = compile_latex(export(reports, "latex").decode(), tmp_path)
-    margin = 56
-    assert [excess for excess in re.findall(r"([0-9.]+)pt too wide", log) if float(excess) > margin] == []
+def read_pdf(file):
+    """Its text. Poppler complains of a font that is embedded wrongly."""
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext on the PATH")
+    done = subprocess.run(["pdftotext", file, "-"], capture_output=True, text=True, check=True)
+    assert done.stderr == ""
+    return done.stdout
+
+
+def test_names_in_any_script_print_in_latex_and_in_charts(tmp_path):
+    judgments = noisy_judgments(SCRIPTS, size=3)
+    reports = [current_report(make_study(names=SCRIPTS, judgments=judgments, name="研究"))]
+    latex = export(reports, "latex").decode()
+    assert "LastResort" not in latex
+    log = compile_latex(latex, tmp_path)
+    assert [excess for excess in re.findall(r"([0-9.]+)pt too wide", log) if float(excess) > 10] == []
+    printed = read_pdf(tmp_path / "report.pdf")
+    # Poppler turns right-to-left text round.
+    assert [name for name in SCRIPTS if name not in printed and name[::-1] not in printed] == []
+
+    for key in ("verdicts-chart", "scatter-bleu"):
+        (tmp_path / "chart.pdf").write_bytes(chart := export(reports, "pdf", key))
+        assert b"LastResort" not in chart
+        assert "百度翻译" in read_pdf(tmp_path / "chart.pdf")
+
+
+def test_right_to_left_words_keep_their_order_and_no_script_lets_a_command_through():
+    assert escape("نظام 2 الترجمة v2") == r"\evalsitetext{نظام 2 الترجمة} v2"
+    assert escape("می\u200cشود") == "\\evalsitetext{می\u200cشود}"
+    assert escape("\u0d4e}\u0301%") == "\\evalsitetext{\u0d4e}\\}\\evalsitetext{\u0301}\\%"
 
 
 def test_the_whole_report_compiles_whatever_the_names(awkward, tmp_path):
-    compile_latex(export(awkward, "latex").decode(), tmp_path)
+    log = compile_latex(export(awkward, "latex").decode(), tmp_path)
+    assert not re.search(r"too wide.*\n.*w{20}", log)
 
 
 def test_each_table_compiles_with_booktabs_alone(awkward, tmp_path):
@@ -95,7 +125,6 @@ def test_the_html_file_stands_alone(awkward):
     assert "<script>alert(1)</script>" in page.text_content()
 
 
-@pytest.mark.filterwarnings("ignore:Glyph")
 def test_each_kind_of_chart_comes_as_svg_and_pdf(awkward):
     for chart in {chart.kind: chart for chart in all_charts(awkward)}.values():
         texts = "".join(etree.fromstring(export(awkward, "svg", chart.key)).itertext())
