@@ -68,7 +68,9 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
 
 def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
     at, turned = find(keys, selection.keys), selection.turned(keys)
-    for key, metric in scored_metrics(selection.report.data).items():
+    metrics = scored_metrics(selection.report.data)
+    selection.fetch(*(f"{kind}:{key}" for key in metrics for kind in ("scores", selection.tie_array)))
+    for key, metric in metrics.items():
         scores, preferences = (
             selection.array(f"scores:{key}")[:, at],
             selection.preference(key, selection.view)[at],

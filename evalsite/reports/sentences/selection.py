@@ -103,20 +103,29 @@ class Selection:
         self.metric = chosen.get("metric", "")
         self.view = chosen.get("view", "all")
         self.calibrated = chosen.get("ties") == "calibrated"
+        self.tie_array = "calibrated" if self.calibrated else "preference"
         self.of_verdicts = self.show not in LISTED and "reason" not in chosen
+        self._packed: dict[str, bytes] = {}
+        self._by_view: dict[str, tuple[Ints, Ints]] = {}
         self.keys = self.array("keys")
 
     def array(self, name: str) -> NDArray[Any]:
-        return from_bytes(self.report.stored.arrays.values_list("content", flat=True).get(name=name))
+        if name not in self._packed:
+            self.fetch(name)
+        return from_bytes(self._packed[name])
+
+    def fetch(self, *names: str) -> None:
+        """Reads stored arrays in one query."""
+        wanted = self.report.stored.arrays.filter(name__in=set(names) - self._packed.keys())
+        self._packed.update(wanted.values_list("name", "content"))
 
     def preference(self, metric: str, view: str) -> Ints:
         """The metric's verdict on each item under the chosen tie rule, and -1 where it has no score."""
         if metric not in scored_metrics(self.report.data):
             return np.full(len(self.keys), -1)
-        if not self.calibrated:
-            return self.array(f"preference:{metric}")
+        stored = self.array(f"{self.tie_array}:{metric}")
         # Net verdicts have no threshold of their own: they come from all judgments.
-        return np.asarray(self.array(f"calibrated:{metric}")[VIEWS.index("all" if view == "net" else view)])
+        return stored[VIEWS.index("all" if view == "net" else view)] if self.calibrated else stored
 
     def find(self) -> Found:
         if not self.of_verdicts:
@@ -178,6 +187,11 @@ class Selection:
         return segment, *np.divmod(cell, max(len(self.systems), 1))
 
     def _verdicts(self, view: str) -> tuple[Ints, Ints]:
+        if view not in self._by_view:
+            self._by_view[view] = self._select_verdicts(view)
+        return self._by_view[view]
+
+    def _select_verdicts(self, view: str) -> tuple[Ints, Ints]:
         """The people's votes and the metric's verdict on each item in scope, by the reader's sides."""
         votes, preference = self._votes(self._at, view), self.preference(self.metric, view)[self._at]
         if self.metric or _needs_metric(self.chosen):
