@@ -105,7 +105,7 @@ class Selection:
         self.calibrated = chosen.get("ties") == "calibrated"
         self.tie_array = "calibrated" if self.calibrated else "preference"
         self.of_verdicts = self.show not in LISTED and "reason" not in chosen
-        self._packed: dict[str, bytes] = {}
+        self._packed: dict[str, bytes | memoryview] = {}
         self._by_view: dict[str, tuple[Ints, Ints]] = {}
         self.keys = self.array("keys")
 
