@@ -38,7 +38,7 @@ class Race:
 
     @classmethod
     def of(cls, campaign: Campaign, standing: Standing) -> "Race":
-        names = dict(campaign.systems.order_by("pk").values_list("pk", "name"))
+        names = dict(campaign.systems.values_list("pk", "name"))
         ids = list(names)
         rows = [row for row in standing.counts if row[0] in names and row[1] in names]
         tally = _tally(ids, rows)

@@ -43,7 +43,7 @@ def widen(campaign: Campaign, systems: Iterable[Translation], sample_size: int |
 
 def pairs(campaign: Campaign) -> list[tuple[int, int]]:
     """The ids of the systems to compare, the lower first."""
-    everyone = combinations(campaign.systems.order_by("pk").values_list("pk", flat=True), 2)
+    everyone = combinations(campaign.systems.values_list("pk", flat=True), 2)
     return [pair for pair in everyone if campaign.baseline_id in (None, *pair)]
 
 

@@ -106,7 +106,7 @@ def stored_corpus(test_set: TestSet) -> Corpus:
     corpus = Corpus(source, documents=documents, ids=ids)
     corpus.source_language, corpus.target_language = test_set.source_language, test_set.target_language
     step = sample_step(len(source))
-    for translation in test_set.translations.order_by("pk"):
+    for translation in test_set.translations.all():
         lines = translation.lines.order_by("number")
         sampled = lines.filter(number__in=range(1, len(source) + 1, step)) if step > 1 else lines
         text = Text(translation.name, list(sampled.values_list("text", flat=True)))

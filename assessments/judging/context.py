@@ -38,6 +38,4 @@ def _systems(campaign: Campaign, pair: Pair) -> list[int]:
     if pair.item_id:
         return list(Item.objects.values_list("system1", "system2").get(pk=pair.item_id))
     # A check borrows two systems' context, so that it looks like any other pair.
-    return random.Random(pair.key).sample(
-        list(campaign.systems.order_by("pk").values_list("pk", flat=True)), 2
-    )
+    return random.Random(pair.key).sample(list(campaign.systems.values_list("pk", flat=True)), 2)

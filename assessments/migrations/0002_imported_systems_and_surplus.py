@@ -7,6 +7,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterModelOptions(name="translation", options={"ordering": ["pk"]}),
         migrations.AddField(
             model_name="campaign",
             name="imported_systems",

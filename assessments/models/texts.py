@@ -91,6 +91,7 @@ class Translation(models.Model):
     including_unready: ClassVar[models.Manager[Self]] = models.Manager()
 
     class Meta:
+        ordering = ["pk"]
         constraints = [
             models.UniqueConstraint(
                 fields=["test_set", "name"], condition=Q(ready=True), name="translation_name"

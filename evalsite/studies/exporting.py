@@ -40,7 +40,7 @@ def export_study(test_set: TestSet, campaigns: QuerySet[Campaign]) -> Iterator[b
                 f"The items of '{campaign}' are not all prepared. Export the study when they are."
             )
     plan = Plan(test_set)
-    translations = list(test_set.translations.order_by("pk"))
+    translations = list(test_set.translations.all())
     if plan.tagger:
         # The tags that the scores came from travel, so that the other site needs no tagger.
         for text in translations:
@@ -103,7 +103,7 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
 def _description(campaign: Campaign) -> Row:
     return {
         "name": campaign.name,
-        "systems": list(campaign.systems.order_by("pk").values_list("name", flat=True)),
+        "systems": list(campaign.systems.values_list("name", flat=True)),
         "baseline": campaign.baseline and campaign.baseline.name,
         "sample": campaign.sample(),
         "stopped": Standing.objects.filter(campaign=campaign, stopped=True).exists(),

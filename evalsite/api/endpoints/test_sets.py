@@ -108,7 +108,7 @@ def list_segments(request: Request, pk: int, system: list[str] | None = None, **
     """List its segments with their translations."""
     test_set = visible(request, pk)
     found = page(request, test_set.segments.all(), by="number", **query)
-    chosen = test_set.translations.order_by("pk")
+    chosen = test_set.translations.all()
     if system:
         chosen = test_set.references | chosen.filter(pk__in=ids_of(system, test_set.systems, "system"))
     texts = {text.pk: text for text in chosen}
