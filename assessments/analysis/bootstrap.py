@@ -106,6 +106,13 @@ def widening(size: float) -> float:
     return float(t_over_z * np.sqrt(size / (size - 1)))
 
 
+def rounding(values: ArrayLike) -> float:
+    """The largest difference among such values that is only rounding, whatever their scale."""
+    known = np.asarray(values, dtype=float)
+    known = known[~np.isnan(known)]
+    return float(1e-11 * np.ptp(known) + 1e-13 * np.abs(known).max()) if known.size else 0
+
+
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """`part / whole`, and NaN where the whole is nothing."""
     return np.asarray(part / np.where(np.equal(whole, 0), np.nan, whole))

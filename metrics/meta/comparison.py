@@ -6,7 +6,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from assessments.analysis.bootstrap import ALPHA, Bootstrap, widening
+from assessments.analysis.bootstrap import ALPHA, Interval, interval, p_value, widening
 from assessments.analysis.verdicts import Floats
 
 
@@ -24,36 +24,55 @@ class Comparison(TypedDict):
     order: list[str]
     values: dict[str, float]
     as_good: list[str]
+    interval: Interval  # of the best one's value
+    leads_in: float  # the share of resamples in which none beats it
+    baseline: float
+    above_baseline: list[str]
     differences: list[Difference]
 
 
-def compare(draws: Mapping[str, Floats], bootstrap: Bootstrap) -> Comparison | None:
-    """Compare every two metrics on the same resamples. `as_good` starts with the best one."""
+def compare(draws: Mapping[str, Floats], size: float, baseline: Floats | None = None) -> Comparison | None:
+    """Compare every two metrics on the same resamples. `as_good` starts with the best one.
+
+    The draws are shares, with the `baseline` that knowing nothing would get, or else correlations.
+    """
     values = {key: float(d[0]) for key, d in draws.items() if not np.isnan(d[0])}
     if not values:
         return None
     order = sorted(values, key=lambda key: -round(values[key], 12))
     gaps = {(a, b): draws[a] - draws[b] for a, b in combinations(order, 2)}
-    adjusted = _adjusted_p(list(gaps.values()), bootstrap.size)
+    adjusted = _adjusted_p(list(gaps.values()), size)
     differences: list[Difference] = [
         {
             "metric1": a,
             "metric2": b,
             "difference": float(gap[0]),
-            "interval": bootstrap.interval(gap, -2, 2),
-            "p": (p := bootstrap.p_value(gap)),
+            "interval": interval(gap, size, -2, 2),
+            "p": (p := p_value(gap, size)),
             "p_adjusted": None if p is None else max(p, p_adjusted),
             "significant": p is not None and max(p, p_adjusted) <= ALPHA,
         }
         for ((a, b), gap), p_adjusted in zip(gaps.items(), adjusted, strict=True)
     ]
     beaten = {d["metric2"] for d in differences if d["metric1"] == order[0] and d["significant"]}
+    blind = np.zeros(1) if baseline is None else baseline
+    resampled = np.nan_to_num([draws[key][1:] for key in order], nan=-1)
     return {
         "order": order,
         "values": values,
         "as_good": [key for key in order if key not in beaten],
+        "interval": interval(draws[order[0]], size, -1 if baseline is None else 0),
+        "leads_in": float((resampled[0] >= resampled.max(axis=0) - 1e-12).mean()),
+        "baseline": float(blind[0]),
+        "above_baseline": [key for key in order if _is_positive(draws[key] - blind, size, len(order))],
         "differences": differences,
     }
+
+
+def _is_positive(lead: Floats, size: float, tried: int) -> bool:
+    """One-sided, with Bonferroni's correction, since the best of several is picked after the fact."""
+    p = p_value(lead, size)
+    return bool(lead[0] > 0 and p is not None and p / 2 * tried <= ALPHA)
 
 
 def _adjusted_p(gaps: list[Floats], size: float) -> list[float]:

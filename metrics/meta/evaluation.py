@@ -11,7 +11,7 @@ from assessments.analysis.ranking import Tournament
 from assessments.analysis.units import FEWEST_UNITS, NO_DOCUMENT, Units
 from assessments.analysis.verdicts import Floats, Ints, Mask, find
 from metrics.meta.preference import ItemScores
-from metrics.meta.search import BASELINE, find_metric
+from metrics.meta.search import find_metric
 from metrics.meta.sentence_level import SentenceLevel
 from metrics.meta.system_level import SystemLevel, compare_metrics
 from metrics.scoring.table import Scores
@@ -52,6 +52,7 @@ class Evaluation:
         """By metric, for its scores on the `full` set and on the `judged` segments.
 
         The judged units are resampled along with their verdicts, and the others on their own.
+        Only segments on which every scored system has a score take part.
         """
         near, near_units, far, far_units = self._unjudged()
         others = Bootstrap(far_units, len(self.bootstrap.weights) - 1, SEED + 1)
@@ -61,10 +62,16 @@ class Evaluation:
             draws = np.full((2, *self.tournament.expected_wins.shape), np.nan)
             stored = [self.scores.statistics.get((system, key)) for system in self.systems]
             found = {index: statistics for index, statistics in enumerate(stored) if statistics}
-            judged = self.bootstrap.sums_of_each(one.rows[self.judged] for one in found.values())
-            rest = others.sums_of_each(one.rows[far] for one in found.values())
+            known = ~np.isnan([self.scores.segments(self.systems[index], key) for index in found])
+            shared = known.all(axis=0)
+            rows = [
+                one.rows if (own == shared).all() else one.rows * shared[:, None]
+                for one, own in zip(found.values(), known, strict=True)
+            ]
+            judged = self.bootstrap.sums_of_each(own[self.judged] for own in rows)
+            rest = others.sums_of_each(own[far] for own in rows)
             if len(near):
-                beside = self.bootstrap.sums_of_each((one.rows[near] for one in found.values()), near_units)
+                beside = self.bootstrap.sums_of_each((own[near] for own in rows), near_units)
                 rest = list(map(np.add, rest, beside))
             for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
                 draws[:, :, index] = found[index].score(np.array([on_judged + on_rest, on_judged]))
@@ -137,21 +144,12 @@ class Evaluation:
         }
 
     def compare_metrics(self) -> dict[str, Any]:
-        full = {key: levels["full"] for key, levels in self.system_levels.items()}
-        return {
-            "systems": compare_metrics(full, self.bootstrap),
-            "sentences": self.sentences.compare(self.item_scores),
-        }
+        """A few systems often give two metrics the same correlation, and then the sentences decide."""
+        sentences = self.sentences.compare(self.item_scores)
+        order = [*(sentences["calibrated"]["order"] if sentences else []), *self.system_levels]
+        full = {key: self.system_levels[key]["full"] for key in order}
+        return {"systems": compare_metrics(full, self.bootstrap), "sentences": sentences}
 
     def search(self) -> dict[str, Any] | None:
-        """Among the metrics that are no combination and have scored every item that BLEU has."""
-        if BASELINE not in self.item_scores:
-            return None
-        needed = self.item_scores[BASELINE].scored
-        alone = {
-            key: scores
-            for key, scores in self.item_scores.items()
-            if not self.scores.metrics[key].parts and scores.scored[needed].all()
-        }
-        offsets = {key: 0 if self.signs[key] > 0 else 100 for key in alone}
-        return find_metric(self.items, self.bootstrap, self.sentences.margin, alone, offsets)
+        combinations = [key for key, metric in self.scores.metrics.items() if metric.parts]
+        return find_metric(self.items, self.bootstrap, self.item_scores, combinations)

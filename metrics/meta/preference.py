@@ -1,11 +1,12 @@
 """Which translation of an item a metric prefers, and how often the people say the same."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from assessments.analysis.bootstrap import SEED
+from assessments.analysis.bootstrap import SEED, rounding
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Mask
 
@@ -37,18 +38,38 @@ class ItemScores:
     def scored(self) -> Mask:
         return np.asarray(~np.isnan(self.gap))
 
+    @cached_property
+    def rounding(self) -> float:
+        return rounding(np.concatenate([self.first, self.second]))
+
     def preference(self, margin: float) -> Ints:
         """The verdict under a relative margin. It means nothing where the item is not scored."""
-        return self.beyond(margin * np.minimum(np.abs(self.first), np.abs(self.second)))
+        return self._verdicts(margin * np.minimum(np.abs(self.first), np.abs(self.second)) + SLACK)
 
     def beyond(self, threshold: Floats | float) -> Ints:
         """The verdict when gaps up to an absolute threshold are ties."""
-        limit = threshold + SLACK
+        return self._verdicts(threshold + self.rounding)
+
+    def _verdicts(self, limit: Floats | float) -> Ints:
         return np.asarray(np.int8(TIED) + (self.gap > limit) - (self.gap < -limit))
 
     def hits(self, votes: Ints, preference: Ints) -> Ints:
         """How many of each item's votes went to the metric's verdict."""
         return np.asarray(votes.ravel()[np.arange(0, votes.size, 3) + preference] * self.scored)
+
+
+def comparable(metrics: Mapping[str, ItemScores]) -> tuple[dict[str, ItemScores], Mask]:
+    """The metrics to set against each other, and the items that all of them have scored.
+
+    One that would leave under half of the items stays out, so that it cannot spoil the others' comparison.
+    """
+    covered = {key: int(scores.scored.sum()) for key, scores in metrics.items()}
+    common, kept = np.ones(1, dtype=bool), set()
+    for key in sorted(covered, key=lambda key: -covered[key]):
+        if covered[key] and 2 * (both := common & metrics[key].scored).sum() >= max(covered.values()):
+            common = both
+            kept.add(key)
+    return {key: scores for key, scores in metrics.items() if key in kept}, common
 
 
 def segment_folds(units: Units) -> Ints:
@@ -65,7 +86,7 @@ def calibrate(scores: ItemScores, votes: Ints, fold: Ints) -> tuple[Ints, float]
     by_fold = gains.reshape(FOLDS, len(sizes)).cumsum(axis=1)
     overall = by_fold.sum(axis=0)
     # Sizes that differ only by rounding become ties together.
-    can_cut = np.diff(sizes, append=np.inf) > SLACK
+    can_cut = np.diff(sizes, append=np.inf) > scores.rounding
     thresholds = np.append(0.0, sizes[can_cut])
 
     def best(gain: Floats) -> float:

@@ -1,99 +1,94 @@
-"""Find the plain mean of metrics that coincides best with the people, and test it honestly."""
+"""Fit a weighted combination of metrics to the people's verdicts, and test it honestly."""
 
-from collections.abc import Mapping
-from itertools import combinations
-from math import comb
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
+from scipy import special
 
-from assessments.analysis.bootstrap import ALPHA, Bootstrap, ratio
-from assessments.analysis.verdicts import Floats, Items, sum_by
-from metrics.meta.preference import FOLDS, ItemScores, segment_folds
-from metrics.meta.sentence_level import commonest_answer
+from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, p_value, ratio
+from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Items
+from metrics.meta.preference import FOLDS, ItemScores, comparable, segment_folds
 
-BASELINE = "bleu"
-MOST_CANDIDATES = 255
 FEWEST_SEGMENTS = 20
-RUNNERS_UP = 5
+# Keeps metrics that say much the same from getting huge weights of opposite signs.
+PENALTY = 1.0
+MOST_STEPS = 30
 
 
 def find_metric(
-    items: Items,
-    bootstrap: Bootstrap,
-    margin: float,
-    alone: Mapping[str, ItemScores],
-    offsets: Mapping[str, float],
+    items: Items, bootstrap: Bootstrap, metrics: Mapping[str, ItemScores], combinations: Collection[str] = ()
 ) -> dict[str, Any] | None:
-    """None without a second metric beside the baseline, or without enough segments that all have scored.
+    """None without two metrics to combine, or without enough segments with a decisive verdict.
 
-    A metric enters a mean as its score in `alone` plus its offset, which turns -TER into 100 - TER.
-    Each fold is scored by the candidate that did best on the other folds.
+    Each fold is scored with weights from the other folds. `combinations` are rivals, but no parts.
     """
-    if len(alone) < 2:
-        return None
-    votes = items.votes * np.logical_and.reduce([s.scored for s in alone.values()])[:, None]
+    metrics, common = comparable(metrics)
+    votes = items.votes[:, [SYSTEM1, SYSTEM2]] * common[:, None]
     cast = items.by_segment(votes.sum(axis=1))
-    if np.count_nonzero(cast) < FEWEST_SEGMENTS:
+    used = np.flatnonzero(votes.any(axis=1))
+    sides = {key: scores.beyond(0)[used] - 1 for key, scores in metrics.items()}
+    parts = [key for key in metrics if key not in combinations and sides[key].any()]
+    size = bootstrap.units.effective(cast)
+    if len(parts) < 2 or np.count_nonzero(cast) < FEWEST_SEGMENTS or not size:
         return None
 
-    def hits(parts: tuple[str, ...]) -> Floats:
-        scores = alone[parts[0]] if len(parts) == 1 else _mean(parts, alone, offsets)
-        return items.by_segment(scores.hits(votes, scores.preference(margin)))
+    votes, segment = votes[used], items.segment_index[used]
+    gaps = np.column_stack([metrics[key].gap[used] * np.abs(sides[key]) for key in parts])
+    spreads = np.sqrt((gaps**2).mean(axis=0))
+    gaps /= spreads
+    overall = _fit(gaps, votes, np.zeros(len(parts)))
+    fold, held_out = segment_folds(bootstrap.units)[segment], np.zeros(len(used))
+    for own in (fold == each for each in range(FOLDS)):
+        held_out[own] = np.sign(gaps[own] @ _fit(gaps[~own], votes[~own], overall))
 
-    # The baseline comes first and small means before large ones, so that they win a draw.
-    candidates = _subsets([BASELINE, *(key for key in alone if key != BASELINE)])
-    fold = segment_folds(bootstrap.units)
-    by_fold = np.array([sum_by(fold, hits(parts), FOLDS) for parts in candidates])
-    overall = by_fold.sum(axis=1)
-    chosen = (overall[:, None] - by_fold).argmax(axis=0)
-    held_out = sum(hits(candidates[c]) * (fold == f) for f, c in enumerate(chosen))
+    def hits(side: Floats) -> Floats:
+        """Equal scores are a toss of a coin."""
+        return np.bincount(segment, (votes[:, 0] * (1 - side) + votes[:, 1] * (1 + side)) / 2, len(cast))
 
-    sums = bootstrap.sums(np.column_stack([held_out, hits((BASELINE,)), cast]))
-    found, base = ratio(sums[:, :2], sums[:, 2:]).T
-    p = bootstrap.p_value(found - base)
-    best = np.argsort(-overall, kind="stable")[:RUNNERS_UP]
+    sums = bootstrap.sums(np.column_stack([cast, *map(hits, (held_out, *sides.values()))]))
+    found, *singles = ratio(sums[:, 1:], sums[:, :1]).T
+    alone = dict(sorted(zip(metrics, singles, strict=True), key=lambda each: -each[1][0]))
+    best = next(iter(alone))
+    gain, p = found - alone[best], p_value(found - alone[best], size)
     return {
-        "parts": list(candidates[best[0]]),
-        "candidates": len(candidates),
+        "parts": parts,
+        "weights": _in_proportion(overall / spreads),
+        "influence": _in_proportion(overall),
         "folds": FOLDS,
         "total": int(cast.sum()),
         "held_out": float(found[0]),
-        "baseline": BASELINE,
-        "baseline_share": float(base[0]),
-        "commonest_answer": commonest_answer(votes.sum(axis=0)),
-        "gain": float(found[0] - base[0]),
-        "gain_interval": bootstrap.interval(found - base, -1),
+        "alone": {key: float(draws[0]) for key, draws in alone.items()},
+        "baseline": best,
+        "baseline_share": float(alone[best][0]),
+        "gain": float(gain[0]),
+        "gain_interval": interval(gain, size, -1),
         "p": p,
-        "real_gain": bool(best[0] and found[0] > base[0] and p is not None and p <= ALPHA),
-        "best": [
-            {
-                "parts": list(candidates[c]),
-                "share": float(overall[c] / cast.sum()),
-                "folds_won": int((chosen == c).sum()),
-            }
-            for c in best
-        ],
+        "real_gain": bool(gain[0] > 0 and p is not None and p <= ALPHA),
     }
 
 
-def _subsets(keys: list[str]) -> list[tuple[str, ...]]:
-    """Every subset, smallest first. With very many metrics the larger sizes are dropped."""
-    subsets: list[tuple[str, ...]] = []
-    for size in range(1, len(keys) + 1):
-        if size > 2 and len(subsets) + comb(len(keys), size) > MOST_CANDIDATES:
+def _fit(gaps: Floats, votes: Floats, weights: Floats) -> Floats:
+    """A logistic model of the votes by Newton's method. It has no intercept, since sides are arbitrary."""
+    cast = votes.sum(axis=1)
+
+    def loss(weights: Floats) -> float:
+        lead = gaps @ weights
+        return float(cast @ np.logaddexp(0, lead) - votes[:, 1] @ lead + PENALTY * weights @ weights / 2)
+
+    now = loss(weights)
+    for _ in range(MOST_STEPS):
+        chance = special.expit(gaps @ weights)
+        slope = gaps.T @ (cast * chance - votes[:, 1]) + PENALTY * weights
+        curvature = (gaps.T * (cast * chance * (1 - chance))) @ gaps + PENALTY * np.eye(len(weights))
+        step = np.linalg.solve(curvature, slope)
+        if step @ slope < 1e-8:
             break
-        subsets += combinations(keys, size)
-    return subsets
+        while (then := loss(weights - step)) > now:
+            step /= 2
+        weights, now = weights - step, then
+    return weights
 
 
-def _mean(
-    parts: tuple[str, ...], alone: Mapping[str, ItemScores], offsets: Mapping[str, float]
-) -> ItemScores:
-    offset = sum(offsets[key] for key in parts)
-    first = np.full(len(alone[parts[0]].first), offset, dtype=float)
-    second = first.copy()
-    for key in parts:
-        first += alone[key].first
-        second += alone[key].second
-    return ItemScores(first / len(parts), second / len(parts))
+def _in_proportion(weights: Floats) -> list[float]:
+    return [float(each) for each in weights / (np.abs(weights).sum() or 1)]

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, number, ratio
+from assessments.analysis.bootstrap import Bootstrap, interval, number, ratio
 from assessments.analysis.verdicts import TIED, VIEWS, Floats, Ints, Items, sum_by
 from metrics.meta.comparison import compare
-from metrics.meta.preference import ItemScores, calibrate, segment_folds
+from metrics.meta.preference import ItemScores, calibrate, comparable, segment_folds
 
 CURVE_MARGINS = (0, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
 
@@ -56,29 +56,23 @@ class SentenceLevel:
 
     def compare(self, metrics: Mapping[str, ItemScores]) -> dict[str, Any] | None:
         """Coincidence and calibrated accuracy in the All view, on the items that all have scored."""
-        metrics = {key: scores for key, scores in metrics.items() if scores.scored.any()}
+        metrics, common = comparable(metrics)
         if not metrics:
-            return None
-        common = np.logical_and.reduce([scores.scored for scores in metrics.values()])
-        if not common.any():
             return None
         votes = self.items.votes * common[:, None]
         cast = votes.sum(axis=1)
+        size = self.bootstrap.units.effective(self.items.by_segment(cast))
+        ties = self._draws([votes[:, TIED]], cast)[:, 0]
         verdicts = {
             "coincidence": [s.preference(self.margin) for s in metrics.values()],
-            "calibrated": [calibrate(s, votes, self.fold)[0] for s in metrics.values()],
+            "calibrated": [self.calibrated(s, "all")[0] for s in metrics.values()],
         }
         result: dict[str, Any] = {"total": int(cast.sum()), "baseline": commonest_answer(votes.sum(axis=0))}
-        draws = {}
         for measure, preferences in verdicts.items():
             hits = [s.hits(votes, p) for s, p in zip(metrics.values(), preferences, strict=True)]
-            draws[measure] = self._draws(hits, cast).T
-            result[measure] = compare(dict(zip(metrics, draws[measure], strict=True)), self.bootstrap)
-        ties = self._draws([votes[:, TIED]], cast)[:, 0]
-        leads = draws["coincidence"] - np.maximum(ties, (1 - ties) / 2)
-        p = self.bootstrap.p_value(best := leads[leads[:, 0].argmax()])
-        # The best of several was picked after the fact, hence Bonferroni's correction.
-        return result | {"beats_baseline": bool(best[0] > 0 and p is not None and p * len(metrics) <= ALPHA)}
+            draws = dict(zip(metrics, self._draws(hits, cast).T, strict=True))
+            result[measure] = compare(draws, size, np.maximum(ties, (1 - ties) / 2))
+        return result | {"beats_baseline": bool(result["calibrated"]["above_baseline"])}
 
     def _draws(self, hits: list[Ints], cast: Ints) -> Floats:
         by_segment = np.column_stack([self.items.by_segment(column) for column in (cast, *hits)])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from assessments.analysis.bootstrap import Bootstrap, mean_of_known, number, ratio
+from assessments.analysis.bootstrap import Bootstrap, mean_of_known, number, ratio, rounding
 from assessments.analysis.verdicts import Floats
 from metrics.meta.comparison import Comparison, compare
 
@@ -45,18 +45,21 @@ class SystemLevel:
 
 
 def compare_metrics(levels: Mapping[str, SystemLevel], bootstrap: Bootstrap) -> Comparison | None:
-    """Compare by Spearman those metrics that cover the same systems as the widest one."""
+    """Compare by Spearman those metrics that cover the same systems as the widest one.
+
+    Of two with equal correlations, the earlier one leads.
+    """
     widest = max(levels.values(), key=lambda level: level.systems, default=None)
     if widest is None or widest.systems < FEWEST_TO_TRUST:
         return None
     alike = {key: level for key, level in levels.items() if (level.known == widest.known).all()}
-    return compare({key: level.draws["spearman"] for key, level in alike.items()}, bootstrap)
+    return compare({key: level.draws["spearman"] for key, level in alike.items()}, bootstrap.size)
 
 
 def _signs(values: Floats) -> Floats:
     """Which system is ahead, as `[draw, pair]`."""
     first, second = np.triu_indices(values.shape[1], 1)
-    return np.asarray(np.sign((values[:, first] - values[:, second]).round(10)))
+    return np.sign(_beyond_rounding(values[:, first] - values[:, second], values))
 
 
 @cache
@@ -68,7 +71,11 @@ def _sides(systems: int) -> sparse.csr_array:
 
 
 def _centred(values: Floats) -> Floats:
-    return np.asarray((values - mean_of_known(values)[:, None]).round(12))
+    return _beyond_rounding(values - mean_of_known(values)[:, None], values)
+
+
+def _beyond_rounding(gaps: Floats, values: Floats) -> Floats:
+    return np.asarray(gaps * (np.abs(gaps) > rounding(values[0])))
 
 
 def _cosine(x: Floats, y: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from assessments.analysis.agreement import measure_agreement
-from assessments.analysis.bootstrap import ALPHA, RESAMPLES, SEED, Bootstrap
+from assessments.analysis.bootstrap import ALPHA, RESAMPLES, SEED, Bootstrap, rounding
 from assessments.analysis.evaluators import compare_couples, describe_habits
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import PairTest, compare_pairs, holm
@@ -16,6 +16,7 @@ from assessments.models import Campaign
 from metrics.meta import headroom
 from metrics.meta.evaluation import Evaluation
 from metrics.meta.preference import FOLDS
+from metrics.meta.recommendation import recommend
 from metrics.meta.system_level import FEWEST_TO_TRUST
 from metrics.scores import load_scores
 
@@ -56,7 +57,8 @@ def build(campaign: Campaign, options: Options) -> tuple[Figures, dict[str, NDAr
         "metric_search": evaluation.search(),
         "remarks": remarks,
     }
-    figures["contradictions"] = _contradictions(figures)
+    settled = _settled_pairs(figures)
+    figures |= {"contradictions": _contradictions(settled), **_recommendation(figures, settled)}
     return figures, _arrays(study, evaluation, options) | remark_arrays
 
 
@@ -150,35 +152,48 @@ def _evaluators(study: Study) -> Figures:
     }
 
 
-def _contradictions(figures: Figures) -> list[Figures]:
-    """Pairs where people significantly prefer one system and some metric's corpus score the other."""
+def _settled_pairs(figures: Figures) -> list[Figures]:
+    """Each with the metrics' `sides`: 1 for the people's winner, -1 for the loser, 0 for neither."""
     full, found = figures["scores"]["full"], []
+    signs = {key: 1 if metric["higher_is_better"] else -1 for key, metric in figures["metrics"].items()}
+    least = {key: rounding([row[key] for row in full.values()]) for key in signs}
     for pair in figures["pairs"]:
         if not (side := pair["test"] and pair["test"]["winner"]):
             continue
         other = "system2" if side == "system1" else "system1"
-        better, worse = full[pair[side]], full[pair[other]]
         # A pair has headroom exactly when both systems have scores, and of the same segments.
-        against = [
-            key
-            for key, metric in figures["metrics"].items()
+        leads = {
+            key: sign * (full[pair[side]][key] - full[pair[other]][key])
+            for key, sign in signs.items()
             if pair["headroom"]["metrics"][key]["score"] is not None
-            and (worse[key] - better[key]) * (1 if metric["higher_is_better"] else -1) > 1e-9
-        ]
-        if against:
-            found.append(
-                {
-                    "preferred": pair[side],
-                    "other": pair[other],
-                    "wins": pair["all"][side],
-                    "losses": pair["all"][other],
-                    "items_won": pair["test"]["items"][side],
-                    "items_lost": pair["test"]["items"][other],
-                    "p_holm": pair["test"]["p_holm"],
-                    "metrics": against,
-                }
-            )
-    return sorted(found, key=lambda row: row["p_holm"])
+        }
+        found.append(
+            {
+                "preferred": pair[side],
+                "other": pair[other],
+                "wins": pair["all"][side],
+                "losses": pair["all"][other],
+                "items_won": pair["test"]["items"][side],
+                "items_lost": pair["test"]["items"][other],
+                "p_holm": pair["test"]["p_holm"],
+                "sides": {key: (lead > least[key]) - (lead < -least[key]) for key, lead in leads.items()},
+            }
+        )
+    return found
+
+
+def _contradictions(settled: list[Figures]) -> list[Figures]:
+    rows = [row | {"metrics": [key for key, side in row["sides"].items() if side < 0]} for row in settled]
+    return sorted((row for row in rows if row["metrics"]), key=lambda row: row["p_holm"])
+
+
+def _recommendation(figures: Figures, settled: list[Figures]) -> Figures:
+    agreeing = {key: [row["sides"].get(key) == 1 for row in settled] for key in figures["metrics"]}
+    details = recommend(figures["metric_comparison"], agreeing)
+    if any(row["group"] not in (1, None) for row in figures["ranking"]):
+        details["systems"] = None
+    leaders = {use: one["metric"] if one and one["recommended"] else None for use, one in details.items()}
+    return {"recommendation": leaders, "recommendation_details": details}
 
 
 def _arrays(study: Study, evaluation: Evaluation, options: Options) -> dict[str, NDArray[Any]]:

@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from ..report import Report
-from ..wording.phrases import Data, count, label, mean_of
+from ..wording.phrases import Data, count, label
 from .scores import in_order, standing
 from .systems import PAIR, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table, in_points
@@ -70,7 +70,8 @@ def calibrated(report: Report) -> Table:
         "calibrated-accuracy",
         "Calibrated accuracy",
         "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The "
-        "threshold is fitted on other segments than those it is scored on; the one shown is fitted on all.",
+        f"threshold is fitted on other {report.data['settings']['unit']}s than those it is scored on; "
+        "the one shown is fitted on all.",
         [
             Column("Metric"),
             *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
@@ -152,11 +153,22 @@ def search(report: Report) -> Table:
     found = report.data["metric_search"]
     table = Table(
         "metric-search",
-        "The best plain means",
-        "Coincidence on all judgments flatters a mean that was picked for it, so trust only the held-out "
-        "gain above. The last column says in how many rounds of the cross-validation each was chosen.",
-        [Column("Candidate"), Column("Coincidence", Kind.PERCENT), Column("Times chosen", Kind.COUNT)],
+        "The fitted combination against each metric",
+        "How often each picks the people's side, of the verdicts that are not ties; equal scores count half. "
+        "A weight multiplies the metric's own score, or 100 minus it where lower is better. Influence is "
+        "that weight with the scales made equal.",
+        [
+            Column("Metric"),
+            Column("Right", Kind.PERCENT),
+            Column("Weight", Kind.FINE_NUMBER),
+            Column("Influence", Kind.PERCENT),
+        ],
     )
-    for row in found["best"] if found else []:
-        table.add(mean_of(report.data, row["parts"]).removeprefix("the "), row["share"], row["folds_won"])
-    return table
+    if not found:
+        return table
+    offered = zip(found["parts"], found["weights"], found["influence"], strict=True)
+    fitted = {key: rest for key, *rest in offered if found["real_gain"]}
+    table.add("Combination, held out", found["held_out"], None, None)
+    for key, share in found["alone"].items():
+        table.add(label(report.data, key), share, *fitted.get(key, (None, None)))
+    return table.without_empty_columns()

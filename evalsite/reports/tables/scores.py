@@ -1,10 +1,16 @@
 """The metrics' corpus scores, and how they order the systems."""
 
 from ..report import Report
-from ..wording.phrases import Data, label
+from ..wording.phrases import Data, label, labels
 from .table import Cell, Column, Kind, Table, in_points
 
 ABSENT = {"pending": "pending", "failed": "failed", "impossible": "n/a"}
+USES = {"systems": "Comparing systems", "sentences": "Single sentences"}
+MEASURES = {
+    "spearman": "Spearman",
+    "settled_pairs": "Share of settled pairs",
+    "calibrated_accuracy": "Calibrated accuracy",
+}
 CORRELATIONS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
 
 
@@ -99,14 +105,13 @@ def system_level(report: Report) -> Table:
 
     def columns(group: str) -> list[Column]:
         return [
-            Column("Systems", Kind.COUNT, group),
             *(Column(title, Kind.NUMBER, group) for title in CORRELATIONS.values()),
             Column("Pairwise accuracy", Kind.PERCENT, group),
         ]
 
     def cells(level: Data) -> list[Cell]:
         names = (*CORRELATIONS, "pairwise_accuracy")
-        return [Cell(level["systems"]), *(Cell(level[n], interval=level[f"{n}_interval"]) for n in names)]
+        return [Cell(level[name], interval=level[f"{name}_interval"]) for name in names]
 
     whole = _whole(report).capitalize()
     table = Table(
@@ -118,6 +123,7 @@ def system_level(report: Report) -> Table:
         + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
         [
             Column("Metric"),
+            Column("Systems", Kind.COUNT),
             *columns(whole),
             Column("Against the best", group=whole),
             *columns("Judged segments"),
@@ -125,7 +131,41 @@ def system_level(report: Report) -> Table:
     )
     for key in in_order(metrics, comparison):
         metric = metrics[key]
-        table.add(label(data, key), *cells(metric), standing(key, comparison), *cells(metric["judged"]))
+        row = [metric["systems"], *cells(metric), standing(key, comparison), *cells(metric["judged"])]
+        table.add(label(data, key), *row)
+    return table.without_empty_columns()
+
+
+def recommendation(report: Report) -> Table:
+    data = report.data
+    table = Table(
+        "recommendation",
+        "Which metric to use",
+        "The leading metric for each use, by measures that do not depend on its scale. It is recommended "
+        "only if it surely does better than knowing nothing. Leads in is the share of resamples in which "
+        "no other beats it.",
+        [
+            Column("Use"),
+            Column("Recommended"),
+            Column("Measure"),
+            Column("Best value", Kind.NUMBER),
+            Column("Knowing nothing", Kind.NUMBER),
+            Column("Leads in", Kind.WHOLE_PERCENT),
+            Column("May be as good"),
+        ],
+    )
+    for use, title in USES.items():
+        if leader := data["recommendation_details"][use]:
+            chosen = leader["recommended"]
+            table.add(
+                title,
+                Cell(label(data, leader["metric"]) if chosen else "none", strong=chosen),
+                MEASURES[leader["measure"]],
+                Cell(leader["value"], interval=leader["interval"]),
+                leader["baseline"],
+                leader["leads_in"] if chosen else None,
+                labels(data, leader["as_good"]) or None if chosen else None,
+            )
     return table.without_empty_columns()
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..report import Report
-from ..wording.phrases import Data
+from ..wording.phrases import Data, ahead_by_ranking
 from .table import Cell, Column, Kind, LazyRows, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
@@ -83,7 +83,9 @@ def verdicts(report: Report) -> Table:
 
 
 def significance(report: Report) -> Table:
-    test_name = "An anytime-valid" if report.data["settings"]["anytime_valid"] else "An exact"
+    settings = report.data["settings"]
+    test_name = "An anytime-valid" if settings["anytime_valid"] else "An exact"
+    by_document = settings["unit"] == "document" and not settings["anytime_valid"]
 
     def row(pair: Data, test: Data) -> list[Any]:
         query = pair_query(pair)
@@ -93,14 +95,17 @@ def significance(report: Report) -> Table:
             if test["win_share"] is not None
             else None
         )
-        better = Cell(pair[test["winner"]], strong=True) if test["winner"] else "too close to call"
+        better = Cell(pair[test["winner"]], strong=True) if test["winner"] else Cell("too close to call")
+        if ahead := ahead_by_ranking(report.data, pair):
+            better = Cell(f"{pair[ahead]}, by the ranking")
         return [*query.values(), *items, wins, test["p"], test["p_holm"], better, test["more_judgments"]]
 
     return Table(
         "significance",
         "Significance",
-        f"{test_name} sign test on the items, each counted once for the side that got more of its votes. A "
-        "pair is settled when its p-value, after Holm's correction for testing many pairs, is at most "
+        f"{test_name} sign test on the items, each counted once for the side that got more of its votes. "
+        + ("The items of one document change sides together. " if by_document else "")
+        + "A pair is settled when its p-value, after Holm's correction for testing many pairs, is at most "
         "0.05. More judgments estimates what an open pair would take if its present lead is real.",
         [
             *PAIR,

@@ -2,11 +2,13 @@
 
 from itertools import groupby
 
+from .metric_answer import metric_answer
 from .metric_findings import metric_findings
 from .phrases import (
     Data,
     Finding,
     agreeing,
+    ahead_by_ranking,
     by_items,
     count,
     finding,
@@ -14,24 +16,37 @@ from .phrases import (
     listing,
     p_value,
     percent,
-    with_interval,
+    reach,
 )
 
 PAIRS_TOLD_ONE_BY_ONE = 3
+RIVALS_NAMED = 5
 KAPPA_WORDS = (
-    (0.8, "agree almost perfectly"),
-    (0.6, "agree well"),
-    (0.4, "agree moderately"),
-    (0.2, "agree more than by chance, but often differ"),
-    (0, "agree only slightly"),
+    (0.8, "The evaluators can be relied on: they agree almost perfectly."),
+    (0.6, "The evaluators can be relied on: they agree well."),
+    (0.4, "Taken together the evaluators can be relied on: they agree moderately."),
+    (0.2, "Taken together the evaluators can be relied on, though they often differ."),
+    (0, "The evaluators agree only slightly, so rely on large totals alone."),
 )
 
 
 def list_findings(data: Data) -> list[Finding]:
+    """The first three answer the lead's questions, and need no statistics to read."""
     if not data["counts"]["judgments"]:
-        advice = "Send the evaluators their links, or import judgments, and this report fills in."
-        return [finding("winner", "There are no judgments to count yet.", advice)]
-    return [_first_place(data), *_pairs(data), _agreement(data), *metric_findings(data)]
+        return [_nothing_judged(data)]
+    return [_first_place(data), _agreement(data), metric_answer(data), *_pairs(data), *metric_findings(data)]
+
+
+def _nothing_judged(data: Data) -> Finding:
+    if domain := data["settings"]["domain"]:
+        advice = "Choose another domain, or all of them."
+        return finding("winner", f"No judgment counts in the domain “{domain}”.", advice)
+    advice = (
+        "Count an evaluator again, and this report fills in."
+        if data["counts"]["left_out"]
+        else "Send the evaluators their links, or import judgments, and this report fills in."
+    )
+    return finding("winner", "There are no judgments to count yet.", advice)
 
 
 def _first_place(data: Data) -> Finding:
@@ -58,38 +73,40 @@ def _first_place(data: Data) -> Finding:
             "It is ahead of every other with 95% confidence.",
             _expected_wins(ranked[0]),
             _unconfirmed(data),
+            reach(data),
         )
     return _open_race(data, ranked)
 
 
 def _open_race(data: Data, ranked: list[Data]) -> Finding:
     leader = ranked[0]["system"]
-    rivals = [row["system"] for row in ranked[1:] if row["rank_range"][0] == 1] or [ranked[1]["system"]]
+    unbeaten = [row for row in ranked[1:] if row["system"] not in ranked[0]["surely_above"]] or ranked[1:2]
+    rivals = [row["system"] for row in [r for r in unbeaten if r["rank_range"][0] == 1] or unbeaten]
     pairs = {frozenset((pair["system1"], pair["system2"])): pair for pair in data["pairs"]}
-    duels = [(rival, pairs.get(frozenset((leader, rival)))) for rival in rivals]
-    rival, duel = next(
-        ((r, p) for r, p in duels if not (p and p["test"] and p["test"]["winner"])), ("", None)
-    )
-    if not rival:
-        outlook = f"{leader}'s direct comparisons are settled, but no system is surely above all the others."
-    elif not (duel and duel["test"]):
-        outlook = f"{leader} and {rival} have not been compared directly: that pair would tell most."
-    elif len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
-        first, second = _leader_first(duel)
-        outlook = (
-            f"Head to head, {duel[first]} against {duel[second]} stands at {_score(duel)}. "
-            f"{_outlook(data, duel)}"
+    duels = [pair if (pair := pairs.get(frozenset((leader, r)))) and pair["test"] else None for r in rivals]
+    if any(duel and duel["test"]["winner"] for duel in duels):
+        return finding(
+            "winner",
+            "No system is surely the best: the people's preferences run in a circle.",
+            f"Among {listing([leader, *rivals])}, a system that beats one loses to another.",
+            reach(data),
         )
+    if not (duel := duels[0]):
+        outlook = f"{leader} and {rivals[0]} have not been compared directly: that pair would tell most."
+    elif len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
+        sides = _leader_first(duel)
+        outlook = f"Head to head, {duel[sides[0]]} against {duel[sides[1]]} stands at {_score(duel, sides)}."
     else:
         outlook = ""
     level = [row["system"] for row in ranked if abs(row["strength"] - ranked[0]["strength"]) < 1e-9]
     return finding(
         "winner",
-        f"First place is too close to call between {listing([leader, *rivals])}.",
+        f"First place is too close to call between {listing([leader, *rivals], most=RIVALS_NAMED)}.",
         f"{listing(level)} are exactly level."
         if len(level) > 1
         else f"{leader} is ranked first, but not surely.",
         outlook,
+        _outlook(data, duel) if duel and outlook else "",
     )
 
 
@@ -104,15 +121,11 @@ def _expected_wins(row: Data) -> str:
 
 def _unconfirmed(data: Data) -> str:
     """The ranking also uses results against third systems, so it can be surer than a direct comparison."""
-    rivals = [
-        pair[other]
+    indirect = any(
+        data["winner"] in (pair["system1"], pair["system2"]) and ahead_by_ranking(data, pair)
         for pair in data["pairs"]
-        for side, other in (("system1", "system2"), ("system2", "system1"))
-        if pair[side] == data["winner"] and pair["test"] and pair["test"]["winner"] != side
-    ]
-    if not rivals:
-        return ""
-    return f"That rests on all results together: head to head, it has not surely beaten {listing(rivals)}."
+    )
+    return "That rests on all results together, and not only on its direct comparisons." if indirect else ""
 
 
 def _pairs(data: Data) -> list[Finding]:
@@ -122,6 +135,8 @@ def _pairs(data: Data) -> list[Finding]:
     if len(data["pairs"]) <= PAIRS_TOLD_ONE_BY_ONE:
         return [_pair(data, pair, "pair") for pair in sorted(judged, key=lambda pair: pair["test"]["p"])]
     settled = sum(bool(pair["test"]["winner"]) for pair in judged)
+    indirect = sum(bool(ahead_by_ranking(data, pair)) for pair in judged)
+    still_open = len(judged) - settled - indirect
     ranked = [row for row in data["ranking"] if row["cluster"]]
     clusters = [[row["system"] for row in rows] for _, rows in groupby(ranked, lambda row: row["cluster"])]
     last = f"{listing(clusters[-1])} {agreeing(clusters[-1], 'is', 'are')} surely behind all the others."
@@ -130,24 +145,40 @@ def _pairs(data: Data) -> list[Finding]:
             "pairs",
             f"{settled or 'None'} of the {len(judged)} judged pairs {'is' if settled < 2 else 'are'} "
             "settled head to head.",
-            f"{'Each other pair' if settled else 'Each'} is too close to call; the significance table says "
-            "what it would take."
-            if settled < len(judged)
+            f"The ranking, which also uses results against third systems, decides {indirect:,} more."
+            if indirect
+            else "",
+            f"{count(still_open, 'pair')} {'is' if still_open == 1 else 'are'} too close to call; the "
+            "significance table says what it would take."
+            if still_open
             else "",
             f"The ranking falls into {len(clusters)} clusters, and {last}"
             if len(clusters) > 1
             else "The rank ranges overlap from top to bottom, so the systems form one cluster.",
+            reach(data),
         )
     ]
 
 
 def _pair(data: Data, pair: Data, kind: str) -> Finding:
-    first, second = (pair[side] for side in _leader_first(pair))
-    evidence = f"{_score(pair)} ({p_value(data, pair['test']['p_holm'])})."
+    ahead, p = ahead_by_ranking(data, pair), pair["test"]["p_holm"]
+    sides = (ahead, "system2" if ahead == "system1" else "system1") if ahead else _leader_first(pair)
+    first, second = (pair[side] for side in sides)
+    evidence = f"The judgments stand at {_score(pair, sides)}" + (
+        "." if kind == "winner" else f" ({p_value(data, p)})."
+    )
     if pair["test"]["winner"]:
-        return finding(kind, f"People prefer {first} to {second}.", f"The judgments stand at {evidence}")
-    headline = f"{first} against {second} is too close to call."
-    return finding(kind, headline, f"The judgments stand at {evidence}", _outlook(data, pair))
+        chance = _by_chance(p) if kind == "winner" else ""
+        return finding(kind, f"People prefer {first} to {second}.", evidence, chance, reach(data))
+    if ahead:
+        why = "That alone would not decide it, but their results against the other systems do."
+        return finding(kind, f"All results together put {first} above {second}.", evidence, why, reach(data))
+    return finding(kind, f"{first} against {second} is too close to call.", evidence, _outlook(data, pair))
+
+
+def _by_chance(p: float) -> str:
+    studies = next(n for n in (1000, 100, 20) if p <= 1 / n)
+    return f"Equal systems would show such a lead in at most 1 study in {studies:,}."
 
 
 def _leader_first(pair: Data) -> tuple[str, str]:
@@ -156,9 +187,9 @@ def _leader_first(pair: Data) -> tuple[str, str]:
     return first, second
 
 
-def _score(pair: Data) -> str:
-    wins, losses = (pair["all"][side] for side in _leader_first(pair))
-    won, lost = (pair["test"]["items"][side] for side in _leader_first(pair))
+def _score(pair: Data, sides: tuple[str, str]) -> str:
+    wins, losses = (pair["all"][side] for side in sides)
+    won, lost = (pair["test"]["items"][side] for side in sides)
     items = by_items((wins, losses), (won, lost))
     return f"{wins:,} to {losses:,}, with {count(pair['all']['tied'], 'tie')}{items}"
 
@@ -185,28 +216,24 @@ def _agreement(data: Data) -> Finding:
         f"{listing(biased)} {agreeing(biased, 'favours', 'favour')} one side of the screen." if biased else ""
     )
     if not agreement["shared_items"]:
-        why = "There is one evaluator" if data["counts"]["evaluators"] == 1 else "No item has two judgments"
-        detail = f"{why}, so the Agreement view is empty."
-        return finding("agreement", "Agreement between evaluators cannot be measured.", detail, bias)
+        alone = data["counts"]["evaluators"] == 1
+        why = "There is one evaluator." if alone else "No two of them have judged the same translations."
+        return finding("agreement", "Agreement between evaluators cannot be measured.", why, bias)
     if agreement["kappa"] is None:
-        detail = "Kappa and alpha are not defined when every verdict is a tie."
-        return finding("agreement", "The evaluators always agree.", detail)
+        return finding("agreement", "The evaluators always agree.", "Every verdict is a tie.")
     interval = agreement["kappa_interval"]
     if not interval:
-        headline = "Too few items have two judgments to say whether evaluators agree."
+        headline = "Too little was judged twice to say whether evaluators agree."
     elif interval[1] < 0:
         headline = "The evaluators agree less often than chance would have it."
     elif interval[0] <= 0:
         headline = "The evaluators cannot be shown to agree more than chance would have it."
     else:
-        headline = (
-            f"The evaluators {next(words for least, words in KAPPA_WORDS if agreement['kappa'] > least)}."
-        )
+        headline = next(words for least, words in KAPPA_WORDS if agreement["kappa"] > least)
     return finding(
         "agreement",
         headline,
-        f"Two of them give an item the same verdict {percent(agreement['observed'])} of the time, where "
-        f"chance gives {percent(agreement['by_chance'])}: kappa is "
-        f"{with_interval(agreement['kappa'], interval)}.",
+        f"Two of them give the same verdict {percent(agreement['observed'])} of the time, where chance "
+        f"gives {percent(agreement['by_chance'])}.",
         bias,
     )

@@ -2,7 +2,7 @@
 
 from math import comb
 
-from .phrases import Data, count, listing
+from .phrases import Data, count, listing, reach
 
 SAMPLING = {
     "segments": "at random",
@@ -66,7 +66,10 @@ def _statistics(data: Data) -> list[str]:
         test = "an anytime-valid sign test (a Beta-mixture e-value)"
         ranking = "with each pair's weight capped; rank ranges follow from the pairs that are decided"
     else:
-        test, ranking = "a two-sided exact sign test", "with a tie as half a win, and 95% rank ranges"
+        test = "a two-sided exact sign test"
+        if settings["unit"] == "document":
+            test = "a two-sided exact test that flips signs by document,"
+        ranking = "with a tie as half a win, and 95% rank ranges"
     measured = [
         f"{name} {agreement[name]:z.2f}" for name in ("kappa", "alpha") if agreement[name] is not None
     ]
@@ -77,8 +80,9 @@ def _statistics(data: Data) -> list[str]:
         f"Each pair was tested with {test} on the items' net verdicts, at the {settings['alpha']:.0%} level "
         "with Holm's correction over the pairs.",
         f"Systems were ranked by Bradley-Terry strength, {ranking}.",
-        f"Bootstrap intervals use {settings['resamples']:,} resamples of the segments (seed "
+        f"Bootstrap intervals use {settings['resamples']:,} resamples of the {settings['unit']}s (seed "
         f"{settings['resampling_seed']}).",
+        reach(data).replace("This holds", "The tests hold"),
     ]
 
 
@@ -94,6 +98,6 @@ def _metrics(data: Data) -> list[str]:
     return [
         "A metric was taken to call a tie when two segment scores differed by at most "
         f"{settings['margin'] * 100:g}% of the smaller; calibrated accuracy fits an absolute threshold by "
-        f"{settings['folds']}-fold cross-validation over segments.",
+        f"{settings['folds']}-fold cross-validation over {settings['unit']}s.",
         f"Metric signatures: {'; '.join(signatures)}.",
     ]

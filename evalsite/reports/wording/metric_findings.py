@@ -1,4 +1,7 @@
-"""Which metric follows the people, and where one contradicts them."""
+"""Which metric follows the people, and where one contradicts them.
+
+Nothing here may rest on a metric's scale, so no finding quotes a score or the relative margin.
+"""
 
 from collections import Counter
 
@@ -13,69 +16,50 @@ from .phrases import (
     label,
     labels,
     listing,
-    mean_of,
     p_value,
     percent,
-    sentence_case,
-    told_apart,
     with_interval,
 )
 
 CONTRADICTIONS_TOLD_ONE_BY_ONE = 3
-POS_METRICS = {"bleu_pos", "ter_pos"}
 CORRELATION_WORDS = ((0.8, "closely"), (0.5, "moderately"), (-2, "poorly"))
 
 
 def metric_findings(data: Data) -> list[Finding]:
-    if not any(
-        metric["systems"] or metric["coincidence"]["all"]["total"] for metric in data["metrics"].values()
-    ):
-        reason = next((row["reason"] for row in data["missing_scores"]), "")
-        return [finding("metrics", "No metric can be compared with the people.", reason)]
-    found = [
-        _system_level(data),
-        *_contradictions(data),
-        _sentence_level(data),
-        _calibrated(data),
-        search_finding(data),
-    ]
+    found = [_system_level(data), *_contradictions(data), _sentence_level(data), search_finding(data)]
     return [one for one in found if one]
 
 
 def _system_level(data: Data) -> Finding | None:
-    comparison = data["metric_comparison"]["systems"]
+    if not any(metric["systems"] for metric in data["metrics"].values()):
+        return None
     if not is_connected(data):
         return finding(
             "system_level",
             "There is no one human ranking to test the metrics against.",
             "Expected wins of groups that never met do not compare, so the system-level figures mean little.",
         )
-    if not comparison:
+    if not (comparison := data["metric_comparison"]["systems"]):
         return _too_few_systems(data)
-    best, *as_good = comparison["as_good"]
-    subject = "bleu" if "bleu" in comparison["order"] else best
-    value = comparison["values"][subject]
-    headline = f"{label(data, subject)} follows the human ranking "
-    headline += next(words for least, words in CORRELATION_WORDS if value >= least)
-    better = [d["metric1"] for d in comparison["differences"] if d["metric2"] == subject and d["significant"]]
-    if set(better) >= POS_METRICS and best in POS_METRICS:
-        headline += ", and the PoS metrics follow it better"
-    elif better:
-        headline += f", and {label(data, better[0])} follows it better"
-    metric = data["metrics"][subject]
+    leader = data["recommendation_details"]["systems"]
+    best, metric = leader["metric"], data["metrics"][leader["metric"]]
+
+    def closely(key: str) -> str:
+        return next(words for least, words in CORRELATION_WORDS if leader["values"][key] >= least)
+
+    outdone = "bleu" in comparison["order"] and "bleu" not in comparison["as_good"]
     judged = metric["judged"]["spearman"]
-    low, high = metric["spearman_interval"] or (-1, 1)
-    if high - low > 1 and not better:
-        headline = f"It is too early to say how well {label(data, subject)} follows the human ranking"
-    ahead = [key for key in comparison["order"][:3] if comparison["values"][key] > value + 1e-9]
-    others = listing(f"{comparison['values'][key]:z.2f} for {label(data, key)}" for key in ahead)
     return finding(
         "system_level",
-        f"{headline}.",
-        f"Over {metric['systems']} systems and all segments, its Spearman correlation with the people is "
-        f"{with_interval(value, metric['spearman_interval'])}{f', against {others}' if ahead else ''}.",
-        "" if judged in (None, value) else f"On the judged segments alone it is {judged:z.2f}.",
-        _not_told_apart(data, best, as_good),
+        f"{label(data, best)} follows the human ranking best"
+        + (f", and BLEU follows it {closely('bleu')}." if outdone and closely("bleu") == "poorly" else ".")
+        if leader["recommended"]
+        else "No metric is shown to follow the human ranking.",
+        f"Over {metric['systems']} systems and by the scores on all segments, {label(data, best)}'s Spearman "
+        f"correlation with the people is {with_interval(leader['value'], leader['interval'])}"
+        + (f", and BLEU's {leader['values']['bleu']:z.2f}." if best != "bleu" in leader["values"] else "."),
+        "" if judged in (None, leader["value"]) else f"On the judged segments alone it has {judged:z.2f}.",
+        _how_sure(data, leader),
     )
 
 
@@ -93,8 +77,8 @@ def _too_few_systems(data: Data) -> Finding | None:
     settled = len(set(clusters)) == len(clusters)
     return finding(
         "system_level",
-        f"{systems} systems are too few for a correlation to say which metric ranks best.",
-        verdict if settled else "The people's own order of them is not settled either.",
+        f"{systems} systems are too few for a correlation, so only the settled pairs test the metrics.",
+        verdict if settled else "The people's own order of them is not wholly settled.",
     )
 
 
@@ -125,85 +109,56 @@ def _contradictions(data: Data) -> list[Finding]:
 
 
 def _contradiction(data: Data, row: Data) -> tuple[str, str]:
-    key, scores = row["metrics"][0], data["scores"]["full"]
-    lower = "" if data["metrics"][key]["higher_is_better"] else " (lower is better)"
     items = by_items((row["wins"], row["losses"]), (row["items_won"], row["items_lost"]))
     return (
         f"{labels(data, row['metrics'])} {agreeing(row['metrics'], 'prefers', 'prefer')} {row['other']}, "
         f"but people significantly prefer {row['preferred']}.",
         f"The judgments stand at {row['wins']:,} to {row['losses']:,}{items} "
-        f"({p_value(data, row['p_holm'])}). {label(data, key)} gives {row['preferred']} "
-        f"{told_apart(scores[row['preferred']][key], scores[row['other']][key])}{lower}.",
+        f"({p_value(data, row['p_holm'])}).",
     )
 
 
 def _sentence_level(data: Data) -> Finding | None:
-    sentences = data["metric_comparison"]["sentences"]
-    if not sentences:
+    if not (leader := data["recommendation_details"]["sentences"]):
         return None
-    best, *as_good = sentences["coincidence"]["as_good"]
-    name, shares = label(data, best), sentences["coincidence"]["values"]
-    if not sentences["beats_baseline"]:
-        headline = "On single sentences, no metric is shown to do better than the commonest answer."
-    elif as_good:
-        headline = f"On single sentences, {name} coincides most with the people, but it is no clear winner."
-    else:
-        headline = f"On single sentences, {name} coincides most with the people."
-    bleu = f", and BLEU {percent(shares['bleu'], 1)}" if best != "bleu" and "bleu" in shares else ""
-    scored = " that all metrics have scored" if sentences["total"] < data["counts"]["judgments"] else ""
+    name, shares = label(data, leader["metric"]), leader["values"]
+    total = data["metric_comparison"]["sentences"]["total"]
+    bleu = f", and BLEU {percent(shares['bleu'], 1)}" if leader["metric"] != "bleu" in shares else ""
+    scored = " that the compared metrics have all scored" if total < data["counts"]["judgments"] else ""
     return finding(
         "sentence_level",
-        headline,
-        f"At a tie margin of {_margin(data)}, {name} matches {percent(shares[best], 1)} of "
-        f"{count(sentences['total'], 'judgment')}{scored}{bleu}. Always giving the commonest answer would "
-        f"match {percent(sentences['baseline'], 1)}.",
-        _not_told_apart(data, best, as_good),
+        f"On single sentences, {name} gives the people's verdict most often."
+        if leader["recommended"]
+        else "On single sentences, no metric is shown to do better than the commonest answer.",
+        f"With the tie threshold that suits each metric, {name} matches {percent(leader['value'], 1)} of "
+        f"{count(total, 'judgment')}{scored}{bleu}. Always giving the commonest answer would match "
+        f"{percent(leader['baseline'], 1)}.",
+        _how_sure(data, leader),
     )
 
 
-def _calibrated(data: Data) -> Finding | None:
-    """One margin suits some metrics' scales better than others', so it can hide the best metric."""
-    sentences = data["metric_comparison"]["sentences"]
-    if not sentences or sentences["coincidence"]["order"][0] in sentences["calibrated"]["as_good"]:
-        return None
-    best, *as_good = sentences["calibrated"]["as_good"]
-    shares, displaced = sentences["calibrated"]["values"], sentences["coincidence"]["order"][0]
-    return finding(
-        "calibrated",
-        f"When each metric gets the tie threshold that suits it, {label(data, best)} leads instead.",
-        f"It then matches {percent(shares[best], 1)} of the judgments, and {label(data, displaced)} "
-        f"{percent(shares[displaced], 1)}.",
-        _not_told_apart(data, best, as_good),
+def _how_sure(data: Data, leader: Data) -> str:
+    if not leader["recommended"] or len(leader["values"]) < 2:
+        return ""
+    rivals = labels(data, leader["as_good"])
+    return f"It leads in {percent(leader['leads_in'])} of the resamples" + (
+        f", and {rivals} cannot be told apart from it." if rivals else "."
     )
-
-
-def _not_told_apart(data: Data, best: str, as_good: list[str]) -> str:
-    return f"{labels(data, as_good)} cannot be told apart from {label(data, best)}." if as_good else ""
-
-
-def _margin(data: Data) -> str:
-    return f"{data['settings']['margin'] * 100:g}%"
 
 
 def search_finding(data: Data) -> Finding | None:
-    search = data["metric_search"]
-    if not search:
+    if not (search := data["metric_search"]):
         return None
     low, high = search["gain_interval"]
-    evidence = (
-        f"The best of {search['candidates']} plain means was chosen by cross-validation. On segments that "
-        f"played no part in the choice, it matches {percent(search['held_out'], 1)} of the judgments and "
-        f"BLEU {percent(search['baseline_share'], 1)}: a difference of {100 * search['gain']:+z.1f} points "
-        f"(95% interval {100 * low:+z.1f} to {100 * high:+z.1f})."
-    )
-    if not search["real_gain"]:
-        return finding(
-            "search", "No mean of the metrics brings a real gain over BLEU on single sentences.", evidence
-        )
-    found = mean_of(data, search["parts"])
-    subject = sentence_case(found) if len(search["parts"]) > 1 else found
-    weak = search["held_out"] <= search["commonest_answer"]
-    caveat = "Even so, it does no better than always giving the commonest answer." if weak else ""
+    rival = label(data, search["baseline"])
     return finding(
-        "search", f"{subject} does better than BLEU at a tie margin of {_margin(data)}.", evidence, caveat
+        "search",
+        f"A weighted combination gains {100 * search['gain']:.1f} points on the best single metric."
+        if search["real_gain"]
+        else "No weighted combination is shown to beat the best single metric.",
+        f"Weights for {count(len(search['parts']), 'metric')} were fitted to the "
+        f"{count(search['total'], 'verdict')} that are not ties. On {data['settings']['unit']}s that played "
+        f"no part in the fit, they get {percent(search['held_out'], 1)} of those right, and {rival} alone "
+        f"{percent(search['baseline_share'], 1)}: a difference of {100 * search['gain']:+z.1f} points "
+        f"(95% interval {100 * low:+z.1f} to {100 * high:+z.1f}).",
     )

@@ -33,10 +33,10 @@ def _about_collection(data: Data) -> Iterator[str]:
             "the figures are provisional. Stopping as soon as a result looks significant makes it less "
             "sure than it says."
         )
-    if campaign["design"] and campaign["design"]["sampling"] == "documents":
+    if documents := data["settings"]["holds_for_documents"]:
         yield (
-            "Whole documents were sampled. The statistics treat segments as independent, so they may be "
-            "too sure."
+            f"The judgments cover {documents} documents, too few to speak for others. Every result holds for "
+            "these documents only."
         )
     if domain := data["settings"]["domain"]:
         yield (
@@ -97,6 +97,6 @@ def _about_gaps(data: Data) -> Iterator[str]:
         yield (
             f"{cover} {segments:,} of the {whole}. The others count in no score and no coincidence."
             if same
-            else f"{cover} other segments for one system than for another, so those corpus scores and their "
-            "system-level figures do not compare like with like."
+            else f"{cover} other segments for one system than for another, so those corpus scores do not "
+            f"compare. The system-level figures use the {segments:,} that all have."
         )

@@ -7,15 +7,25 @@ from typing import Any, TypedDict
 
 Data = dict[str, Any]
 
+# The section of the report that holds the evidence for each kind of finding.
+SECTIONS = {
+    **dict.fromkeys(("winner", "pair", "pairs"), "systems"),
+    "agreement": "evaluators",
+    **dict.fromkeys(("metrics", "system_level", "contradiction", "sentence_level"), "metrics"),
+    "search": "search",
+}
+
 
 class Finding(TypedDict):
     kind: str
+    section: str
     headline: str
     detail: str
 
 
 def finding(kind: str, headline: str, *sentences: str) -> Finding:
-    return {"kind": kind, "headline": headline, "detail": " ".join(filter(None, sentences))}
+    detail = " ".join(filter(None, sentences))
+    return {"kind": kind, "section": SECTIONS[kind], "headline": headline, "detail": detail}
 
 
 def count(amount: int, noun: str) -> str:
@@ -45,13 +55,7 @@ def p_value(data: Data, p_holm: float) -> str:
 
 def by_items(judgments: tuple[int, int], items: tuple[int, int]) -> str:
     """The test counts items, so its p-value must not stand beside the judgments alone."""
-    return "" if items == judgments else f"; by items it is {items[0]:,} to {items[1]:,}"
-
-
-def told_apart(first: float, second: float) -> str:
-    """Two different scores, with as many decimals as it takes to see that."""
-    digits = next((d for d in range(2, 10) if round(first, d) != round(second, d)), 10)
-    return f"{first:z.{digits}f} against {second:z.{digits}f}"
+    return "" if items == judgments else f"; counting each sentence once, it is {items[0]:,} to {items[1]:,}"
 
 
 def with_interval(value: float, interval: Sequence[float] | None) -> str:
@@ -62,25 +66,32 @@ def is_connected(data: Data) -> bool:
     return all(row["group"] in (1, None) for row in data["ranking"])
 
 
+def ahead_by_ranking(data: Data, pair: Data) -> str | None:
+    """The side of an unsettled pair that the results against third systems put surely ahead."""
+    if pair["test"] and pair["test"]["winner"]:
+        return None
+    above = {row["system"]: row["surely_above"] for row in data["ranking"]}
+    sides = (("system1", "system2"), ("system2", "system1"))
+    return next((side for side, other in sides if pair[other] in above[pair[side]]), None)
+
+
+def reach(data: Data) -> str:
+    """What a result on the systems holds for, where that is less than texts of this kind."""
+    settings, design = data["settings"], data["campaign"]["design"]
+    if documents := settings["holds_for_documents"]:
+        return f"This holds for these {documents} documents only."
+    if not settings["anytime_valid"]:
+        return ""
+    sampled = design and design["sampling"] == "documents"
+    return f"This holds for {'the sampled documents' if sampled else 'this test set'} only."
+
+
 def label(data: Data, key: str) -> str:
     return str(data["metrics"][key]["label"])
 
 
 def labels(data: Data, keys: Iterable[str]) -> str:
     return listing((label(data, key) for key in keys), most=10)
-
-
-def mean_of(data: Data, parts: Sequence[str]) -> str:
-    if len(parts) == 1:
-        return label(data, parts[0])
-    terms = [
-        label(data, p) if data["metrics"][p]["higher_is_better"] else f"100 − {label(data, p)}" for p in parts
-    ]
-    return f"the mean of {listing(terms, most=len(terms))}"
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 @lru_cache(maxsize=4096)
