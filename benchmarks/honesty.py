@@ -13,7 +13,6 @@ from assessments.analysis.agreement import measure_agreement
 from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import compare_pairs
-from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Items
 from benchmarks.simulated_studies import Study, metric_scores
 from metrics.meta.preference import MARGIN, ItemScores
@@ -29,8 +28,12 @@ EQUAL_SYSTEMS = {
     "3 systems, 12 segments": Study((0,) * 3, segments=12),
     "3 systems, 4 evaluators an item who always agree": Study((0,) * 3, overlap=4, evaluator_noise=0),
     "8 systems, 50 segments": Study((0,) * 8, segments=50),
+    "2 systems, 100 segments in 20 documents": Study((0,) * 2, document_effect=0.7),
+    "3 systems, 500 segments in 100 documents": Study((0,) * 3, segments=500, document_effect=0.7),
+    "8 systems, 50 segments in 10 documents": Study((0,) * 8, segments=50, document_effect=0.7),
 }
 UNEQUAL_SYSTEMS = Study((0.6, 0.45, 0.4, 0.2, 0.05, 0))
+IN_DOCUMENTS = replace(UNEQUAL_SYSTEMS, document_effect=0.7)
 # How far the simulated metric misjudges each of those systems.
 METRIC_BIAS = np.array([-0.3, 0.1, -0.2, 0.2, 0, 0.1])[:, None]
 
@@ -38,44 +41,42 @@ METRIC_BIAS = np.array([-0.3, 0.1, -0.2, 0.2, 0, 0.1])[:, None]
 def false_claims(study: Study, studies: int) -> dict[str, float]:
     """Among equal systems, the share of studies with a winner, and with any significant pair."""
     random = np.random.default_rng(1)
-    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
+    bootstrap = Bootstrap(study.units, RESAMPLES)
     winners = pairs = 0
     for _ in range(studies):
         items = study.judge(study.qualities(random), random)
-        tests = compare_pairs(items, Units.segments(len(items.segments)))
+        tests = compare_pairs(items, study.units)
         winners += winner(rank(Tournament(items, bootstrap), tests, study.names)) is not None
         pairs += any(test["winner"] for test in tests)
     return {"winner": winners / studies, "pair": pairs / studies}
 
 
 def false_metric_claims(studies: int) -> dict[str, float]:
-    """How often equally good metrics are told apart, and a gain over an equally good BLEU is found."""
+    """How often equally good metrics are told apart, and useless ones are recommended or combined."""
     random = np.random.default_rng(2)
-    study = Study((0.3, 0, 0))
-    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
-    apart = gains = 0
+    study = Study((0.3, 0, 0), segments=200, document_effect=0.7)
+    bootstrap = Bootstrap(study.units, RESAMPLES)
+    claims = defaultdict(list)
     for _ in range(studies):
         quality = study.qualities(random)
         items = study.judge(quality, random)
-        keys = ("bleu", "a", "b", "c", "d")
-        equal = {key: ItemScores.of(items, metric_scores(quality, 1, random)) for key in keys}
-        comparison = SentenceLevel(items, bootstrap, MARGIN).compare(equal)
-        apart += len(comparison["coincidence"]["as_good"]) < len(keys)
-        # Metrics that know nothing of quality: without a margin, no mean of them beats another.
-        blind = {key: ItemScores.of(items, metric_scores(quality * 0, 1, random)) for key in keys}
-        gains += find_metric(items, bootstrap, 0, blind, dict.fromkeys(keys, 0))["real_gain"]
-    return {"Equal metrics are told apart": apart / studies, "A gain over BLEU is found": gains / studies}
+        level = SentenceLevel(items, bootstrap, MARGIN)
+        equal = {key: ItemScores.of(items, metric_scores(quality, 1, random)) for key in "abcde"}
+        claims["Equal metrics are told apart"].append(len(level.compare(equal)["calibrated"]["as_good"]) < 5)
+        # These have likes of their own among systems and documents, and know nothing of quality.
+        blind = replace(study, strengths=(0, 0, 0))
+        useless = {key: ItemScores.of(items, blind.qualities(random)) for key in "abcde"}
+        claims["A useless metric is recommended"].append(level.compare(useless)["beats_baseline"])
+        claims["A useless combination is offered"].append(find_metric(items, bootstrap, useless)["real_gain"])
+    return {name: float(np.mean(made)) for name, made in claims.items()}
 
 
 def coverage(study: Study, studies: int) -> dict[str, float]:
     """The share of 95% intervals that hold the value found in one very large study."""
     random = np.random.default_rng(3)
-    huge = replace(study, segments=40_000)
-    truth = {
-        key: value
-        for key, (value, _) in _estimates(huge, Bootstrap(Units.segments(huge.segments), 1), random).items()
-    }
-    bootstrap = Bootstrap(Units.segments(study.segments), RESAMPLES)
+    huge = replace(study, segments=100_000 if study.document_effect else 40_000)
+    truth = {key: value for key, (value, _) in _estimates(huge, Bootstrap(huge.units, 1), random).items()}
+    bootstrap = Bootstrap(study.units, RESAMPLES)
     covered = defaultdict(list)
     for _ in range(studies):
         for key, (_, (low, high)) in _estimates(study, bootstrap, random).items():
@@ -89,7 +90,7 @@ def _estimates(study: Study, bootstrap: Bootstrap, random: np.random.Generator) 
     items = study.judge(quality, random)
     tournament, tests = (
         Tournament(items, bootstrap),
-        compare_pairs(items, Units.segments(len(items.segments))),
+        compare_pairs(items, study.units),
     )
     found = {
         ("Win share of a pair", p): (t["win_share"], t["win_share_interval"]) for p, t in enumerate(tests)
@@ -127,12 +128,16 @@ def main() -> None:
     print("\n| 5 equal metrics (simulated) | Studies |\n|---|---|")
     for name, share in false_metric_claims(studies).items():
         print(f"| {name} | {share:.1%} |")
-    print(
-        "\n| 95% interval (6 simulated systems) | Covers, 30 segments | Covers, 100 segments |\n|---|---|---|"
-    )
-    small, usual = (coverage(replace(UNEQUAL_SYSTEMS, segments=size), studies) for size in (30, 100))
-    for name in usual:
-        print(f"| {name} | {small[name]:.1%} | {usual[name]:.1%} |")
+    designs = {
+        "30 segments": replace(UNEQUAL_SYSTEMS, segments=30),
+        "100 segments": UNEQUAL_SYSTEMS,
+        "20 documents": IN_DOCUMENTS,
+        "100 documents": replace(IN_DOCUMENTS, segments=500),
+    }
+    print(f"\n| 95% interval covers (6 simulated systems) | {' | '.join(designs)} |\n|---|---|---|---|---|")
+    covered = [coverage(study, studies) for study in designs.values()]
+    for name in covered[0]:
+        print(f"| {name} | {' | '.join(f'{each[name]:.1%}' for each in covered)} |")
 
 
 if __name__ == "__main__":

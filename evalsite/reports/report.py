@@ -16,7 +16,7 @@ from .wording.findings import list_findings
 from .wording.methods import describe_methods
 from .wording.metric_findings import search_finding
 from .wording.notes import list_notes
-from .wording.phrases import Data, label, natural_order
+from .wording.phrases import Data, natural_order
 
 
 class Link(NamedTuple):
@@ -82,16 +82,8 @@ class Report:
         if not (found := search_finding(self.data)):
             return None
         search, metrics = self.data["metric_search"], self.data["metrics"]
-        known = (
-            key for key, metric in metrics.items() if set(metric["parts"] or [key]) == set(search["parts"])
-        )
         name = next(name for n in count(1) if (name := f"comb_found{n if n > 1 else ''}") not in metrics)
-        return {
-            **found,
-            **search,
-            "known_as": next((label(self.data, key) for key in known), ""),
-            "name": name,
-        }
+        return {**found, **search, "name": name}
 
     def link(self, **query: Any) -> Link | None:
         return Link(self._sentences_page, query) if self.home else None

@@ -31,10 +31,16 @@ class Comparison(TypedDict):
     differences: list[Difference]
 
 
-def compare(draws: Mapping[str, Floats], size: float, baseline: Floats | None = None) -> Comparison | None:
+def compare(
+    draws: Mapping[str, Floats],
+    size: float,
+    baseline: Floats | None = None,
+    confirming: Mapping[str, Floats] | None = None,
+) -> Comparison | None:
     """Compare every two metrics on the same resamples. `as_good` starts with the best one.
 
     The draws are shares, with the `baseline` that knowing nothing would get, or else correlations.
+    A difference must also show in the `confirming` draws, if there are any.
     """
     values = {key: float(d[0]) for key, d in draws.items() if not np.isnan(d[0])}
     if not values:
@@ -42,6 +48,10 @@ def compare(draws: Mapping[str, Floats], size: float, baseline: Floats | None = 
     order = sorted(values, key=lambda key: -round(values[key], 12))
     gaps = {(a, b): draws[a] - draws[b] for a, b in combinations(order, 2)}
     adjusted = _adjusted_p(list(gaps.values()), size)
+    if confirming:
+        adjusted = list(
+            map(max, adjusted, _adjusted_p([confirming[a] - confirming[b] for a, b in gaps], size))
+        )
     differences: list[Difference] = [
         {
             "metric1": a,

@@ -60,13 +60,14 @@ class Evaluation:
         @cache  # Combinations share their parts.
         def resampled(key: str) -> Floats:
             draws = np.full((2, *self.tournament.expected_wins.shape), np.nan)
-            stored = [self.scores.statistics.get((system, key)) for system in self.systems]
-            found = {index: statistics for index, statistics in enumerate(stored) if statistics}
-            known = ~np.isnan([self.scores.segments(self.systems[index], key) for index in found])
-            shared = known.all(axis=0)
+            known = ~np.isnan([self.scores.segments(system, key) for system in self.systems])
+            found = {
+                at: self.scores.statistics[s, key] for at, s in enumerate(self.systems) if known[at].any()
+            }
+            shared = np.asarray(known[list(found)].all(axis=0))
             rows = [
-                one.rows if (own == shared).all() else one.rows * shared[:, None]
-                for one, own in zip(found.values(), known, strict=True)
+                one.rows if (known[at] == shared).all() else one.rows * shared[:, None]
+                for at, one in found.items()
             ]
             judged = self.bootstrap.sums_of_each(own[self.judged] for own in rows)
             rest = others.sums_of_each(own[far] for own in rows)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, p_value, ratio
-from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Items
+from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Ints, Items, sum_by
 from metrics.meta.preference import FOLDS, ItemScores, comparable, segment_folds
 
 FEWEST_SEGMENTS = 20
@@ -42,11 +42,11 @@ def find_metric(
     for own in (fold == each for each in range(FOLDS)):
         held_out[own] = np.sign(gaps[own] @ _fit(gaps[~own], votes[~own], overall))
 
-    def hits(side: Floats) -> Floats:
+    def hits(side: Floats | Ints) -> Floats:
         """Equal scores are a toss of a coin."""
-        return np.bincount(segment, (votes[:, 0] * (1 - side) + votes[:, 1] * (1 + side)) / 2, len(cast))
+        return sum_by(segment, (votes[:, 0] * (1 - side) + votes[:, 1] * (1 + side)) / 2, len(cast))
 
-    sums = bootstrap.sums(np.column_stack([cast, *map(hits, (held_out, *sides.values()))]))
+    sums = bootstrap.sums(np.column_stack([cast, hits(held_out), *map(hits, sides.values())]))
     found, *singles = ratio(sums[:, 1:], sums[:, :1]).T
     alone = dict(sorted(zip(metrics, singles, strict=True), key=lambda each: -each[1][0]))
     best = next(iter(alone))
@@ -68,7 +68,7 @@ def find_metric(
     }
 
 
-def _fit(gaps: Floats, votes: Floats, weights: Floats) -> Floats:
+def _fit(gaps: Floats, votes: Ints, weights: Floats) -> Floats:
     """A logistic model of the votes by Newton's method. It has no intercept, since sides are arbitrary."""
     cast = votes.sum(axis=1)
 

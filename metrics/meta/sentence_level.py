@@ -1,6 +1,6 @@
 """Coincidence, its cross-tables, calibrated accuracy and the curve over the margin."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -63,16 +63,22 @@ class SentenceLevel:
         cast = votes.sum(axis=1)
         size = self.bootstrap.units.effective(self.items.by_segment(cast))
         ties = self._draws([votes[:, TIED]], cast)[:, 0]
-        verdicts = {
-            "coincidence": [s.preference(self.margin) for s in metrics.values()],
-            "calibrated": [self.calibrated(s, "all")[0] for s in metrics.values()],
+        blind = np.maximum(ties, (1 - ties) / 2)
+
+        def shares(verdicts: Callable[[ItemScores], Ints]) -> dict[str, Floats]:
+            hits = [scores.hits(votes, verdicts(scores)) for scores in metrics.values()]
+            return dict(zip(metrics, self._draws(hits, cast).T, strict=True))
+
+        # Resamples miss a metric's luck with its folds' thresholds, which one threshold for all is free of.
+        steady = shares(lambda scores: scores.beyond(self.calibrated(scores, "all")[1]))
+        calibrated = compare(shares(lambda scores: self.calibrated(scores, "all")[0]), size, blind, steady)
+        return {
+            "total": int(cast.sum()),
+            "baseline": commonest_answer(votes.sum(axis=0)),
+            "coincidence": compare(shares(lambda scores: scores.preference(self.margin)), size, blind),
+            "calibrated": calibrated,
+            "beats_baseline": bool(calibrated and calibrated["above_baseline"]),
         }
-        result: dict[str, Any] = {"total": int(cast.sum()), "baseline": commonest_answer(votes.sum(axis=0))}
-        for measure, preferences in verdicts.items():
-            hits = [s.hits(votes, p) for s, p in zip(metrics.values(), preferences, strict=True)]
-            draws = dict(zip(metrics, self._draws(hits, cast).T, strict=True))
-            result[measure] = compare(draws, size, np.maximum(ties, (1 - ties) / 2))
-        return result | {"beats_baseline": bool(result["calibrated"]["above_baseline"])}
 
     def _draws(self, hits: list[Ints], cast: Ints) -> Floats:
         by_segment = np.column_stack([self.items.by_segment(column) for column in (cast, *hits)])

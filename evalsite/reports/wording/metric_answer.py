@@ -48,7 +48,7 @@ def _for_systems(data: Data) -> str:
         lacking = "a clear preference between systems" if is_connected(data) else "one ranking of all systems"
         return f"The people have not yet shown {lacking} that metrics can be tested against."
     if not leader["recommended"]:
-        return "None is shown to order the systems as people do."
+        return "No metric is shown to order the systems as people do."
     name, metric = _introduced(data, leader["metric"]), data["metrics"][leader["metric"]]
     if leader["measure"] == "settled_pairs":
         return (

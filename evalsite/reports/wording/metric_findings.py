@@ -78,7 +78,7 @@ def _too_few_systems(data: Data) -> Finding | None:
     return finding(
         "system_level",
         f"{systems} systems are too few for a correlation, so only the settled pairs test the metrics.",
-        verdict if settled else "The people's own order of them is not wholly settled.",
+        verdict if settled else "The people's own order of them is not settled either.",
     )
 
 
@@ -124,7 +124,7 @@ def _sentence_level(data: Data) -> Finding | None:
     name, shares = label(data, leader["metric"]), leader["values"]
     total = data["metric_comparison"]["sentences"]["total"]
     bleu = f", and BLEU {percent(shares['bleu'], 1)}" if leader["metric"] != "bleu" in shares else ""
-    scored = " that the compared metrics have all scored" if total < data["counts"]["judgments"] else ""
+    scored = " that all compared metrics have scored" if total < data["counts"]["judgments"] else ""
     return finding(
         "sentence_level",
         f"On single sentences, {name} gives the people's verdict most often."

@@ -1,10 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from assessments.analysis.significance import compare_pairs, exact_interval, holm, sign_test
+from assessments.analysis.significance import compare_pairs, exact_interval, holm, sign_flip_test, sign_test
 from assessments.analysis.units import Units
 
 from .examples import duels, items_of
@@ -19,6 +21,12 @@ def test_the_sign_test_and_its_interval_equal_scipys(wins, losses):
     expected = stats.binomtest(wins, wins + losses)
     assert sign_test(wins, losses) == pytest.approx(expected.pvalue, abs=1e-12)
     assert exact_interval(wins, losses) == pytest.approx(tuple(expected.proportion_ci()), abs=1e-9)
+
+
+@given(st.lists(st.integers(-30, 30), min_size=1, max_size=10))
+def test_the_sign_flip_test_equals_trying_every_flip(leads):
+    sums = np.array(list(product((-1, 1), repeat=len(leads)))) @ leads
+    assert sign_flip_test(np.array(leads)) == pytest.approx(np.mean(np.abs(sums) >= abs(sum(leads))))
 
 
 def test_holm_steps_down_and_never_reorders():

@@ -47,7 +47,7 @@ def test_renaming_the_systems_changes_no_result():
             (m["coincidence"]["all"]["hits"], m["calibrated"]["all"] | {"table": None}, m["spearman"])
             for m in report["metrics"].values()
         ]
-        return ranking, metrics, report["evaluator_agreement"], report["metric_search"]
+        return ranking, metrics, report["evaluator_agreement"], report["metric_search"]["held_out"]
 
     assert results(("a", "b", "c")) == results(("z", "x", "y"))
 
@@ -129,7 +129,7 @@ def test_the_papers_surprise_is_called_out():
 
 def test_a_few_judgments_pass_no_verdict_on_a_metric():
     findings = findings_of(make_study(names="abcde", judgments=noisy_judgments("abcde", size=3)))
-    assert "too early to say how well BLEU follows" in findings
+    assert "No metric can be recommended" in findings
 
 
 def test_a_campaign_of_too_many_systems_is_refused_at_once():
@@ -158,8 +158,8 @@ def test_outside_scores_and_combinations_stand_beside_the_built_in_metrics(study
     errors = report["metrics"]["errors"]["coincidence"]["all"]
     assert (errors["hits"], errors["total"]) == (covered.count(1), 40)
     assert report["metrics"]["mine"]["coincidence"]["all"]["total"] == 240
-    assert report["metric_comparison"]["sentences"]["total"] == 40
-    assert report["metric_search"]["total"] == 240
+    assert report["metric_comparison"]["sentences"]["total"] == 240
+    assert "errors" not in report["metric_search"]["parts"]
 
 
 def test_scores_that_are_still_to_come_are_null_and_said():

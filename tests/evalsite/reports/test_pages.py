@@ -39,7 +39,7 @@ ODD_STUDIES = {
     "The test set has no reference.": {"references": {}},
     "gamma has no judgments, and so no rank.": {"judgments": [(1, "alpha", "beta", "Ann", 1)]},
     "The systems are not connected": {"names": "abcd", "judgments": everywhere(1, pairs=["ab", "cd"])},
-    "follows the human ranking closely": {"names": "abcde"},
+    "follows the human ranking best": {"names": "abcde"},
     "are too few for a correlation": {"references": {"ref": ["der Hund"] * 3 + [""] * 37}},
 }
 

@@ -47,6 +47,11 @@ def test_wmt12_equals_the_expected_results_and_shows_the_papers_effect(shared_da
     expected = json.loads((folder / "expected.json").read_text())
 
     check_human_figures(report, expected)
+    assert report["recommendation"] == {"systems": "bleu_pos", "sentences": "chrf"}
+    assert "part of speech" in report["findings"][2]["detail"]
+    search = report["metric_search"]
+    assert (search["baseline"], round(search["baseline_share"], 3)) == ("chrf", 0.620)
+    assert search["held_out"] == pytest.approx(0.629, abs=0.003)
     pairs = [
         {key: pair[key] for key in ("system1", "system2", "agreement", "all")} for pair in report["pairs"]
     ]
@@ -60,7 +65,7 @@ def test_wmt12_equals_the_expected_results_and_shows_the_papers_effect(shared_da
         for view, counts in figures["coincidence"].items():
             assert counts.items() <= report["metrics"][key]["coincidence"][view].items()
     headlines = [row["headline"] for row in report["findings"]]
-    assert "BLEU follows the human ranking poorly, and the PoS metrics follow it better." in headlines
+    assert "BLEU PoS follows the human ranking best, and BLEU follows it poorly." in headlines
 
 
 @pytest.mark.parametrize("name", ["tur-eng.csv", "tur-eng.collapsed.csv"])

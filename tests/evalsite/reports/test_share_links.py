@@ -138,4 +138,4 @@ class TestLargeReports:
             assert self.waiting() == [margin]
             jobs.run_pending()
         (ready,) = read(client, poll).xpath("//@hx-get")
-        assert "tie margin of 30%" in words(read(client, ready))
+        assert "within 30% of each other" in words(read(client, ready))

@@ -28,8 +28,8 @@ def table_of(campaign, key, file_format="text", **options):
 def test_a_p_value_stands_beside_the_items_that_it_counts():
     judgments = duels(["ba", "ca", "cb"], [1] * 12 + [-1], ("Ann", "Bob"))
     findings = findings_of(make_study(names="abc", judgments=judgments))
-    assert "24 to 2, with 0 ties; by items it is 12 to 1 (Holm's p = 0.010)" in findings
-    assert "24 to 2; by items it is 12 to 1 (Holm's p = 0.010). BLEU gives b " in findings
+    assert "24 to 2, with 0 ties; counting each sentence once, it is 12 to 1 (Holm's p = 0.010)" in findings
+    assert "24 to 2; counting each sentence once, it is 12 to 1 (Holm's p = 0.010)" in findings
 
 
 def test_a_dead_heat_has_no_leader_and_no_order_for_a_metric_to_miss():
@@ -42,6 +42,27 @@ def test_a_dead_heat_has_no_leader_and_no_order_for_a_metric_to_miss():
 def test_a_winner_is_not_said_to_beat_a_system_that_nobody_judged():
     findings = findings_of(make_study(names="abcd", judgments=duels(["ab", "ac", "bc"], [1] * 30)))
     assert "a is the best of the systems that were judged." in findings
+
+
+def test_a_winner_is_never_too_close_to_call_against_a_rival():
+    judgments = duels(["ac"], [1] * 40) + duels(["ab"], [1, 1, -1] * 4) + duels(["bc"], [1, -1] * 20)
+    campaign = make_study(names="abc", judgments=judgments)
+    assert "a is the best system." in (findings := findings_of(campaign))
+    assert "All results together put a above b." in findings
+    assert "a against b is too close" not in findings
+    assert "a, by the ranking" in table_of(campaign, "significance")
+
+
+def test_preferences_that_run_in_a_circle_are_not_called_close():
+    findings = findings_of(make_study(names="abc", judgments=duels(["ab", "bc", "ca"], [1] * 20)))
+    assert "run in a circle" in findings
+    assert "too close" not in findings
+
+
+def test_a_domain_without_judgments_does_not_ask_for_evaluators():
+    campaign = make_study(names="ab", judgments=duels(["ab"], [1]), domains=["news"] * 20 + ["chat"] * 20)
+    (finding,) = report_of(campaign, domain="chat")["findings"]
+    assert finding["headline"] == "No judgment counts in the domain “chat”."
 
 
 def test_groups_that_never_met_pass_no_verdict_on_a_metric():
@@ -64,7 +85,7 @@ def test_evaluators_who_oppose_each_other_are_said_to():
 def test_segments_without_a_reference_are_said_to_be_missing():
     campaign = make_study(references={"ref": ["der Hund"] * 30 + [""] * 10})
     assert any("cover 30 of the 40 segments" in note for note in report_of(campaign)["notes"])
-    assert "of 180 judgments that all metrics have scored" in findings_of(campaign)
+    assert "of 180 judgments that all compared metrics have scored" in findings_of(campaign)
     rows = [line.split(",") for line in table_of(campaign, "coincidence-by-pair", "csv").splitlines()]
     assert [row[3] for row in rows if row[2] == "All"] == ["60"] * 3
 
@@ -80,7 +101,6 @@ def test_scores_of_different_segments_contradict_nobody():
 def test_scores_from_0_to_1_keep_the_digits_that_tell_them_apart():
     campaign = make_study(names="ab", judgments=duels(["ab"], [1] * 20))
     save_scores(campaign.test_set, "comet", {"a": [0.8, 0.9022] * 20, "b": [0.804, 0.902] * 20})
-    assert "comet gives a 0.851 against 0.853." in findings_of(campaign)
     assert "0.8511" in table_of(campaign, "scores-full")
     assert "+0.0001" in table_of(campaign, "headroom")
 

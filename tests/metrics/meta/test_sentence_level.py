@@ -76,15 +76,29 @@ def test_metrics_are_compared_only_on_the_items_that_all_have_scored(study):
     assert found["coincidence"]["differences"][0]["difference"] == 0
 
 
-def test_the_search_finds_the_metrics_that_complement_each_other(study):
+def test_a_metric_that_covers_few_items_stays_out_of_the_comparison(study):
     items, bootstrap, metric = study
-    alone = {"noise": metric(30), "bleu": metric(1), "other": metric(1)}
-    found = find_metric(items, bootstrap, 0.1, alone, dict.fromkeys(alone, 0))
-    assert (found["parts"], found["real_gain"], found["candidates"]) == (["bleu", "other"], True, 7)
+    whole = metric(1)
+    few = ItemScores(np.where(items.segment < 20, whole.first, np.nan), whole.second)
+    found = SentenceLevel(items, bootstrap, 0.1).compare({"few": few, "whole": whole})
+    assert (found["total"], found["calibrated"]["order"]) == (len(items.judgments), ["whole"])
 
 
-def test_the_search_admits_that_nothing_beats_a_perfect_bleu(study):
+def test_the_search_weighs_metrics_that_complement_each_other_whatever_their_scales(study):
     items, bootstrap, metric = study
-    alone = {"a": metric(3), "bleu": metric(0), "b": metric(3)}
-    found = find_metric(items, bootstrap, 0.1, alone, dict.fromkeys(alone, 0))
-    assert (found["parts"], found["real_gain"], found["gain"]) == (["bleu"], False, 0)
+    small = metric(1)
+    metrics = {
+        "noise": metric(30),
+        "large": metric(1),
+        "small": ItemScores(small.first / 100, small.second / 100),
+    }
+    found = find_metric(items, bootstrap, metrics)
+    assert found["real_gain"]
+    assert found["influence"] == pytest.approx([0, 0.5, 0.5], abs=0.1)
+    assert found["weights"][2] / found["weights"][1] == pytest.approx(100, rel=0.3)
+
+
+def test_the_search_admits_that_nothing_beats_a_perfect_metric(study):
+    items, bootstrap, metric = study
+    found = find_metric(items, bootstrap, {"bleu": metric(3), "perfect": metric(0), "b": metric(3)})
+    assert (found["baseline"], found["real_gain"]) == ("perfect", False)
