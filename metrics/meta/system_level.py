@@ -41,7 +41,7 @@ class SystemLevel:
         for name, draws in self.draws.items():
             result[name] = number(draws[0])
             result[f"{name}_interval"] = bootstrap.interval(draws, -1 if name in CORRELATIONS else 0)
-        # Near 1 a linear correlation can hardly vary, though it may lie far above the truth: hence Fisher's z.
+        # Near 1 a linear correlation can hardly vary, though it may be far too high: hence Fisher's z.
         z = bootstrap.interval(np.arctanh(self.draws["pearson"] * (1 - 1e-12)), -np.inf, np.inf)
         return result | {"pearson_interval": z and np.tanh(z).tolist()}
 

@@ -68,7 +68,7 @@ class ImportedMetric(MeanMetric):
     decimals = 4  # most run from 0 to 1
     # Beside a larger score, sums lose the others' digits, and in the end overflow.
     LARGEST = 1e15
-    # Gaps under 1e-9 count as rounding, which is all that there would be on a smaller scale.
+    # The paper's margin calls a gap under 1e-9 a tie, which every gap would be on a smaller scale.
     SMALLEST_SCALE = 1e-6
 
     def __init__(self, key: str, higher_is_better: bool = True) -> None:

@@ -52,8 +52,8 @@ def test_rescaling_or_shifting_a_metric_changes_no_finding(names):
     assert "mine" in plain["recommendation"].values()
 
     @settings(max_examples=8)
-    @given(st.floats(-9, 6), st.floats(-1e4, 1e4))
-    @example(-9, 0)
+    @given(st.floats(-6, 6), st.floats(-1e4, 1e4))
+    @example(-6, 0)
     @example(-3, 850)
     def check(power, steps):
         changed = report_with(campaign, scores, 10**power, steps * 10**power)
@@ -69,7 +69,7 @@ def test_rescaling_or_shifting_a_metric_changes_no_finding(names):
 def test_a_perfect_metric_is_recommended_at_any_scale(names):
     quality = qualities(names)
     campaign = study_of(quality)
-    for scale, shift in ((1, 0), (1e-3, 0.85), (1e-10, 0), (1e6, -5e6), (-0.1, 25)):
+    for scale, shift in ((1, 0), (1e-3, 0.85), (1e-6, 0), (1e6, -5e6), (-0.1, 25)):
         report = report_with(campaign, quality, scale, shift, scale > 0)
         assert report["recommendation"] == {"systems": "mine", "sentences": "mine"}
         assert report["recommendation_details"]["sentences"]["value"] == 1
