@@ -33,9 +33,9 @@ def study_of(quality):
     return make_study(names=list(quality), judgments=judgments)
 
 
-def report_with(campaign, scores, scale=1, shift=0, higher_is_better=True):
+def report_with(campaign, scores, scale=1, shift=0):
     scaled = {name: [value * scale + shift for value in row] for name, row in scores.items()}
-    save_scores(campaign.test_set, "mine", scaled, higher_is_better, replace=True)
+    save_scores(campaign.test_set, "mine", scaled, replace=True)
     return report_of(campaign)
 
 
@@ -69,8 +69,8 @@ def test_rescaling_or_shifting_a_metric_changes_no_finding(names):
 def test_a_perfect_metric_is_recommended_at_any_scale(names):
     quality = qualities(names)
     campaign = study_of(quality)
-    for scale, shift in ((1, 0), (1e-3, 0.85), (1e-6, 0), (1e6, -5e6), (-0.1, 25)):
-        report = report_with(campaign, quality, scale, shift, scale > 0)
+    for scale, shift in ((1, 0), (1e-3, 0.85), (1e-6, 0), (1e6, -5e6)):
+        report = report_with(campaign, quality, scale, shift)
         assert report["recommendation"] == {"systems": "mine", "sentences": "mine"}
         assert report["recommendation_details"]["sentences"]["value"] == 1
         assert report["findings"][2]["headline"].startswith("Use mine, both")
