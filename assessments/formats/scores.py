@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from pathlib import PureWindowsPath
 
 from assessments.errors import InputError
@@ -14,7 +14,7 @@ from assessments.formats.files import File
 from assessments.formats.names import match_system, tidy, unknown_system
 from assessments.formats.numbers import DECIMAL, MISSING, decimal_number
 from assessments.formats.score_layouts import SYSTEM_FILE, read_score_table
-from assessments.formats.subject import SEGMENT_HEADERS, Mentions, Subject, is_mention
+from assessments.formats.subject import SEGMENT_HEADERS, Mentions, Subject, column_holding, is_mention
 from assessments.formats.table_files import rows_for
 from assessments.formats.tables import Table, shorten, simplify
 
@@ -63,7 +63,9 @@ class _Reader:
     def __init__(self, table: Table, subject: Subject) -> None:
         self.table, self.subject, self.mentions = table, subject, Mentions.of(table, subject)
         self.pooled = False  # whether the rows of several systems were told apart by their texts alone
-        translations = table.column(TRANSLATION) if subject.has_texts else None
+        translations: Sequence[str] = (subject.has_texts and table.column(TRANSLATION)) or ()
+        if subject.has_texts and not (translations or self.mentions.ids or self.mentions.sources):
+            translations = column_holding(table, lambda: chain(*map(subject.lines, subject.systems)))
         self.texts: list[str] = []
         if translations and any(translations) and not _is_numeric(translations):
             self.texts = _with_sources(translations, self.mentions.sources)
@@ -225,7 +227,7 @@ def _score_column(table: Table, metric: str) -> int:
     return numeric[0] if numeric else table.require(SCORE)
 
 
-def _is_numeric(cells: list[str]) -> bool:
+def _is_numeric(cells: Sequence[str]) -> bool:
     sample = [
         cell.strip() for cell in cells[:: len(cells) // 200 + 1] if cell.strip().casefold() not in MISSING
     ]

@@ -1,6 +1,7 @@
 """The test set that a file of judgments or scores is about."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from operator import eq
@@ -8,11 +9,11 @@ from operator import eq
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.languages import Languages
-from assessments.formats.names import clean_name, match_system, unknown_system
+from assessments.formats.names import clean_name, match_system, tidy, unknown_system
 from assessments.formats.numbers import WHOLE, segment_number
 from assessments.formats.records import Key, Role
 from assessments.formats.segments import Header, Match, Segments, identifier
-from assessments.formats.table_columns import IDENTIFIER, plain_role
+from assessments.formats.table_columns import IDENTIFIER, SAMPLE, plain_role
 from assessments.formats.table_languages import names_languages
 from assessments.formats.tables import Table, simplify
 
@@ -23,6 +24,8 @@ SEGMENT_HEADERS = {
     **dict.fromkeys(("seg", "line", "linenumber"), Header.NUMBERS),
     "segmentornumber": Header.NOTHING,  # for files that have no header
 }
+UNNAMED = re.compile(r"(unnamed\d+)?")  # as a data frame heads its index
+SENTENCE = re.compile(r"[^\W\d] \w|[^\x00-\u04ff]")  # two words, or a script that may have no spaces
 
 
 @dataclass
@@ -75,6 +78,8 @@ class Mentions:
         # A column called `source` may say where the row came from.
         if not any(sources) or len(set(sources)) < min(len(set(ids)) / 2, 20):
             sources = ()
+        if not ids and not sources and subject.has_texts:
+            sources = column_holding(table, lambda: subject.stored("source"))
         return cls(table, ids, documents, sources, header)
 
     def numbers(self, subject: Subject, *, grow: bool = False, exported: bool = False) -> list[int]:
@@ -140,6 +145,20 @@ def is_mention(header: str) -> bool:
     return simplify(header) in SEGMENT_HEADERS or plain_role(header) in (Role.ID, Role.DOCUMENT, Role.SOURCE)
 
 
+def column_holding(table: Table, texts: Callable[[], Iterable[str]]) -> Sequence[str]:
+    """The column that holds such texts, whatever heads it. They are loaded only if one has sentences."""
+    samples = [cells[:: len(cells) // SAMPLE + 1] for cells in table.columns]
+    worded = [
+        at
+        for at, sample in enumerate(samples)
+        if plain_role(table.header[at]) != Role.REFERENCE
+        and len({c for c in sample if SENTENCE.search(c)}) > 1
+    ]
+    known = set(map(tidy, texts())) if worded else set()
+    held = (at for at in worded if sum(tidy(cell) in known for cell in samples[at]) > 0.9 * len(samples[at]))
+    return next((table.columns[at] for at in held), ())
+
+
 def _first_under(table: Table, role: Role) -> Sequence[str]:
     columns = (
         cells for name, cells in zip(table.header, table.columns, strict=True) if plain_role(name) == role
@@ -148,7 +167,7 @@ def _first_under(table: Table, role: Role) -> Sequence[str]:
 
 
 def _id_column(table: Table, subject: Subject) -> tuple[int | None, Header]:
-    """Short of a sure header, any that a test set's ids may have, or `…_id` over exactly those ids.
+    """Short of a sure header, any that ids may have, or a likely one over exactly our ids or numbers.
 
     Such a column may as well hold something else, or just count the file's rows, so it then comes last.
     """
@@ -157,11 +176,14 @@ def _id_column(table: Table, subject: Subject) -> tuple[int | None, Header]:
     found = []
     for at, (name, cells) in enumerate(zip(table.header, table.columns, strict=True)):
         role = plain_role(name)
-        if not (role == Role.ID or (role is None and IDENTIFIER.fullmatch(name[:200]))) or not any(cells):
+        possible = UNNAMED.fullmatch(simplify(name)) or (role is None and IDENTIFIER.fullmatch(name[:200]))
+        if not (role == Role.ID or possible) or not any(cells):
             continue
         ids, own = {*map(identifier, set(cells))}, {*subject.stored("label")}
         counts_rows = any(all(map(eq, cells, map(str, count(start)))) for start in (0, 1))
-        if (role or ids == own) and not (counts_rows and subject.has_texts and len(ids) > subject.segments):
+        numbers = ({*map(str, range(start, start + subject.segments))} for start in (0, 1))
+        fits = role == Role.ID or ids == own or (not counts_rows and ids in numbers)
+        if fits and not (counts_rows and subject.has_texts and len(ids) > subject.segments):
             foreign = not (ids <= own or all(map(str.isdecimal, ids)))
             found.append((foreign, counts_rows, not simplify(name).endswith(("id", "key")), at))
     if not found:

@@ -171,6 +171,21 @@ def test_every_import_knows_the_same_headers(place, header, cells, test_set):
     assert place(header, cells, **test_set) == [3, 2, 1, 0]
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("", "3210"),
+        ("Unnamed: 0", "3210"),
+        ("example_id", "4321"),
+        ("target", OUTPUT[::-1]),
+        ("German", OUTPUT[::-1]),
+        ("sentence,doc", ["Yes.,q", "We stay in.,q", "Yes.,p", "It rains.,p"]),
+    ],
+)
+def test_scores_in_another_order_are_placed_by_what_a_column_holds_whatever_heads_it(header, cells):
+    assert by_scores(header, cells, documents=DOCUMENTS) == [3, 2, 1, 0]
+
+
 @pytest.mark.parametrize("place", [by_scores, by_judgments])
 def test_an_id_that_only_counts_the_rows_yields_to_another(place):
     assert place("id,item_id", ["1,4", "2,3", "3,2", "4,1"]) == [3, 2, 1, 0]
