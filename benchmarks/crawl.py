@@ -75,4 +75,8 @@ def kind_of(address: str) -> str:
     parts = urlsplit(address)
     match = resolve(parts.path)
     keys = ",".join(sorted(parse_qs(parts.query).keys() - {"version"}))
-    return " ".join(filter(None, [match.url_name, match.kwargs.get("key"), keys and f"?{keys}"]))
+    return " ".join(
+        filter(
+            None, [match.url_name, match.kwargs.get("key"), match.kwargs.get("section"), keys and f"?{keys}"]
+        )
+    )

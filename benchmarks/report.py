@@ -40,8 +40,9 @@ class Reader:
         if "computing" in (poll := _next_request(page)):
             while not (answer := self.get(poll)):
                 time.sleep(0.25)
-            page = self.get(_next_request(answer))
+            self.get(path + _next_request(answer))
         figures = time.perf_counter() - start
+        page = self.get(f"{path}metrics/")
         for chart in re.findall(
             r'<img src="([^"]+/charts/[^"]+)"', re.sub(r"(?s)<details.*?</details>", "", page)
         ):
@@ -100,7 +101,8 @@ def measure_million(site: Site) -> dict[str, float]:
 
 def _other_pages(reader: Reader, path: str) -> dict[str, float]:
     pages = {
-        "Page, nothing changed": "",
+        "First page, nothing changed": "",
+        "Metrics page, nothing changed": "metrics/",
         "Sentences: people against the metric": "sentences/?show=against",
         "JSON": "files/report.json",
         "XLSX": "files/report.xlsx",

@@ -78,6 +78,7 @@ def test_the_report_counts_the_keys_that_two_blind_evaluators_pressed(site, page
     assert pair["agreement"] == {"system1": 2, "tied": 1, "system2": 0}
 
     page.get_by_role("link", name="Read the report").click()
+    page.get_by_role("link", name="Systems", exact=True).click()
     # Agreement, then All. A count of 0 has no sentences, so it is no link.
     counts = page.locator(".table-verdicts tbody tr a")
     expect(counts).to_have_text(["2", "1", "5", "2", "1"], timeout=60_000)

@@ -49,7 +49,7 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
     evaluator = _get_evaluator(request, pk)
     evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
     outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
-    messages.success(request, f"{evaluator.name} {outcome}.")
+    messages.success(request, f"{evaluator.campaign}: {evaluator.name} {outcome}.")
     back = request.POST.get("next", "")
     is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back) if is_local else redirect("evaluator", pk)

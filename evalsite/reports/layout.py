@@ -1,26 +1,39 @@
 """The report's sections as the HTML templates take them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
+
+from django.core.paginator import Paginator
 
 from .charts import Chart
 from .markup import table_markup
-from .outline import sections
+from .outline import OUTLINE, gloss, section
+from .overview import QUESTIONS
 from .report import Report
 from .tables.table import Table
 
+FIRST_PAGE = "findings"
+PAGES = {
+    FIRST_PAGE: "Findings",
+    **{key: title for key, (title, _) in OUTLINE.items()},
+    "methods": "Methods",
+    "export": "Export",
+}
 # A longer table scrolls within the page, and is fetched only when opened if it is folded.
-TALL = 24
-MOST_ROWS_ON_PAGE = 600
+TALL = 36
+ROWS_AT_ONCE = 600
 CHARTS_AT_ONCE = 2
 
 
-def lay_out(reports: Sequence[Report], embed: Callable[[Chart], str] | None = None) -> list[dict[str, Any]]:
-    """With `embed`, which turns a chart into a data address, nothing is left to fetch later."""
+def lay_out(
+    reports: Sequence[Report], key: str, embed: Callable[[Chart], str] | None = None
+) -> dict[str, Any]:
+    """One section. With `embed`, which turns a chart into a data address, it is part of a whole file."""
 
     def block(part: Table | list[Chart]) -> dict[str, Any]:
         if isinstance(part, Table):
-            return table_block(part, whole=True) if embed else table_block(part, later=part.folded)
+            return _whole_table(part) if embed else table_block(part, later=part.folded)
         shown = [
             {"chart": chart, "source": embed and embed(chart)} for chart in part if not chart.download_only
         ]
@@ -28,19 +41,36 @@ def lay_out(reports: Sequence[Report], embed: Callable[[Chart], str] | None = No
         downloads = [chart for chart in part if chart.download_only]
         return {"charts": shown[:at_once], "more_charts": shown[at_once:], "downloads": downloads}
 
-    return [
-        {"key": s.key, "title": s.title, "blocks": [block(part) for part in s.parts]}
-        for s in sections(reports)
-    ]
-
-
-def table_block(table: Table, later: bool = False, whole: bool = False) -> dict[str, Any]:
-    tall = len(table.rows) > TALL
-    shown = len(table.rows) if whole else min(len(table.rows), MOST_ROWS_ON_PAGE)
+    found = section(reports, key)
     return {
-        "table": table,
-        "markup": "" if later and tall else table_markup(table, shown),
-        "tall": tall,
-        "folded": len(table.rows) > MOST_ROWS_ON_PAGE if whole else table.folded,
-        "shown": shown if shown < len(table.rows) else None,
+        "key": key,
+        "title": found.title,
+        "findings": [
+            {**finding, "report": report}
+            for report in reports
+            for finding in report.data["findings"]
+            # A file has the three answers at its top.
+            if finding["section"] == key and not (embed and finding["kind"] in QUESTIONS)
+        ],
+        "gloss": gloss(reports, key) if found.parts and not embed else "",
+        "blocks": [block(part) for part in found.parts],
     }
+
+
+def table_block(table: Table, later: bool = False, page: int | str = 1) -> dict[str, Any]:
+    tall = len(table.rows) > TALL
+    block = {"table": table, "tall": tall, "folded": table.folded}
+    if later and tall:
+        return block
+    pages = Paginator(table.rows, ROWS_AT_ONCE)
+    shown = pages.get_page(page)
+    return block | {
+        "markup": table_markup(replace(table, rows=list(shown))),
+        "page": shown,
+        "page_numbers": list(pages.get_elided_page_range(shown.number)),
+    }
+
+
+def _whole_table(table: Table) -> dict[str, Any]:
+    rows = len(table.rows)
+    return {"table": table, "tall": rows > TALL, "folded": rows > ROWS_AT_ONCE, "markup": table_markup(table)}

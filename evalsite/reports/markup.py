@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from .tables.table import Cell, Column, Kind, Table
 
 
-def table_markup(table: Table, most_rows: int | None = None) -> SafeString:
+def table_markup(table: Table) -> SafeString:
     rows, above = [], [Cell(None)] * len(table.columns)
-    for row in table.rows[:most_rows]:
+    for row in table.rows:
         # In a run of rows with the same first labels, only the first shows them.
         repeated = max(n for n in table.runs if [c.value for c in row[:n]] == [c.value for c in above[:n]])
         cells = [

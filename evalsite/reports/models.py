@@ -1,9 +1,12 @@
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from assessments.models import Campaign
 from assessments.models.campaigns import new_token
+
+from .options import Options
 
 
 class StoredReport(models.Model):
@@ -38,7 +41,18 @@ class ShareLink(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="share_links")
     token = models.CharField(max_length=32, unique=True, default=new_token)
+    # What its maker was looking at, and so what it opens with. A visitor may choose otherwise.
+    margin = models.FloatField(default=Options.margin)
+    domain = models.TextField(default="")
     created = models.DateTimeField(default=timezone.now)
 
     def get_absolute_url(self) -> str:
         return reverse("shared_report", args=[self.token])
+
+    @property
+    def options(self) -> Options:
+        return Options(self.margin, self.domain)
+
+    @property
+    def url(self) -> str:
+        return self.options.added_to(settings.SITE_URL + self.get_absolute_url())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
 from assessments.errors import InputError
 
@@ -37,3 +38,6 @@ class Options:
         """The choices that differ from the defaults, as `parse` reads them."""
         chosen = {"margin": self.percent if self.margin != Options.margin else "", "domain": self.domain}
         return {key: value for key, value in chosen.items() if value}
+
+    def added_to(self, address: str) -> str:
+        return f"{address}?{urlencode(self.query())}".removesuffix("?")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from . import charts
 from .charts import Chart
+from .options import Options
 from .report import Report
 from .tables import coincidence, cross_tables, evaluators, scores, systems
-from .tables.table import Cell, Column, Table
+from .tables.table import Cell, Column, LazyRows, Table
 
 Part = Callable[[Report], Table] | Callable[[Report], list[Chart]]
 
@@ -20,17 +21,18 @@ OUTLINE: dict[str, tuple[str, list[Part]]] = {
     "metrics": (
         "Metrics",
         [
-            scores.full_scores,
-            scores.judged_scores,
-            scores.contradictions,
-            scores.system_level,
-            charts.scatter_plots,
             coincidence.overall,
-            coincidence.by_pair,
+            scores.recommendation,
             cross_tables.overall,
             cross_tables.calibrated,
-            cross_tables.by_pair,
             coincidence.calibrated,
+            coincidence.by_pair,
+            cross_tables.by_pair,
+            scores.system_level,
+            charts.scatter_plots,
+            scores.contradictions,
+            scores.full_scores,
+            scores.judged_scores,
             charts.margin_curve,
             coincidence.margin_curve,
             scores.differences,
@@ -50,17 +52,21 @@ class Section:
     parts: list[Table | list[Chart]]
 
 
+def section(reports: Sequence[Report], key: str) -> Section:
+    return Section(key, OUTLINE[key][0], list(_parts(reports, key)))
+
+
 def sections(reports: Sequence[Report]) -> list[Section]:
     """Only those that have something to show."""
-    found = [
-        Section(key, title, [shown for part in parts for shown in _combine(reports, part)])
-        for key, (title, parts) in OUTLINE.items()
-    ]
-    return [section for section in found if section.parts]
+    return [found for key in OUTLINE if (found := section(reports, key)).parts]
 
 
 def all_tables(reports: Sequence[Report]) -> list[Table]:
-    return [part for section in sections(reports) for part in section.parts if isinstance(part, Table)]
+    return list(_tables(reports))
+
+
+def find_table(reports: Sequence[Report], key: str) -> Table | None:
+    return next((table for table in _tables(reports) if table.key == key), None)
 
 
 def all_charts(reports: Sequence[Report]) -> list[Chart]:
@@ -68,9 +74,37 @@ def all_charts(reports: Sequence[Report]) -> list[Chart]:
     return [chart for row in rows if isinstance(row, list) for chart in row]
 
 
+def gloss(reports: Sequence[Report], key: str) -> str:
+    """For a section whose tables name metrics."""
+    return max(report.gloss for report in reports) if key in ("metrics", "search", "headroom") else ""
+
+
+def _tables(reports: Sequence[Report]) -> Iterator[Table]:
+    return (part for key in OUTLINE for part in _parts(reports, key) if isinstance(part, Table))
+
+
+def _parts(reports: Sequence[Report], key: str) -> Iterator[Table | list[Chart]]:
+    """An exported table may go into a paper on its own, so it says what a page says once for all."""
+    exported = not any(report.home for report in reports)
+    for part in OUTLINE[key][1]:
+        for made in _combine(reports, part):
+            if exported and isinstance(made, Table):
+                said = [made.explanation.rstrip(), gloss(reports, key), _conditions(made.options)]
+                made.explanation = " ".join(filter(None, said))
+            yield made
+
+
+def _conditions(options: Sequence[Options]) -> str:
+    domain, *others = {chosen.domain for chosen in options}
+    counted = f"Only the domain “{domain}” is counted." if domain else "All domains are counted."
+    if others:
+        counted = "A campaign with a domain in brackets is limited to it."
+    return f"{counted} The metrics' tie margin is {options[0].percent}%."
+
+
 def _combine(reports: Sequence[Report], part: Part) -> Iterator[Table | list[Chart]]:
     """Several campaigns share one table where its columns allow, and otherwise each has its own."""
-    made = [(place, report.campaign.name, _made(part, report)) for place, report in enumerate(reports, 1)]
+    made = [(place, report.name, _made(part, report)) for place, report in enumerate(reports, 1)]
     made = [(place, name, one) for place, name, one in made if (one.rows if isinstance(one, Table) else one)]
     tables = [(name, one) for _, name, one in made if isinstance(one, Table)]
     if len(reports) == 1:
@@ -86,11 +120,8 @@ def _combine(reports: Sequence[Report], part: Part) -> Iterator[Table | list[Cha
 
 
 def _made(part: Part, report: Report) -> Table | list[Chart]:
-    """A table may go into a paper on its own, so it says itself when it holds only one domain."""
-    made, domain = part(report), report.options.domain
-    if domain and isinstance(made, Table):
-        return replace(made, explanation=f"Only the domain “{domain}” is counted. {made.explanation}")
-    return made
+    made = part(report)
+    return replace(made, options=[report.options] * len(made.rows)) if isinstance(made, Table) else made
 
 
 def _stack(tables: list[tuple[str, Table]]) -> Table:
@@ -101,7 +132,11 @@ def _stack(tables: list[tuple[str, Table]]) -> Table:
         first,
         explanation=f"{'. '.join(sentences)}.",
         columns=[Column("Campaign"), *first.columns],
-        rows=[[Cell(name), *row] for name, table in tables for row in table.rows],
+        rows=LazyRows(
+            lambda name, rows, at: [Cell(name), *rows[at]],
+            [(name, table.rows, at) for name, table in tables for at in range(len(table.rows))],
+        ),
+        options=[options for _, table in tables for options in table.options],
         labels=first.labels + 1,
         runs=(0, *(length + 1 for length in first.runs)),
     )

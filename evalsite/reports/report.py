@@ -14,7 +14,6 @@ from .models import StoredReport
 from .options import Options
 from .wording.findings import list_findings
 from .wording.methods import describe_methods
-from .wording.metric_findings import search_finding
 from .wording.notes import list_notes
 from .wording.phrases import Data, natural_order
 
@@ -43,6 +42,11 @@ class Report:
     def options(self) -> Options:
         return Options(self.stored.margin, self.stored.domain)
 
+    @property
+    def name(self) -> str:
+        """Tells it from the others, side by side."""
+        return f"{self.campaign.name} ({self.stored.domain})" if self.stored.domain else self.campaign.name
+
     @cached_property
     def data(self) -> Data:
         """Everything, as plain values: the stored figures with today's names, and the words."""
@@ -61,6 +65,13 @@ class Report:
             "methods": describe_methods(data),
         }
 
+    @property
+    def gloss(self) -> str:
+        """Plain words for what its metrics' labels abbreviate, said wherever those are shown."""
+        if not any("PoS" in metric["label"] for metric in self.data["metrics"].values()):
+            return ""
+        return "PoS means part of speech: noun, verb and so on."
+
     @cached_property
     def evaluator_names(self) -> dict[int, str]:
         """By id. Names are looked up on each reading, so an erased one is gone from old reports too."""
@@ -78,12 +89,13 @@ class Report:
 
     @property
     def discovery(self) -> Data | None:
-        """What the search for a metric found, and how it could be saved."""
-        if not (found := search_finding(self.data)):
+        """The combination that Find my metric offers, and how it could be saved."""
+        search = self.data["metric_search"]
+        if not (search and search["real_gain"]):
             return None
-        search, metrics = self.data["metric_search"], self.data["metrics"]
+        metrics = self.data["metrics"]
         name = next(name for n in count(1) if (name := f"comb_found{n if n > 1 else ''}") not in metrics)
-        return {**found, **search, "name": name}
+        return {**search, "name": name, "query": urlencode(self.options.query())}
 
     def link(self, **query: Any) -> Link | None:
         return Link(self._sentences_page, query) if self.home else None

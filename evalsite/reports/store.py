@@ -108,7 +108,7 @@ def _call(campaign: Campaign, options: Options) -> dict[str, Any]:
 
 
 def _is_visitors_own(options: Options, user_id: int | None) -> bool:
-    """The report that a link opens is everyone's. One with other options is not."""
+    """The report with the default options is everyone's. One with other options is not."""
     return user_id is None and options != Options()
 
 

@@ -27,4 +27,8 @@ urlpatterns = [
     path(f"{SHARED}charts/<str:key>/", public(pages.chart), name="shared_chart"),
     path(f"{SHARED}files/<str:key>.<slug:extension>", public(pages.download), name="shared_file"),
     path(f"{SHARED}sentences/", public(sentences), name="shared_sentences"),
+    # Last, since any word fits them.
+    path(f"{CAMPAIGN}<slug:section>/", pages.page, name="report_section"),
+    path(f"{SEVERAL}<slug:section>/", pages.page, name="compare_section"),
+    path(f"{SHARED}<slug:section>/", public(pages.page), name="shared_section"),
 ]

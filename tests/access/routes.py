@@ -22,7 +22,7 @@ AUDIENCES = [
         """
         judge/<token>/ join/<token>/ password/<uidb64>/<token>/
         api/v1/judging/ api/v1/judging/<key>/ api/v1/judging/<key>/context/
-        shared/<token>/ shared/<token>/status/ shared/<token>/sentences/
+        shared/<token>/ shared/<token>/<section>/ shared/<token>/status/ shared/<token>/sentences/
         shared/<token>/tables/<key>/ shared/<token>/charts/<key>/ shared/<token>/files/<key>.<extension>
         """,
     ),
@@ -47,6 +47,7 @@ AUDIENCES = [
         campaigns/<pk>/report/ campaigns/<pk>/report/status/ campaigns/<pk>/report/sentences/
         campaigns/<pk>/report/tables/<key>/ campaigns/<pk>/report/charts/<key>/
         campaigns/<pk>/report/files/<key>.<extension> campaigns/<pk>/report/save-metric/
+        campaigns/<pk>/report/<section>/ reports/<section>/
         reports/ reports/status/ reports/tables/<key>/ reports/charts/<key>/ reports/files/<key>.<extension>
 
         api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/

@@ -94,7 +94,9 @@ class World:
         def fill(found):
             return f"{found[1]}/{known.get(found[1], guess.get(found[1], 'guess'))}"
 
-        path = re.sub(r"([\w-]+)/<\w+>(?:[./]<\w+>)?", fill, route).lstrip("/^")
+        path = re.sub(r"([\w-]+)/<\w+>(?:[./]<\w+>)?", fill, route.replace("<section>", "evaluators")).lstrip(
+            "/^"
+        )
         call = f"{method} {route}"
         queries = {
             "DELETE api/v1/(test-sets|campaigns)/<pk>/": "judgments=1",

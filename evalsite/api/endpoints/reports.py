@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -101,14 +100,11 @@ class Sentence(serializers.Serializer):
 
 
 class ShareLink(serializers.ModelSerializer):
-    url = serializers.SerializerMethodField()
+    url = serializers.CharField(read_only=True)
 
     class Meta:
         model = models.ShareLink
         fields = ["id", "url", "created"]
-
-    def get_url(self, link: models.ShareLink) -> str:
-        return settings.SITE_URL + link.get_absolute_url()
 
 
 @call("GET", "campaigns/<int:pk>/report/", query=ReportQuery, returns=Report, may_wait=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from assessments.errors import InputError
 
-from ..outline import all_charts, all_tables
+from ..outline import all_charts, all_tables, find_table
 from ..report import Report
 from . import html, latex, sheets, text
 
@@ -53,7 +53,7 @@ def _export_whole(reports: Sequence[Report], file_format: str) -> str | bytes:
 def _export_part(reports: Sequence[Report], file_format: str, key: str) -> str | bytes:
     writers = {"text": text.table, "csv": sheets.csv, "latex": latex.table}
     if file_format in writers:
-        if table := next((table for table in all_tables(reports) if table.key == key), None):
+        if table := find_table(reports, key):
             return writers[file_format](table.without_widgets())
     elif file_format in ("svg", "pdf") and (
         chart := next((c for c in all_charts(reports) if c.key == key), None)

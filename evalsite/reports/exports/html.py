@@ -9,6 +9,8 @@ from django.template.loader import render_to_string
 
 from ..charts import Chart
 from ..layout import lay_out
+from ..outline import OUTLINE
+from ..overview import overviews
 from ..report import Report
 
 STYLE_SHEETS = ("css/tokens.css", "css/site.css", "css/report.css")
@@ -16,7 +18,8 @@ STYLE_SHEETS = ("css/tokens.css", "css/site.css", "css/report.css")
 
 def document(reports: Sequence[Report]) -> str:
     style = "\n".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLE_SHEETS)
-    context = {"reports": reports, "sections": lay_out(reports, embed=_embedded), "style": style}
+    sections = [lay_out(reports, key, embed=_embedded) for key in OUTLINE]
+    context = {"reports": reports, "overviews": overviews(reports), "sections": sections, "style": style}
     return render_to_string("reports/standalone.html", context)
 
 

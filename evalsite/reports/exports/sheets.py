@@ -39,6 +39,8 @@ def flatten(table: Table) -> list[list[Any]]:
         for at, column in enumerate(table.columns)
         for values in _split(column, [row[at] for row in table.rows])
     ]
+    columns.append(["Tie margin (%)", *(float(options.percent) for options in table.options)])
+    columns.append(["Domain", *(options.domain or "(all)" for options in table.options)])
     return [list(row) for row in zip(*columns, strict=True)]
 
 

@@ -33,7 +33,7 @@ def by_pair(report: Report) -> Table:
         cells = _cross_row(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}, verdict)
         return [pair["system1"], pair["system2"], metrics[key]["label"], *cells]
 
-    return replace(table, rows=LazyRows(row, list(product(pairs, metrics, range(3)))))
+    return replace(table, rows=LazyRows(row, list(product(pairs, metrics, range(3)))), folded=True)
 
 
 def tie_rule(report: Report, calibrated: bool) -> str:
@@ -67,7 +67,6 @@ def empty_cross_table(key: str, title: str, labels: list[Column], views: Data = 
         explanation,
         columns,
         labels=len(labels) + 1,
-        folded=True,
         emphasis="where they coincide",
         runs=(0, len(labels) - 1, len(labels)) if labels else (0,),
     )

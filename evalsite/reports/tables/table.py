@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from ..options import Options
 from ..report import Link
 from ..wording.phrases import Data
 
@@ -104,6 +105,8 @@ class Table:
     runs: tuple[int, ...] = (0,)
     # What a strong cell stands for, if that needs saying.
     emphasis: str = ""
+    # For each row, the margin and domain under which it was counted.
+    options: Sequence[Options] = ()
 
     def legend(self, mark: str = "Bold") -> str:
         return (

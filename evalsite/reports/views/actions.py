@@ -12,24 +12,30 @@ from metrics.custom import save_combination
 from metrics.scoring.registry import parse_weight
 
 from ..models import ShareLink
+from ..options import Options
+from .scope import explained
 
 
 @require_POST
+@explained
 def share(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_object_or_404(managed_campaigns(request.user), pk=pk)
-    campaign.share_links.create()
-    return redirect(f"{reverse('report', args=[pk])}#share")
+    options = Options.parse(request.GET)
+    campaign.share_links.create(margin=options.margin, domain=options.domain)
+    return _back(request, pk, "export")
 
 
 @require_POST
+@explained
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     link = get_object_or_404(ShareLink, pk=pk, campaign__in=managed_campaigns(request.user))
     link.delete()
     messages.success(request, "The link is revoked, and no longer opens the report.")
-    return redirect("report", link.campaign_id)
+    return _back(request, link.campaign_id, "export")
 
 
 @require_POST
+@explained
 def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_object_or_404(visible_campaigns(request.user), pk=pk)
     try:
@@ -42,4 +48,8 @@ def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, str(error))
     else:
         messages.success(request, f"Saved as {key}. It now stands beside the other metrics of this test set.")
-    return redirect("report", pk)
+    return _back(request, pk, "search")
+
+
+def _back(request: HttpRequest, pk: int, section: str) -> HttpResponse:
+    return redirect(Options.parse(request.GET).added_to(reverse("report_section", args=[pk, section])))

@@ -1,8 +1,7 @@
-"""The report's page, and the pieces that it fetches."""
+"""The report's pages, and the pieces that they fetch."""
 
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -14,75 +13,88 @@ from metrics.charts import chart_response
 
 from .. import store
 from ..exports import CONTENT_TYPES, EXTENSIONS, export
-from ..layout import lay_out, table_block
-from ..outline import all_charts, all_tables
+from ..layout import FIRST_PAGE, PAGES, lay_out, table_block
+from ..outline import OUTLINE, all_charts, find_table
+from ..overview import overviews
 from ..report import Report
 from .scope import Scope, scoped
 
 
 @scoped
-def page(request: HttpRequest, scope: Scope) -> HttpResponse:
+def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpResponse:
+    if section not in PAGES:
+        raise Http404
     reports = scope.reports(store.QUICK)
-    behind = not reports or any(report.out_of_date for report in reports)
     context = {
         **_context(scope, reports),
-        "sections": lay_out(reports) if reports else [],
-        "domains": _common_domains(reports),
-        # A page that was just filled in asks for nothing more, or a busy campaign would never let it rest.
-        "state": "computing"
-        if behind and not (reports and scope.versions)
-        else "behind"
-        if behind
-        else "current",
+        "here": section,
+        "title": PAGES[section],
+        "tabs": [(key, title, "" if key == FIRST_PAGE else f"{key}/") for key, title in PAGES.items()],
+        "domains": _domain_controls(scope, reports),
+        "state": _state(scope, reports),
     }
-    if not (scope.shared or scope.compared):
+    if reports and section == FIRST_PAGE:
+        context["overviews"] = overviews(reports)
+    elif reports and section in OUTLINE:
+        context["section"] = lay_out(reports, section)
+    elif section == "export" and not (scope.shared or scope.compared):
         context |= _sharing(request, scope)
     return render(request, "reports/report.html", context)
+
+
+def _state(scope: Scope, reports: list[Report]) -> str:
+    if reports and not any(report.out_of_date for report in reports):
+        return "current"
+    # A page that was asked for these figures asks for no others, or a busy campaign would never let it rest.
+    return "behind" if reports and _is_pinned(scope, reports) else "computing"
+
+
+def _is_pinned(scope: Scope, reports: list[Report]) -> bool:
+    return scope.versions == [report.stored.pk for report in reports]
 
 
 @scoped
 def status(request: HttpRequest, scope: Scope) -> HttpResponse:
     """Polled by the page: whether the report that it waits for is ready, or the one it shows is current."""
-    news = _progress(scope) if "computing" in request.GET else _changes(scope, "scoring" in request.GET)
-    return (
-        render(request, "reports/status.html", {"scope": scope, **news}) if news else HttpResponse(status=204)
-    )
+    news = _progress(scope) if "computing" in request.GET else _changes(request, scope)
+    if not news:
+        return HttpResponse(status=204)
+    return render(request, "reports/status.html", {"scope": scope, **news})
 
 
 def _progress(scope: Scope) -> dict[str, str] | None:
     # Jobs are read first: one that ends in between has stored its report by then.
-    jobs = [store.last_job(campaign, scope.options) for campaign in scope.campaigns]
-    newest = [store.newest_version(campaign, scope.options) for campaign in scope.campaigns]
+    jobs = [store.last_job(*choice) for choice in scope.choices.items()]
+    newest = [store.newest_version(*choice) for choice in scope.choices.items()]
     waiting = False
-    for campaign, job, (version, stamp) in zip(scope.campaigns, jobs, newest, strict=True):
+    for (campaign, options), job, (version, stamp) in zip(scope.choices.items(), jobs, newest, strict=True):
         unchanged = not version or version in scope.versions
         if unchanged and stamp != store.stamp(campaign):
             if job and job.state == Job.State.FAILED:
                 return {"state": "failed", "reason": "" if scope.shared else job.message}
-            store.ask_worker(campaign, scope.options, scope.user_id)  # It may have had to wait its turn.
+            store.ask_worker(campaign, options, scope.user_id)  # It may have had to wait its turn.
             waiting = True
     if waiting:
         return None
     return {"state": "ready", "query": scope.query([version for version, _ in newest])}
 
 
-def _changes(scope: Scope, scoring: bool) -> dict[str, str] | None:
+def _changes(request: HttpRequest, scope: Scope) -> dict[str, str] | None:
     """Scores that the page is missing fill in by themselves. For anything else the reader is asked."""
-    shown = [store.report_version(campaign, scope.options, scope.versions) for campaign in scope.campaigns]
-    if all(report and not report.out_of_date for report in shown):
+    # The page brings its own stamps, since its stored copy may have made room for others.
+    if request.GET.getlist("stamp") == [store.stamp(campaign) for campaign in scope.campaigns]:
         return None
-    return {"state": "ready" if scoring else "behind", "query": scope.query()}
+    return {"state": "ready" if "scoring" in request.GET else "behind", "query": scope.query()}
 
 
 @scoped
 def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
-    reports = scope.reports()
-    found = next((table for table in all_tables(reports) if table.key == key), None)
-    if not found:
+    if not (reports := scope.reports()):
+        return render(request, "reports/table_pending.html", status=202)
+    if not (found := find_table(reports, key)):
         raise Http404
-    return render(
-        request, "reports/table_body.html", {**_context(scope, reports), "part": table_block(found)}
-    )
+    part = table_block(found, page=request.GET.get("page", 1))
+    return render(request, "reports/table_body.html", {**_context(scope, reports), "part": part})
 
 
 @scoped
@@ -92,7 +104,7 @@ def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
     if not found:
         raise Http404
     response = chart_response(request, found.draw(), _file_name(reports, key))
-    if scope.versions == [report.stored.pk for report in reports]:
+    if _is_pinned(scope, reports):
         response.headers["Cache-Control"] = "private, max-age=600"
     return response
 
@@ -136,17 +148,26 @@ def _sharing(request: HttpRequest, scope: Scope) -> dict[str, Any]:
     campaign = scope.campaigns[0]
     if not managed_campaigns(request.user).filter(pk=campaign.pk).exists():
         return {}
-    links = [
-        (link, settings.SITE_URL + link.get_absolute_url()) for link in campaign.share_links.order_by("pk")
+    return {"may_share": True, "share_links": campaign.share_links.order_by("pk")}
+
+
+def _domain_controls(scope: Scope, reports: list[Report]) -> list[dict[str, Any]]:
+    """One for each campaign that has domains. Until its report is there, only the chosen one is known."""
+    known = {report.campaign: report.data["domains"] for report in reports}
+    return [
+        {
+            "campaign": campaign,
+            "field": scope.domain_field(campaign),
+            "names": names,
+            "chosen": options.domain,
+        }
+        for campaign, options in scope.choices.items()
+        if (names := known.get(campaign) or [*filter(None, [options.domain])])
     ]
-    return {"may_share": True, "share_links": links}
-
-
-def _common_domains(reports: list[Report]) -> list[str]:
-    return sorted(set.intersection(*(set(report.data["domains"]) for report in reports))) if reports else []
 
 
 def _file_name(reports: list[Report], key: str) -> str:
     name = reports[0].campaign.name if len(reports) == 1 else "campaigns"
+    domains = " ".join(dict.fromkeys(report.options.domain for report in reports))
     behind = "out of date" if any(report.out_of_date for report in reports) else ""
-    return slugify(f"{name[:60]} {reports[0].options.domain[:30]} {key} {behind}")
+    return slugify(f"{name[:60]} {domains[:30]} {key} {behind}")

@@ -27,14 +27,23 @@ MOST_CAMPAIGNS = 12
 
 @dataclass(frozen=True)
 class Scope:
-    campaigns: list[Campaign]
-    options: Options
-    # The address of the page, under which its tables, charts and files are found.
+    # Side by side, the campaigns share the margin and each has its own domain.
+    choices: dict[Campaign, Options]
+    # The address of the first page, under which the others and the tables, charts and files are found.
     home: str
     versions: list[int]
     # None for a visitor with a share link, even one who is logged in.
     user_id: int | None
     compared: bool = False
+
+    @property
+    def campaigns(self) -> list[Campaign]:
+        return list(self.choices)
+
+    @property
+    def options(self) -> Options:
+        """Those of the first campaign."""
+        return next(iter(self.choices.values()))
 
     @property
     def shared(self) -> bool:
@@ -43,9 +52,9 @@ class Scope:
     def reports(self, limit: int = store.PATIENT) -> list[Report]:
         """The versions that the request names, or else the latest. Empty while one is still to be made."""
         found = [
-            store.report_version(campaign, self.options, self.versions)
-            or store.latest_report(campaign, self.options, self.user_id, limit)
-            for campaign in self.campaigns
+            store.report_version(campaign, options, self.versions)
+            or store.latest_report(campaign, options, self.user_id, limit)
+            for campaign, options in self.choices.items()
         ]
         ready = [report for report in found if report]
         if len(ready) < len(found):
@@ -57,32 +66,52 @@ class Scope:
     def home_of(self, campaign: Campaign) -> str:
         return reverse("report", args=[campaign.pk]) if self.compared else self.home
 
+    def domain_field(self, campaign: Campaign) -> str:
+        return _own_domain(campaign) if self.compared else "domain"
+
     def query(self, versions: list[int] | None = None) -> str:
-        campaigns = [campaign.pk for campaign in self.campaigns] if self.compared else []
-        return urlencode(
-            {"campaign": campaigns, **self.options.query(), "version": versions or []}, doseq=True
-        )
+        query = {
+            "campaign": [campaign.pk for campaign in self.choices if self.compared],
+            **Options(self.options.margin).query(),
+            **{self.domain_field(c): options.domain for c, options in self.choices.items() if options.domain},
+            "version": versions or [],
+        }
+        return urlencode(query, doseq=True)
 
     @property
     def url(self) -> str:
         return f"{self.home}?{self.query()}".rstrip("?")
 
 
+def explained(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Answer a mistake in the address with its message."""
+
+    @wraps(view)
+    def explain(request: HttpRequest, *found: Any, **named: Any) -> HttpResponse:
+        try:
+            return view(request, *found, **named)
+        except InputError as error:
+            return render(request, "reports/problem.html", {"problem": error}, status=400)
+
+    return explain
+
+
 def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Call `view(request, scope)` for a campaign's id, a share link's token or several `?campaign=`."""
 
+    @explained
+    def find_scope(request: HttpRequest, pk: int | None = None, token: str = "", **rest: Any) -> HttpResponse:
+        return view(request, _scope(request, pk, token), **rest)
+
     @require_safe
     @wraps(view)
-    def find_scope(request: HttpRequest, pk: int | None = None, token: str = "", **rest: Any) -> HttpResponse:
-        try:
-            response = view(request, _scope(request, pk, token), **rest)
-        except InputError as error:
-            response = render(request, "reports/problem.html", {"problem": error}, status=400)
+    def keep_private(request: HttpRequest, **named: Any) -> HttpResponse:
+        response = find_scope(request, **named)
         response.headers.setdefault("Cache-Control", "private, no-store")
         response.headers["X-Robots-Tag"] = "noindex"
         return response
 
-    return find_scope
+    return keep_private
 
 
 def public(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -102,9 +131,18 @@ def _scope(request: HttpRequest, pk: int | None, token: str) -> Scope:
         )
     else:
         campaigns, home = _several(request), reverse("compare_reports")
-    options, versions = Options.parse(request.GET), ids_in(request, "version")
+    choices = {campaign: _options(request, campaign) for campaign in campaigns}
     user_id = None if token else request.user.pk
-    return Scope(campaigns, options, home, versions, user_id, compared=pk is None and not token)
+    return Scope(choices, home, ids_in(request, "version"), user_id, compared=pk is None and not token)
+
+
+def _options(request: HttpRequest, campaign: Campaign) -> Options:
+    given = request.GET.dict()
+    return Options.parse(given | {"domain": given.get(_own_domain(campaign), given.get("domain"))})
+
+
+def _own_domain(campaign: Campaign) -> str:
+    return f"domain-{campaign.pk}"
 
 
 def _several(request: HttpRequest) -> list[Campaign]:

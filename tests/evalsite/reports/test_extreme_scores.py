@@ -37,7 +37,8 @@ def check_pages(campaign, lead, client):
     test_set, report = campaign.test_set, reverse("report", args=[campaign.pk])
     finish_scoring(test_set)
     tabs = [reverse(tab, args=[test_set.pk]) for tab in ("test_set", "test_set_segments", "versions_chart")]
-    for url in (*tabs, report, f"{report}sentences/", f"{report}charts/scatter-odd/"):
+    paths = ("", "metrics/", "search/", "headroom/", "sentences/", "charts/scatter-odd/")
+    for url in (*tabs, *(report + path for path in paths)):
         response = client.get(f"{url}?metric=odd")
         assert response.status_code == 200, url
         assert not re.search(r"\b(nan|inf)\b", response.text), url

@@ -1,5 +1,6 @@
 import re
 from html import unescape
+from urllib.parse import urljoin
 
 import pytest
 from django.test import Client
@@ -7,7 +8,7 @@ from django.urls import reverse
 from lxml import html
 
 from assessments import evaluators, jobs
-from assessments.models import Job
+from assessments.models import Campaign, Job
 from evalsite.reports import store
 from evalsite.reports.exports import export
 from evalsite.reports.models import StoredReport
@@ -58,10 +59,17 @@ def words(page):
     return " ".join(page.text_content().split())
 
 
+def read_all(client, url):
+    """Every page that the tabs lead to, as one."""
+    page = read(client, url)
+    page.extend([read(client, tab) for tab in page.xpath("//a[@data-section]/@href")[1:]])
+    return page
+
+
 def check_counts_open_their_items(client, url):
     """Returns how many counts were followed."""
-    page = read(client, url)
-    for later in page.xpath("//details//*[@hx-get]/@hx-get"):
+    page = read_all(client, url)
+    for later in page.xpath("//details/p/@hx-get"):
         page.append(read(client, later))
     links = [a for a in page.xpath("//td/a") if re.fullmatch(r"[\d,]+", a.text_content())]
     # The first of each kind of link is enough, and quick.
@@ -75,7 +83,7 @@ def check_counts_open_their_items(client, url):
 @pytest.mark.parametrize("expected", ODD_STUDIES)
 def test_odd_studies_give_a_sensible_page_and_every_export(lead, lead_client, expected):
     campaign = make_study(lead, **ODD_STUDIES[expected])
-    text = words(read(lead_client, home(campaign)))
+    text = words(read_all(lead_client, home(campaign)))
     assert expected in text
     assert not re.search(r"\b(nan|None|inf)\b(?! of)", text)
     assert "item" in words(read(lead_client, f"{home(campaign)}sentences/?show=against"))
@@ -146,8 +154,9 @@ def test_a_bad_address_gets_a_message(study, lead_client, query):
 
 def test_campaigns_with_different_systems_stand_in_one_report(study, lead, lead_client):
     other = make_study(lead, names="xyz", name="other", references={})
-    page = read(lead_client, f"{reverse('compare_reports')}?campaign={study.pk}&campaign={other.pk}")
-    assert [words(h) for h in page.xpath("//*[@id='findings']//h2")] == ["Findings: study", "Findings: other"]
+    page = read_all(lead_client, f"{reverse('compare_reports')}?campaign={study.pk}&campaign={other.pk}")
+    questions = [words(h) for h in page.xpath("//*[@class='answer winner']//h2")]
+    assert questions == ["Which system is best? · study", "Which system is best? · other"]
     assert len(page.xpath("//*[contains(@class, 'table-verdicts')]//tbody/tr")) == 6
     csv = lead_client.get(page.xpath("//a[@aria-label='Head to head: other as CSV']/@href")[0]).text
     assert csv.startswith("System,x (%),y (%),z (%)")
@@ -168,9 +177,10 @@ def test_a_share_link_hides_names_everywhere_and_can_be_revoked(study, lead_clie
     lead_client.post(reverse("report_share", args=[study.pk]))
     link, stranger = study.share_links.get(), Client()
     shared = link.get_absolute_url()
-    assert shared in lead_client.get(home(study)).text
+    assert shared in lead_client.get(f"{home(study)}export/").text
     for path in (
-        "",
+        "evaluators/",
+        "remarks/",
         "sentences/",
         "tables/comments/",
         "files/report.json",
@@ -197,14 +207,14 @@ def test_the_found_metric_is_saved_with_one_click_and_scores_as_promised(lead, l
     for name, half in (("early", range(20)), ("late", range(20, 40))):
         alpha = [50 + (40 if at % 2 == 0 else -40) * (at in half) for at in range(40)]
         save_scores(campaign.test_set, name, {"alpha": alpha, "beta": [50] * 40})
-    (form,) = read(lead_client, home(campaign)).xpath("//form[contains(@class, 'save')]")
-    lead_client.post(
-        form.action, {"name": form.fields["name"], "parts": form.xpath(".//*[@name='parts']/@value")}
-    )
-    assert CustomMetric.objects.get(key="comb_found").owner == lead
-    saved = report_of(campaign)["metrics"]["comb_found"]
-    assert (saved["parts"], saved["coincidence"]["all"]["share"]) == (["early", "late"], 1)
-    assert "already have it, as comb_found" in words(read(lead_client, home(campaign)))
+    (form,) = read(lead_client, f"{home(campaign)}search/?margin=5").xpath("//form[contains(@class, 'save')]")
+    fields = {name: form.xpath(f".//*[@name='{name}']/@value") for name in ("name", "parts", "weights")}
+    offered = report_of(campaign)["metric_search"]
+    assert lead_client.post(form.action, fields).url == f"{home(campaign)}search/?margin=5"
+    saved = CustomMetric.objects.get(key="comb_found")
+    assert (saved.owner, saved.parts, saved.weights) == (lead, offered["parts"], offered["weights"])
+    assert report_of(campaign)["metrics"]["comb_found"]["calibrated"]["all"]["share"] == 1
+    assert "Save as a combination" not in words(read(lead_client, f"{home(campaign)}search/"))
 
 
 class TestALargeReport:
@@ -212,8 +222,9 @@ class TestALargeReport:
     def everything_is_large(self, monkeypatch):
         monkeypatch.setattr(store, "QUICK", 0)
 
-    def poll(self, client, text):
-        return client.get(unescape(re.search(r'hx-get="([^"]+)"', text)[1]))
+    def poll(self, client, text, section=""):
+        here = home(Campaign.objects.get()) + section
+        return client.get(urljoin(here, unescape(re.search(r'hx-get="([^"]+)"', text)[1])))
 
     def test_is_left_to_the_worker_and_says_when_it_is_old(self, study, lead_client):
         waiting = lead_client.get(home(study)).text
@@ -240,11 +251,11 @@ class TestALargeReport:
     def test_fills_in_as_scores_arrive(self, lead, lead_client):
         campaign = make_judged_campaign(make_texts(), noisy_judgments(), owner=lead)
         current_report(campaign)
-        text = lead_client.get(home(campaign)).text
+        text = lead_client.get(f"{home(campaign)}metrics/").text
         assert "Not scored yet" in text
         finish_scoring(campaign.test_set)
         for _ in range(4):
-            text = self.poll(lead_client, text).text
+            text = self.poll(lead_client, text, "metrics/").text
             jobs.run_pending()
         assert "Not scored yet" not in text
         assert "Coincidence with the people" in text
@@ -254,3 +265,11 @@ def test_old_reports_are_forgotten(study):
     for percent in range(10):
         report_of(study, margin=percent / 100)
     assert StoredReport.objects.count() == store.KEPT_PER_CAMPAIGN
+
+
+def test_a_page_whose_stored_copy_is_forgotten_has_not_changed(study, lead_client):
+    poll = read(lead_client, f"{home(study)}?margin=5").xpath("//@hx-get")[0]
+    StoredReport.objects.all().delete()
+    assert lead_client.get(poll).status_code == 204
+    evaluators.set_left_out(study.evaluators.get(name="Bob"), True)
+    assert "have changed" in lead_client.get(poll).text

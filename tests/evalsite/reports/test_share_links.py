@@ -59,7 +59,15 @@ def test_a_link_shows_just_the_remarks_that_the_lead_can_review(remarked, lead_c
     evaluators.set_left_out(remarked.evaluators.get(name="Cyrano"), True)
     late.update(spare=True)  # Leaving someone out gave it their seat.
     shared = remarked.share_links.create().get_absolute_url()
-    pages = ["", "tables/comments/", "files/comments.csv", "files/skips.csv", *FILES]
+    pages = [
+        "",
+        "evaluators/",
+        "remarks/",
+        "tables/comments/",
+        "files/comments.csv",
+        "files/skips.csv",
+        *FILES,
+    ]
     paths = [f"{path}?" for path in pages] + [
         f"sentences/?show={s}&" for s in ("", "comments", "skips", "repeats")
     ]
@@ -138,4 +146,4 @@ class TestLargeReports:
             assert self.waiting() == [margin]
             jobs.run_pending()
         (ready,) = read(client, poll).xpath("//@hx-get")
-        assert "within 30% of each other" in words(read(client, ready))
+        assert "within 30% of each other" in words(read(client, f"{shared}metrics/{ready}"))

@@ -1,0 +1,123 @@
+"""The first screen: three questions, each with its answer and a picture that needs no statistics."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .report import Report
+from .wording.phrases import Data, label, percent
+
+# By the kind of the finding that answers it.
+QUESTIONS = {
+    "winner": "Which system is best?",
+    "agreement": "Can the evaluators be relied on?",
+    "metrics": "Which metric should you use?",
+}
+MOST_SYSTEMS, MOST_METRICS = 15, 5
+CAPTIONS = {
+    "spearman": "Ranks systems as people do, where 1 is perfect",
+    "settled_pairs": "Picks the system that people prefer",
+    "calibrated_accuracy": "Judges a sentence as people do",
+}
+
+
+class Bar(NamedTuple):
+    label: str
+    text: str
+    # Percentages of the picture's width.
+    length: float
+    start: float = 0
+    # "chosen" for the answer, "plain" for what it is measured against.
+    role: str = ""
+
+
+class Picture(NamedTuple):
+    caption: str
+    bars: list[Bar]
+    # How many more there are than it has room for.
+    more: int = 0
+
+
+def overviews(reports: Sequence[Report]) -> list[dict[str, Any]]:
+    return [
+        {
+            "report": report,
+            "answers": [_answer(report, row) for row in report.data["findings"] if row["kind"] in QUESTIONS],
+        }
+        for report in reports
+    ]
+
+
+def _answer(report: Report, finding: Data) -> dict[str, Any]:
+    kind = finding["kind"]
+    pictures = {"winner": _systems, "agreement": _agreement, "metrics": _metrics}[kind](report.data)
+    shown = " ".join([finding["detail"], *(bar.label for picture in pictures for bar in picture.bars)])
+    gloss = report.gloss if "PoS" in shown and "part of speech" not in shown else ""
+    return {**finding, "question": QUESTIONS[kind], "pictures": pictures, "gloss": gloss}
+
+
+def _systems(data: Data) -> list[Picture]:
+    judged = [pair for pair in data["pairs"] if pair["test"]]
+    if not judged:
+        return []
+    return [_votes(judged[0]) if len(judged) == 1 else _places(data)]
+
+
+def _votes(pair: Data) -> Picture:
+    votes = pair["all"]
+    first, second = sorted(("system1", "system2"), key=lambda side: -votes[side])
+    roles = {"tied": "plain", pair["test"]["winner"]: "chosen"}
+    bars = [
+        _share(pair.get(side, "Neither"), votes[side] / sum(votes.values()), roles.get(side, ""))
+        for side in (first, second, "tied")
+    ]
+    return Picture("How often people preferred each", bars)
+
+
+def _places(data: Data) -> Picture:
+    ranked = [row for row in data["ranking"] if row["rank_range"]]
+    step, grouped = 100 / len(ranked), ranked[-1]["group"] > 1
+
+    def bar(row: Data) -> Bar:
+        best, worst = row["rank_range"]
+        return Bar(
+            f"Group {row['group']}: {row['system']}" if grouped else row["system"],
+            f"{best}–{worst}" if worst > best else str(best),
+            (worst - best + 1) * step,
+            (best - 1) * step,
+            "chosen" if row["system"] == data["winner"] else "",
+        )
+
+    caption = "The places that each system could hold, with first place on the left"
+    return Picture(caption, [bar(row) for row in ranked[:MOST_SYSTEMS]], len(ranked[MOST_SYSTEMS:]))
+
+
+def _agreement(data: Data) -> list[Picture]:
+    agreement = data["evaluator_agreement"]
+    if not agreement["shared_items"]:
+        return []
+    bars = [
+        _share("Two evaluators", agreement["observed"], "chosen"),
+        _share("Two who guess", agreement["by_chance"], "plain"),
+    ]
+    return [Picture("How often two people give the same verdict", bars)]
+
+
+def _metrics(data: Data) -> list[Picture]:
+    return [_contest(data, details) for details in data["recommendation_details"].values() if details]
+
+
+def _contest(data: Data, details: Data) -> Picture:
+    values, chosen = details["values"], details["recommended"] and details["metric"]
+    # Readers know BLEU, so it is shown however badly it does.
+    others = [key for key in values if key != "bleu"][: MOST_METRICS - ("bleu" in values)]
+    keys = [key for key in values if key in (*others, "bleu")]
+    bars = [_share(label(data, key), values[key], "chosen" if key == chosen else "") for key in keys]
+    if details["measure"] == "spearman":
+        bars = [bar._replace(text=f"{values[key]:z.2f}") for key, bar in zip(keys, bars, strict=True)]
+    elif details["baseline"] is not None:
+        bars.append(_share("Guessing", details["baseline"], "plain"))
+    return Picture(CAPTIONS[details["measure"]], bars, len(values) - len(keys))
+
+
+def _share(name: str, share: float, role: str) -> Bar:
+    return Bar(name, percent(share), 100 * max(share, 0), role=role)
