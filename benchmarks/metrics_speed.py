@@ -20,10 +20,11 @@ import fastchrf
 from sacrebleu import BLEU, CHRF, TER
 from sacrebleu.significance import PairedTest
 
+from assessments.analysis.bootstrap import RESAMPLES
 from assessments.formats.files import load
 from assessments.formats.lines import read_lines
 from metrics.scoring import Scorer
-from metrics.scoring.significance import RESAMPLES, bootstrap_scores, compare
+from metrics.scoring.significance import compare_scores
 from metrics.scoring.table import Scores
 
 
@@ -97,8 +98,7 @@ def significance(systems: dict[str, list[str]], reference: list[str]) -> None:
         return PairedTest(list(systems.items()), metrics, None, "bs", RESAMPLES)()
 
     def ours() -> object:
-        samples = bootstrap_scores(score(["bleu", "chrf"], systems, [reference]))
-        return [compare(rows, next(iter(systems)), True) for rows in samples.values()]
+        return compare_scores(score(["bleu", "chrf"], systems, [reference]), next(iter(systems)))
 
     work = f"Paired bootstrap of BLEU and chrF, wmt12-en-de, {len(systems)} systems"
     row(work, "sacrebleu", theirs, ours, "10x")

@@ -3,7 +3,8 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from django.db import transaction
@@ -15,10 +16,12 @@ from metrics.models import Score, Summary
 from metrics.plan import Plan
 from metrics.scoring.arrays import Ints
 from metrics.scoring.base import Metric
-from metrics.scoring.measuring import PreparedMetric, by_segment
-from metrics.scoring.significance import bootstrap
+from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
 from metrics.storage import replace_score, to_bytes
 from metrics.tags import stored_tags, tag_translations
+
+if TYPE_CHECKING:
+    from metrics.scoring.significance import Resampler
 
 LINES_IN_MEMORY = 1_000_000
 MOST_DOMAINS = 30
@@ -53,7 +56,8 @@ class Run:
         self.job, self.plan = job, plan
         self.steps = sum(len(plan.missing(key)) for key in plan.installed)
         self.done = 0
-        self.domains = _domains(plan.test_set)
+        self.domains = domain_subsets(plan.test_set)
+        self.documents = plan.test_set.documents()
 
     def texts(self, translations: Sequence[Translation]) -> list[list[str]]:
         return [list(text.lines.order_by("number").values_list("text", flat=True)) for text in translations]
@@ -105,15 +109,9 @@ class Run:
             scores = list(Score.objects.filter(pk__in=[score.pk for score in group]))
             measured = [plan.statistics(score.metric, score.statistics) for score in scores]
             summaries = [
-                Summary(
-                    score=score,
-                    domain=domain,
-                    segments=int(found.totals(subset)[-1]),
-                    samples=to_bytes(samples),
-                    details=found.details(subset),
-                )
+                summary
                 for domain, subset in (self.domains.items() if scores else ())
-                for score, found, samples in zip(scores, measured, bootstrap(measured, subset), strict=True)
+                for summary in self._summaries(scores, [found.of(subset) for found in measured], domain)
             ]
             with transaction.atomic():
                 kept = Score.objects.select_for_update().filter(pk__in=[score.pk for score in scores])
@@ -121,12 +119,26 @@ class Run:
                 Summary.objects.filter(score__in=still_there).delete()
                 Summary.objects.bulk_create(one for one in summaries if one.score_id in still_there)
 
+    def _summaries(self, scores: list[Score], measured: list[Statistics], domain: str) -> Iterator[Summary]:
+        drawn = resampler_for(self.documents, self.domains[domain]).each(measured)
+        for score, found, draws in zip(scores, measured, drawn, strict=True):
+            coverage, samples = asdict(draws.coverage), to_bytes(draws.values)
+            yield Summary(
+                score=score, domain=domain, coverage=coverage, samples=samples, details=found.details()
+            )
+
     def _groups(self, items: list[Item]) -> Iterator[list[Item]]:
         size = min(50, max(1, LINES_IN_MEMORY // max(self.plan.test_set.segment_count, 1)))
         return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def _domains(test_set: TestSet) -> dict[str, Ints | None]:
+def resampler_for(documents: list[str], subset: Ints | None) -> "Resampler":
+    from metrics.scoring.significance import Resampler
+
+    return Resampler(documents if subset is None else [documents[at] for at in subset])
+
+
+def domain_subsets(test_set: TestSet) -> dict[str, Ints | None]:
     """The whole test set, under "", and the segment indices of its largest domains."""
     rows = list(test_set.segments.exclude(domain="").order_by("number").values_list("number", "domain"))
     largest = Counter(domain for _, domain in rows).most_common(MOST_DOMAINS)

@@ -1,20 +1,29 @@
 """The systems of a test set side by side, read from the summaries that the worker stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from assessments.analysis.units import FEWEST_UNITS
 from assessments.errors import InputError
 from assessments.models import TestSet
-from metrics.models import Summary
+from metrics.computing import domain_subsets, resampler_for
+from metrics.models import Score, Summary
 from metrics.plan import Plan
-from metrics.scores import current_plan
+from metrics.scores import REPLACED, current_plan
+from metrics.scoring.arrays import Ints
+from metrics.scoring.estimates import Coverage, Draws, Estimate, only_for
+from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import MetricInfo
-from metrics.scoring.significance import FEWEST_SEGMENTS, Estimate, compare
 from metrics.scoring.table import State
 from metrics.storage import from_bytes
+
+if TYPE_CHECKING:
+    from metrics.scoring.significance import Parts, Resampler
 
 SMALL_TEST_SET = 100
 
@@ -35,6 +44,8 @@ class Leaderboard:
     domain: str
     domains: list[str]
     cells: dict[str, dict[str, Cell]]  # by metric and system
+    unit: str  # of the scores that cover most. One with gaps may have another
+    holds_for_documents: int
 
     @property
     def metrics(self) -> dict[str, MetricInfo]:
@@ -47,15 +58,18 @@ class Leaderboard:
         return sorted(cells, key=lambda name: sign * e.score if (e := cells[name].estimate) else np.inf)
 
     def warning(self, key: str) -> str:
+        estimates = [cell.estimate for cell in self.cells[key].values() if cell.estimate]
+        few = max((e.holds_for_documents for e in estimates if e.interval), default=0)
+        return " ".join(filter(None, [self._too_small(key), only_for(few) if few else ""]))
+
+    def _too_small(self, key: str) -> str:
         """Says so if the segments are too few for this metric to tell the systems apart."""
         cells = self.cells[key].values()
         count = max((cell.segments for cell in cells), default=0)
         where = "domain" if self.domain else "test set"
         subject = f"With {count:,} scored segment{'s' * (count != 1)}, this {where}"
-        if 0 < count < FEWEST_SEGMENTS:
-            return (
-                f"{subject} is too small to tell systems apart. Intervals and tests need {FEWEST_SEGMENTS}."
-            )
+        if 0 < count < FEWEST_UNITS:
+            return f"{subject} is too small to tell systems apart. Intervals and tests need {FEWEST_UNITS}."
         differing = [e for cell in cells if (e := cell.estimate) and e.difference and e.difference_interval]
         undecided = [estimate.difference_interval or (0, 0) for estimate in differing if not estimate.verdict]
         if undecided and 2 * len(undecided) >= len(differing):
@@ -87,28 +101,64 @@ def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Lead
         raise InputError(f"There are no scores for a domain called “{domain}”.")
     by_score = {summary.score_id: summary for summary in stored.filter(domain=domain)}
     summaries = {cell: by_score[score.pk] for cell, score in plan.scores.items() if score.pk in by_score}
-    cells = {key: _column(plan, info, summaries, baseline) for key, info in plan.metrics.items()}
-    return Leaderboard(plan, baseline, domain, domains, cells)
+    drawn = _Summaries(plan, domain, summaries)
+    cells = {key: drawn.cells(info, baseline) for key, info in plan.metrics.items()}
+    widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
+    unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
+    return Leaderboard(plan, baseline, domain, domains, cells, unit, few)
 
 
-def _column(
-    plan: Plan, metric: MetricInfo, summaries: dict[tuple[str, str], Summary], baseline: str
-) -> dict[str, Cell]:
-    cells, samples = {}, {}
-    for name in (system.name for system in plan.systems):
-        state = plan.state(name, metric.key)
-        parts = {key: summaries[name, key] for key in metric.leaves if (name, key) in summaries}
-        if not state.done:
-            cells[name] = Cell(metric, state)
-        elif parts.keys() != set(metric.leaves):
-            cells[name] = Cell(metric, plan.unfinished)
-        elif not (count := min(part.segments for part in parts.values())):
-            cells[name] = Cell(metric, State("impossible", "No segment of this domain has a score."))
-        else:
-            samples[name] = metric.evaluate(
-                {key: from_bytes(part.samples) for key, part in parts.items()}.get
-            )
-            cells[name] = Cell(metric, state, None, count, {} if metric.parts else parts[metric.key].details)
-    for name, estimate in compare(samples, baseline, metric.higher_is_better).items():
-        cells[name].estimate = estimate
-    return cells
+class _Summaries:
+    """A domain's stored draws. Systems with scores for different segments are drawn again."""
+
+    def __init__(self, plan: Plan, domain: str, stored: dict[tuple[str, str], Summary]) -> None:
+        self.plan, self.domain, self.stored = plan, domain, stored
+        self.draws = {
+            cell: Draws(from_bytes(summary.samples), Coverage(**summary.coverage))
+            for cell, summary in stored.items()
+        }
+        self._measured: dict[tuple[str, str], Statistics] = {}
+
+    def cells(self, metric: MetricInfo, baseline: str) -> dict[str, Cell]:
+        from metrics.scoring.significance import compare
+
+        plan, cells, systems = self.plan, {}, {}
+        for name in (system.name for system in plan.systems):
+            state = plan.state(name, metric.key)
+            parts = {key: self.draws[name, key] for key in metric.leaves if (name, key) in self.draws}
+            if not state.done:
+                cells[name] = Cell(metric, state)
+            elif parts.keys() != set(metric.leaves):
+                cells[name] = Cell(metric, plan.unfinished)
+            elif not (count := min(part.coverage.segments for part in parts.values())):
+                cells[name] = Cell(metric, State("impossible", "No segment of this domain has a score."))
+            else:
+                systems[name] = parts
+                details = {} if metric.parts else self.stored[name, metric.key].details
+                cells[name] = Cell(metric, state, None, count, details)
+        try:
+            estimates = compare(metric, systems, baseline, self._redraw)
+        except Score.DoesNotExist:
+            return dict.fromkeys(cells, Cell(metric, REPLACED))
+        for name, estimate in estimates.items():
+            cells[name].estimate = estimate
+        return cells
+
+    def _redraw(self, systems: Sequence[str], keys: Sequence[str]) -> list["Parts"]:
+        return self._resampler.shared(
+            [{key: self._statistics(name, key) for key in keys} for name in systems]
+        )
+
+    def _statistics(self, name: str, key: str) -> Statistics:
+        if (name, key) not in self._measured:
+            stored = Score.objects.get(pk=self.plan.scores[name, key].pk).statistics
+            self._measured[name, key] = self.plan.statistics(key, stored).of(self._subset)
+        return self._measured[name, key]
+
+    @cached_property
+    def _subset(self) -> Ints | None:
+        return domain_subsets(self.plan.test_set)[self.domain] if self.domain else None
+
+    @cached_property
+    def _resampler(self) -> "Resampler":
+        return resampler_for(self.plan.test_set.documents(), self._subset)

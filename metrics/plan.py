@@ -3,6 +3,7 @@
 import hashlib
 from functools import cached_property
 
+import numpy as np
 from django.db.models import Exists, OuterRef
 
 from assessments.formats.languages import UNKNOWN, base_language
@@ -69,6 +70,8 @@ class Plan:
         rows = from_bytes(stored)
         if key in self.installed:
             return Statistics(self.installed[key], rows)
+        # A test set without texts may have grown since.
+        rows = np.pad(rows, [(0, max(self.test_set.segment_count - len(rows), 0)), (0, 0)])
         # An archive or an earlier release may have stored a score too large to sum. It counts as none.
         return Statistics(ImportedMetric(key), rows * (abs(rows[:, :1]) <= ImportedMetric.LARGEST))
 

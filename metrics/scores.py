@@ -9,6 +9,8 @@ from metrics.models import Score
 from metrics.plan import Plan
 from metrics.scoring.table import Scores, State
 
+REPLACED = State("pending", "It has just been replaced.")
+
 
 def current_plan(test_set: TestSet) -> Plan:
     """Also asks for the work that nobody announced, such as a newly installed plug-in's."""
@@ -47,5 +49,5 @@ def scores_of(plan: Plan, systems: Collection[str] | None, metrics: Collection[s
     for pk, data in Score.objects.filter(pk__in=wanted).values_list("pk", "statistics").iterator(10):
         system, key = wanted.pop(pk)
         statistics[system, key] = plan.statistics(key, data)
-    states |= dict.fromkeys(wanted.values(), State("pending", "It has just been replaced."))
+    states |= dict.fromkeys(wanted.values(), REPLACED)
     return Scores(plan.test_set.segment_count, names, infos, statistics, states)

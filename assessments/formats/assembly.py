@@ -28,7 +28,7 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
     notes += dict.fromkeys(column.note for column in others if column.note and column.note not in notes)
     corpus = Corpus(
         source.texts,
-        documents=_labels(others, Role.DOCUMENT) or [document for document, _ in keys],
+        documents=documents_of(source, others),
         domains=_labels(others, Role.DOMAIN),
         ids=[identifier for _, identifier in keys],
     )
@@ -40,6 +40,11 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
         if any(system.name == reference.name for system in corpus.systems):
             reference.name = f"{reference.name[:180]} (reference)"
     return corpus
+
+
+def documents_of(source: Column, others: list[Column]) -> list[str]:
+    """Each segment's among aligned columns, or none if no file says."""
+    return _labels(others, Role.DOCUMENT) or [document for document, _ in source.keys or ()]
 
 
 def _with_role(columns: list[Column], role: Role) -> list[Column]:

@@ -18,6 +18,7 @@ from assessments.formats import limits
 # Databases take neither NUL nor half of a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
+MARKUP = {".xml", ".sgm", ".sgml", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.fairseq import is_fairseq, read_fairseq
 from assessments.formats.file_roles import guess_name, may_be_reference
-from assessments.formats.files import File
+from assessments.formats.files import MARKUP, File
 from assessments.formats.languages import Languages
 from assessments.formats.lines import read_lines, tab_columns
 from assessments.formats.records import TEXTS, TRANSLATIONS, Column, Role
@@ -17,7 +17,6 @@ from assessments.formats.wmt_sgml import read_wmt_sgml
 from assessments.formats.wmt_xml import read_wmt_xml
 from assessments.formats.xliff import read_xliff
 
-MARKUP = {".xml", ".sgm", ".sgml", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
 ROOT = re.compile(r"(?i)<(?:\w+:)?(dataset|tmx|xliff|srcset|refset|tstset)[\s>]")
 # Formats that people bring and that are not read, with what to do about each.
 UNREAD = {

@@ -44,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics; KEY:WEIGHT weights one")
     add("--nbest", action="store_true", help="systems are n-best lists: 'INDEX ||| TEXT', counted from 0")
     add("--baseline", metavar="NAME", help="add 95%% intervals, and test each system against this one")
+    add("--documents", metavar="FILE", help="each segment's document, the unit of intervals and tests")
     add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
     add("--segments", action="store_true", help="give each segment's scores")
     add("--format", choices=["text", "json"], default="text")
@@ -85,7 +86,7 @@ def _run(options: argparse.Namespace) -> int:
 def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> output.Results:
     if not options.nbest:
         scores = scorer.score_systems(inputs.systems, inputs.tags)
-        return output.system_results(scores, options.segments, options.baseline)
+        return output.system_results(scores, options.segments, options.baseline, inputs.documents)
     if options.baseline:
         raise InputError("--baseline compares systems, not n-best lists.")
     return {

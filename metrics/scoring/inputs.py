@@ -1,13 +1,15 @@
 """The files that `evalsite score` is given, read and lined up."""
 
 import argparse
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from assessments.errors import InputError
 from assessments.formats import accents
-from assessments.formats.files import File, load
+from assessments.formats.files import MARKUP, File, load
+from assessments.formats.languages import parse_languages
 from assessments.formats.lines import check_lengths, equalize, read_lines, split_lines, tab_columns
+from assessments.formats.records import TRANSLATIONS, Column, Role
 from assessments.formats.tags import find_owner, read_tags
 
 
@@ -18,6 +20,7 @@ class Inputs:
     counts: dict[str, list[int]] = field(default_factory=dict)  # of an n-best list's candidates
     reference_tags: list[list[str]] | None = None
     tags: dict[str, list[str]] | None = None
+    documents: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def candidates(self, name: str) -> tuple[list[list[str]], list[list[str]] | None]:
@@ -31,19 +34,25 @@ class Inputs:
 
 
 def read_inputs(options: argparse.Namespace) -> Inputs:
-    files = [load(argument, encoding=options.encoding) for argument in [*options.reference, *options.system]]
-    first = len(options.reference)
+    files = [
+        load(argument, role, options.encoding) for role in TRANSLATIONS for argument in getattr(options, role)
+    ]
+    notes = [note for file in files for note in file.encoding_notes()]
+    first, counts = len(options.reference), {}
+    documents: list[str] = []
+    if options.nbest:
+        lists = [_read_nbest(file) for file in files[first:]]
+        counts = {file.title: found for file, (_, found) in zip(files[first:], lists, strict=True)}
+        references = [(file.name, _read_text(file)) for file in files[:first]]
+        texts = [*equalize(references, len(lists[0][1])), *(lines for lines, _ in lists)]
+    elif options.documents or any(file.extension in MARKUP for file in files):
+        files, texts, documents = _read_with_documents(files, options)
+        first = sum(file.role == Role.REFERENCE for file in files)
+    else:
+        texts = equalize([(file.name, _read_text(file)) for file in files])
     names = [file.title for file in files[first:]]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two systems are called {repeated[0]}. Tell them apart with NAME=FILE.")
-    counts = {}
-    if options.nbest:
-        lists = [_read_nbest(file) for file in files[first:]]
-        counts = {name: found for name, (_, found) in zip(names, lists, strict=True)}
-        references = [(file.name, _read_text(file)) for file in files[:first]]
-        texts = [*equalize(references, len(lists[0][1])), *(lines for lines, _ in lists)]
-    else:
-        texts = equalize([(file.name, _read_text(file)) for file in files])
     if options.normalize:
         texts = [accents.normalize(lines) for lines in texts]
     elif options.normalize is None and (
@@ -51,11 +60,43 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
     ):
         raise InputError(f"{cause} Give --normalize to compose them, or --no-normalize to leave them.")
     inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), counts)
-    inputs.notes = [note for file in files for note in file.encoding_notes()]
+    inputs.documents, inputs.notes = documents, notes
     if options.tags:
         tags = _read_all_tags([load(path, encoding=options.encoding) for path in options.tags], files, texts)
         inputs.reference_tags, inputs.tags = tags[:first], dict(zip(names, tags[first:], strict=True))
     return inputs
+
+
+def _read_with_documents(
+    files: list[File], options: argparse.Namespace
+) -> tuple[list[File], list[list[str]], list[str]]:
+    """As an import would: a file for each text, the texts lined up, and each segment's document."""
+    # Imported late, so that plain files need none of the other formats' readers.
+    from assessments.formats.alignment import align
+    from assessments.formats.assembly import documents_of
+    from assessments.formats.readers import read_columns
+
+    languages = parse_languages(options.languages)
+    texts: list[tuple[File, Column]] = []
+    others: list[Column] = []
+    for file in files:
+        if file.extension not in MARKUP:
+            texts.append((file, Column(file.name, "", Role(file.role), file.title, _read_text(file))))
+        elif options.tags:
+            raise InputError(f"--tags goes with plain text files. For {file.name}, give --tagger.")
+        else:
+            found = read_columns(file, None, languages, "")
+            texts += [(replace(file, label=c.name), c) for c in found if c.role == file.role]
+            others += [column for column in found if column.role in (Role.SOURCE, Role.DOCUMENT)]
+    if options.documents:
+        found = read_columns(load(options.documents, Role.DOCUMENT, options.encoding), None, languages, "")
+        if not any(column.role == Role.DOCUMENT for column in found):
+            raise InputError(f"{options.documents} names no documents. Give one on each line.")
+        others = [*(column for column in found if column.role == Role.DOCUMENT), *others]
+    lead = next((column for column in others if column.role == Role.SOURCE), texts[0][1])
+    lead, *aligned = align([lead, *(column for _, column in texts), *others])
+    lines = [column.texts for column in aligned[: len(texts)]]
+    return [file for file, _ in texts], lines, documents_of(lead, aligned)
 
 
 def _read_text(file: File) -> list[str]:

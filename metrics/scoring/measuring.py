@@ -34,16 +34,28 @@ class Statistics:
     @cached_property
     def segment_scores(self) -> Floats:
         scores = self.metric.segment_score(self.rows[:, :-1].astype(float))
-        return np.where(self.rows[:, -1] > 0, scores, np.nan)
+        return np.where(self.scored, scores, np.nan)
+
+    @property
+    def scored(self) -> Numbers:
+        return self.rows[:, -1] > 0
+
+    def only(self, kept: Numbers) -> "Statistics":
+        """As if no segment outside this mask had a score."""
+        return Statistics(self.metric, self.rows * kept[:, None])
+
+    def of(self, subset: Any) -> "Statistics":
+        """The rows of some segments, or all for None."""
+        return self if subset is None else Statistics(self.metric, self.rows[subset])
 
     def deal(self, count: int) -> list["Statistics"]:
         """Separate the rows of `count` systems that take turns."""
         return [Statistics(self.metric, self.rows[first::count].copy()) for first in range(count)]
 
     def totals(self, subset: Any = None) -> Floats:
-        return np.asarray((self.rows if subset is None else self.rows[subset]).sum(0, dtype=float))
+        return np.asarray(self.of(subset).rows.sum(0, dtype=float))
 
-    def score(self, totals: Floats) -> Floats:
+    def score(self, totals: Numbers) -> Floats:
         """The corpus score of sums of rows; NaN where they hold no scored segment."""
         return np.where(totals[..., -1] > 0, self.metric.corpus_score(totals[..., :-1]), np.nan)
 

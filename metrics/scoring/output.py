@@ -8,22 +8,25 @@ from typing import Any
 import numpy as np
 
 from metrics.scoring.arrays import Floats
+from metrics.scoring.estimates import only_for
 from metrics.scoring.registry import MetricInfo
 from metrics.scoring.scorer import NBest
-from metrics.scoring.significance import bootstrap_scores, compare
 from metrics.scoring.table import Scores
 
 Entry = dict[str, Any]
 Results = dict[str, dict[str, Entry]]  # by system and metric
 
 
-def system_results(scores: Scores, segments: bool, baseline: str | None) -> Results:
+def system_results(scores: Scores, segments: bool, baseline: str | None, documents: Sequence[str]) -> Results:
     results: Results = {name: {} for name in scores.systems}
-    samples = bootstrap_scores(scores) if baseline else {}
+    estimates = {}
+    if baseline:
+        from metrics.scoring.significance import compare_scores
+
+        estimates = compare_scores(scores, baseline, documents)
     for key, info in scores.metrics.items():
-        estimates = compare(samples[key], baseline, info.higher_is_better) if baseline else {}
         for name in scores.systems:
-            entry = asdict(estimates[name]) if estimates else {}
+            entry = asdict(estimates[key][name]) if estimates else {}
             entry |= _entry(scores.corpus(name, key), info) | scores.details(name, key)
             if segments:
                 entry["segments"] = _listed(scores.segments(name, key))
@@ -68,7 +71,16 @@ def as_text(results: Results, segments: bool) -> str:
         if "precisions" in (entry := entries[key])
     ]
     signatures = [f"{key}: {entry['signature']}" for key, entry in first.items()]
-    return "\n\n".join("\n".join(part) for part in (_aligned(rows), notes, signatures) if part)
+    return "\n\n".join(
+        "\n".join(part) for part in (_aligned(rows), _units(results), notes, signatures) if part
+    )
+
+
+def _units(results: Results) -> list[str]:
+    entries = [entry for entries in results.values() for entry in entries.values() if entry.get("interval")]
+    units = {f"Intervals and tests resample {entry['unit']}s." for entry in entries}
+    few = {only_for(count) for entry in entries if (count := entry["holds_for_documents"])}
+    return [*sorted(units), *sorted(few)]
 
 
 def _cell(entry: Entry) -> str:

@@ -1,111 +1,174 @@
-"""Intervals and paired tests for corpus scores, by resampling segments."""
+"""Intervals and paired tests for corpus scores. Import it late: SciPy would slow every start."""
 
+import hashlib
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
+from scipy import special
 
+from assessments.analysis import bootstrap
+from assessments.analysis.bootstrap import ALPHA, Bootstrap
+from assessments.analysis.significance import holm
+from assessments.analysis.units import FEWEST_UNITS, Units, number_documents
+from assessments.analysis.verdicts import Mask
 from metrics.scoring.arrays import Floats
+from metrics.scoring.estimates import Coverage, Draws, Estimate
 from metrics.scoring.measuring import Statistics
+from metrics.scoring.registry import MetricInfo
 from metrics.scoring.table import Scores
 
-RESAMPLES = 1000
-SEED = 12345
-ALPHA = 0.05
 SMALLEST_P = 1e-6
-# With fewer segments the resamples are too alike, and any difference would look certain.
-FEWEST_SEGMENTS = 10
-WEIGHTS_AT_ONCE = 4_000_000
+
+Parts = Mapping[str, Draws]  # one system's, by measured metric
+Redraw = Callable[[Sequence[str], Sequence[str]], list[Parts]]
+"""Takes systems and measured metrics, and gives `Resampler.shared` of them."""
 
 
-@dataclass
-class Estimate:
-    """A corpus score with its 95% interval, and how it differs from the baseline's."""
+class Resampler:
+    """For segments with these documents, where "" is none."""
 
-    score: float
-    interval: tuple[float, float] | None
-    difference: float | None = None
-    difference_interval: tuple[float, float] | None = None
-    p: float | None = None
-    adjusted_p: float | None = None  # by Holm's method, over the systems
-    verdict: str = ""  # "better" or "worse", where that is significant
+    def __init__(self, documents: Sequence[str]) -> None:
+        self.documents = number_documents(documents)
+        self._coverages: dict[tuple[bytes, bool], Coverage] = {}
 
+    @cached_property
+    def _by_document(self) -> Bootstrap:
+        return Bootstrap(Units.of(self.documents))
 
-def bootstrap(systems: Sequence[Statistics], subset: Any = None) -> Floats:
-    """A row for each system: its corpus score, then its score on each resample.
+    @cached_property
+    def _by_segment(self) -> Bootstrap:
+        return Bootstrap(Units.segments(len(self.documents)))
 
-    The draws depend only on the number of segments. Rows computed at different times are therefore
-    paired, and the mean of several metrics' rows is their combination's row.
-    """
-    tables = [found.rows if subset is None else found.rows[subset] for found in systems]
-    table = np.hstack(tables, dtype=float)
-    size, random = len(table), np.random.default_rng(SEED)
-    totals = [table.sum(axis=0, keepdims=True)]
-    step = max(1, WEIGHTS_AT_ONCE // size)
-    for start in range(0, RESAMPLES, step):
-        weights = np.empty((min(step, RESAMPLES - start), size))
-        for row in weights:
-            row[:] = np.bincount(random.integers(size, size=size), minlength=size)
-        totals.append(weights @ table)
-    sums = np.hsplit(np.vstack(totals), np.cumsum([part.shape[1] for part in tables[:-1]], dtype=int))
-    samples = np.array([found.score(own) for found, own in zip(systems, sums, strict=True)])
-    samples[[part[:, -1].sum() < FEWEST_SEGMENTS for part in tables], 1:] = np.nan
-    return samples
+    def each(self, measured: Sequence[Statistics]) -> list[Draws]:
+        """Each on the segments that it has scored, by the unit that those allow."""
+        return self._draw(measured, [self._coverage(found.scored) for found in measured])
 
+    def shared(self, systems: Sequence[Mapping[str, Statistics]]) -> list[Parts]:
+        """Each metric on the segments that it has scored for all these systems, and all by one unit."""
+        masks = {key: np.all([system[key].scored for system in systems], axis=0) for key in systems[0]}
+        by_document = len({self._coverage(mask).drawn_from for mask in masks.values()}) == 1
+        coverages = [self._coverage(mask, by_document) for mask in masks.values()]
+        measured = [system[key].only(mask) for system in systems for key, mask in masks.items()]
+        drawn = iter(self._draw(measured, coverages * len(systems)))
+        return [{key: next(drawn) for key in masks} for _ in systems]
 
-def bootstrap_scores(scores: Scores) -> dict[str, dict[str, Floats]]:
-    """`bootstrap`'s rows by metric and system, for a table in which every score is done."""
-    rows = dict(zip(scores.statistics, bootstrap(list(scores.statistics.values())), strict=True))
-    own = {
-        name: {key: row for (system, key), row in rows.items() if system == name} for name in scores.systems
-    }
-    return {
-        key: {name: metric.evaluate(own[name].get) for name in scores.systems}
-        for key, metric in scores.metrics.items()
-    }
+    def _coverage(self, scored: Mask, by_document: bool = True) -> Coverage:
+        key = np.packbits(scored).tobytes(), by_document
+        if key not in self._coverages:
+            units = Units.of(self.documents[scored]) if by_document else Units.segments(int(scored.sum()))
+            whole = self._by_document if units.documents >= FEWEST_UNITS else self._by_segment
+            self._coverages[key] = Coverage(
+                int(scored.sum()),
+                hashlib.sha256(key[0]).hexdigest()[:32],
+                units.name,
+                Units.of(self.documents[scored]).holds_for,
+                units.effective(),
+                whole.units.count,
+            )
+        return self._coverages[key]
 
-
-def interval(samples: Floats) -> tuple[float, float] | None:
-    """The 95% percentile interval of one row of `bootstrap`."""
-    draws = np.sort(samples[1:][~np.isnan(samples[1:])])
-    if not len(draws):
-        return None
-    cut = len(draws) // 40
-    return float(draws[cut]), float(draws[-1 - cut])
+    def _draw(self, measured: Sequence[Statistics], coverages: Sequence[Coverage]) -> list[Draws]:
+        drawn = {}
+        for count in {coverage.drawn_from for coverage in coverages}:
+            whole = self._by_segment if count == len(self.documents) else self._by_document
+            places = [at for at, coverage in enumerate(coverages) if coverage.drawn_from == count]
+            for at, sums in zip(places, whole.sums_of_each(measured[at].rows for at in places), strict=True):
+                drawn[at] = Draws(measured[at].score(sums), coverages[at])
+        return [drawn[at] for at in range(len(measured))]
 
 
-def p_value(samples: Floats, baseline: Floats) -> float | None:
-    """Two-sided: how often resampling moves the difference by at least its own size."""
-    differences = samples - baseline
-    observed, draws = differences[0], differences[1:][~np.isnan(differences[1:])]
-    if not len(draws):
-        return None
-    as_extreme = int((np.abs(draws - draws.mean()) >= abs(observed) - 1e-9).sum())
-    counted = (as_extreme + 1) / (len(draws) + 1)
-    if as_extreme:
-        return counted
-    # Counting cannot go below 0.001, which no system could survive when corrected for over 50 of them.
-    # Beyond the last resample, the normal curve takes over.
-    tail = math.erfc(abs(observed) / max(draws.std(), 1e-12) / math.sqrt(2))
-    return min(counted, max(tail, SMALLEST_P))
+def compare_scores(
+    scores: Scores, baseline: str, documents: Sequence[str] = ()
+) -> dict[str, dict[str, Estimate]]:
+    """`compare` under every metric of a table in which every score is done."""
+    resampler, measured = Resampler(documents or [""] * scores.segment_count), scores.statistics
+    drawn = dict(zip(measured, resampler.each(list(measured.values())), strict=True))
+
+    def redraw(systems: Sequence[str], keys: Sequence[str]) -> list[Parts]:
+        return resampler.shared([{key: measured[name, key] for key in keys} for name in systems])
+
+    def parts(metric: MetricInfo) -> dict[str, Parts]:
+        return {name: {key: drawn[name, key] for key in metric.leaves} for name in scores.systems}
+
+    return {key: compare(metric, parts(metric), baseline, redraw) for key, metric in scores.metrics.items()}
 
 
-def compare(samples: Mapping[str, Floats], baseline: str, higher_is_better: bool) -> dict[str, Estimate]:
+def compare(
+    metric: MetricInfo, systems: Mapping[str, Parts], baseline: str, redraw: Redraw
+) -> dict[str, Estimate]:
     """Each system's estimate under one metric. Verdicts allow for testing all of them at once."""
-    from assessments.analysis.significance import holm  # brings SciPy with it
 
-    estimates = {name: Estimate(float(row[0]), interval(row)) for name, row in samples.items()}
-    if baseline not in samples:
-        return estimates
-    for name in samples.keys() - {baseline}:
-        estimates[name].difference = float(samples[name][0] - samples[baseline][0])
-        estimates[name].difference_interval = interval(samples[name] - samples[baseline])
-        estimates[name].p = p_value(samples[name], samples[baseline])
+    def paired(*names: str) -> list[Draws]:
+        """The given draws serve unless they are of different segments or units."""
+        given = [systems[name] for name in names]
+        kinds = {(key, draws.coverage) for parts in given for key, draws in parts.items()}
+        alike = len(kinds) == len(given[0]) and len({coverage.drawn_from for _, coverage in kinds}) == 1
+        return [_combined(metric, parts) for parts in (given if alike else redraw(names, list(given[0])))]
+
+    estimates = {name: _estimate(*paired(name)) for name in systems}
+    for name, estimate in estimates.items():
+        if baseline in systems and name != baseline:
+            _add_difference(estimate, *paired(name, baseline))
     tested = [estimate for estimate in estimates.values() if estimate.p is not None]
     for estimate, p in zip(tested, holm(np.array([estimate.p for estimate in tested])), strict=True):
         estimate.adjusted_p = float(p)
         if p <= ALPHA and estimate.difference:
-            estimate.verdict = "better" if (estimate.difference > 0) == higher_is_better else "worse"
+            estimate.verdict = "better" if (estimate.difference > 0) == metric.higher_is_better else "worse"
     return estimates
+
+
+def _combined(metric: MetricInfo, parts: Parts) -> Draws:
+    """A combination is as sure as the part with the least behind it."""
+    coverage = min((draws.coverage for draws in parts.values()), key=lambda found: found.segments)
+    return Draws(metric.evaluate(lambda key: parts[key].values), coverage)
+
+
+def _estimate(draws: Draws) -> Estimate:
+    values, coverage = draws.values, draws.coverage
+    interval = _interval(values, coverage.size, bootstrap.rounding(values))
+    return Estimate(float(values[0]), interval, coverage.unit, coverage.holds_for)
+
+
+def _add_difference(estimate: Estimate, own: Draws, baseline: Draws) -> None:
+    coverage = own.coverage
+    estimate.shared_segments = coverage.segments
+    if not coverage.segments:
+        return
+    estimate.unit, estimate.holds_for_documents = coverage.unit, coverage.holds_for
+    rounding = bootstrap.rounding(np.concatenate([own.values, baseline.values]))
+    difference = own.values - baseline.values
+    difference[abs(difference) <= rounding] = 0
+    estimate.difference = float(difference[0])
+    estimate.difference_interval = _interval(difference, coverage.size, rounding)
+    estimate.p = _p_value(difference, coverage.size, rounding)
+
+
+def _spread(draws: Floats) -> float:
+    known = draws[~np.isnan(draws)]
+    return float(known.std()) if known.size else 0
+
+
+def _interval(draws: Floats, size: float, rounding: float) -> tuple[float, float] | None:
+    if (
+        size and _spread(draws) <= rounding
+    ):  # What is allowed for a share that never varies needs a known scale.
+        return float(draws[0]), float(draws[0])
+    ends = bootstrap.interval(draws, size, -math.inf, math.inf)
+    return (ends[0], ends[1]) if ends else None
+
+
+def _p_value(difference: Floats, size: float, rounding: float) -> float | None:
+    spread = _spread(difference)
+    if (
+        size and spread <= rounding
+    ):  # Every unit differs alike, so the sign test says all that there is to say.
+        return max(0.5 ** (size - 1), SMALLEST_P) if difference[0] else 1.0
+    p = bootstrap.p_value(difference / spread, size) if size else None
+    if p is None or p > 1.5 / np.isfinite(difference).sum():
+        return p
+    # Counting cannot go below 0.001, which no system could survive when corrected for over 50 of them.
+    # Beyond the last resample, Student's curve takes over.
+    t = abs(difference[0]) / spread * math.sqrt(1 - 1 / size)
+    return min(p, max(2 * float(special.stdtr(size - 1, -t)), SMALLEST_P))

@@ -50,8 +50,7 @@ class Scores:
         """A corpus score for each row of `weights`, which says how often each segment is drawn."""
 
         def score(found: Statistics) -> Floats:
-            rows = found.rows if subset is None else found.rows[subset]
-            return found.score(weights @ rows.astype(float))
+            return found.score(weights @ found.of(subset).rows.astype(float))
 
         return self._derive(system, key, score, len(weights))
 

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
-    from metrics.leaderboard import Cell
+    from metrics.leaderboard import Cell, Leaderboard
     from metrics.scoring.registry import MetricInfo
 
 register = template.Library()
@@ -60,3 +60,17 @@ def score_cell(cell: "Cell", most_segments: int = 0) -> SafeString:
         score(estimate.score, cell.metric),
         ", ".join(notes),
     )
+
+
+@register.simple_tag
+def shared_note(cell: "Cell", board: "Leaderboard") -> str:
+    """Says why a difference is not that of the two scores shown, or is not tested as the others are."""
+    estimate = cell.estimate
+    if not estimate or (shared := estimate.shared_segments) is None:
+        return ""
+    notes = []
+    if shared < max(cell.segments, board.cells[cell.metric.key][board.baseline].segments):
+        notes.append(f"on {shared:,} shared segment{'s' * (shared != 1)}" if shared else "no shared segment")
+    if estimate.p is not None and estimate.unit != board.unit:
+        notes.append(f"tested by {estimate.unit}")
+    return format_html(" <small>{}</small>", ", ".join(notes)) if notes else ""

@@ -1,5 +1,7 @@
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 from django.core.management import call_command
@@ -39,6 +41,28 @@ def test_a_stored_backup_restores_with_the_same_report(stored, idle_site):
     shutil.rmtree(idle_site.data)
     idle_site.run("restore", "backup.zip")
     assert_same_report(idle_site)
+
+
+def test_a_leaderboard_of_0_1_0_comes_out_by_document_and_keeps_its_means(tmp_path):
+    shutil.unpack_archive(STORED / "0.1.0.zip", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "data/evalsite.sqlite3")) as database, database:
+        database.execute("UPDATE assessments_segment SET document = 'd' || (number / 2)")
+        database.execute(
+            "INSERT INTO metrics_custommetric (test_set_id, key, higher_is_better, parts) "
+            """SELECT id, 'mix', 1, '["chrf", "ter"]' FROM assessments_testset"""
+        )
+    code = """
+from metrics import leaderboard, scores
+import json
+scores.finish_scoring(TestSet.objects.get())
+board = leaderboard.leaderboard(TestSet.objects.get())
+found = [board.cells[key][board.baseline].estimate.score for key in ("chrf", "ter", "mix")]
+print(json.dumps([board.unit, board.metrics["mix"].signature, *found]))
+"""
+    with Site(tmp_path) as site:
+        unit, signature, chrf, ter, mix = json.loads(site.run("shell", "-v0", "-c", code))
+    assert (unit, mix) == ("document", (chrf + (100 - ter)) / 2)
+    assert signature.startswith("mean(chrf, 100 - ter) [chrf: nrefs:")
 
 
 def test_the_migrations_match_the_models(db):

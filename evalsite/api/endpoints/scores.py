@@ -31,6 +31,17 @@ def _interval(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.FloatField(), allow_null=True, **options)
 
 
+def _unit(**options: Any) -> serializers.ChoiceField:
+    return serializers.ChoiceField(["document", "segment"], allow_null=True, **options)
+
+
+def _few_documents() -> serializers.IntegerField:
+    return serializers.IntegerField(
+        allow_null=True,
+        help_text="With 2 to 9 documents, their number, since the result holds for these only. Otherwise 0.",
+    )
+
+
 class Status(serializers.Serializer):
     status = serializers.ChoiceField(WORST_FIRST)
     reason = serializers.CharField(help_text="Why it is not done.")
@@ -38,12 +49,15 @@ class Status(serializers.Serializer):
 
 class Score(Status):
     score = _number()
-    interval = _interval(help_text="95%, by resampling segments.")
-    difference = _number(help_text="This score minus the baseline's.")
+    interval = _interval(help_text="95%.")
+    difference = _number(help_text="This score minus the baseline's, on the segments that both have.")
+    shared_segments = serializers.IntegerField(allow_null=True, help_text="How many those are.")
     difference_interval = _interval()
     p = _number()
     adjusted_p = _number(help_text="By Holm's method, over the systems.")
     verdict = serializers.ChoiceField(["better", "worse"], allow_null=True, help_text="Where significant.")
+    unit = _unit(help_text="What the comparison resamples, or without one the interval.")
+    holds_for_documents = _few_documents()
     segments = serializers.IntegerField(help_text="How many have a score.")
     details = serializers.DictField(help_text="BLEU's precisions, brevity penalty and lengths.")
 
@@ -51,6 +65,8 @@ class Score(Status):
 class Scores(serializers.Serializer):
     complete = serializers.BooleanField(help_text="None of these scores is still pending.")
     baseline = serializers.CharField()
+    unit = _unit(help_text="What intervals and tests resample. A score with gaps may have another.")
+    holds_for_documents = _few_documents()
     domains = names_field()
     systems = serializers.DictField(
         child=serializers.DictField(child=Score()), help_text="By name, then metric."
@@ -140,6 +156,8 @@ def get_scores(request: Request, pk: int, system: list[str], metric: list[str], 
     return {
         "complete": all(cell.state.status != "pending" for cell in awaited),
         "baseline": board.baseline,
+        "unit": board.unit or None,
+        "holds_for_documents": board.holds_for_documents,
         "domains": board.domains,
         "systems": systems,
         "warnings": {key: warning for key in keys if (warning := board.warning(key))},

@@ -79,6 +79,15 @@ def test_outside_scores_and_combinations_join_the_others(api, test_set):
     assert mix not in api.every(f"{path}metrics/")
 
 
+def test_scores_name_their_unit(api, lead):
+    found = make_test_set("few", size=12, documents=list("abc" * 4), owner=lead)
+    finish_scoring(found)
+    scores = api("GET", f"test-sets/{found.pk}/scores/?metric=bleu")
+    for part in (scores, scores["systems"]["beta"]["bleu"]):
+        assert (part["unit"], part["holds_for_documents"]) == ("segment", 3)
+    assert "these 3 documents only" in scores["warnings"]["bleu"]
+
+
 def test_a_combination_takes_weights(api, test_set):
     path, body = f"test-sets/{test_set.pk}/combinations/", {"name": "mix", "parts": ["bleu", "ter"]}
     for bad in ([1], [0, 0], [1, "2"], [1, None], [1, 10**400]):

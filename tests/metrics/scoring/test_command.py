@@ -46,6 +46,40 @@ def test_a_combination_takes_weights(score):
     assert found["mix"]["score"] == pytest.approx((found["chrf"]["score"] - 3 * found["bleu"]["score"]) / 4)
 
 
+@pytest.mark.parametrize(
+    ("length", "said"),
+    [(2, "resample documents"), (5, "segments.\nIntervals and tests hold for these 4 documents")],
+)
+def test_documents_are_the_unit_if_there_are_enough(tmp_path, capsys, length, said):
+    (tmp_path / "docs.tsv").write_text("".join(f"news\td{at // length}\n" for at in range(20)))
+    main(f"{FILES} --metrics bleu --baseline old --documents docs.tsv".split())
+    assert said in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "message"), [("docs", 19, "docs has 19 lines"), ("domains", 20, "names no documents")]
+)
+def test_a_file_without_each_segments_document_is_refused(tmp_path, name, lines, message):
+    (tmp_path / name).write_text("news\n" * lines)
+    with pytest.raises(InputError, match=message):
+        main(f"{FILES} --documents {name}".split())
+
+
+def test_documents_that_the_files_state_count_in_any_order(tmp_path, score):
+    for name, lines in TEXTS.items():
+        kind, order = ("refset", 1) if name == "ref" else ("tstset", -1)
+        documents = [
+            f'<doc docid="d{at}"><seg id="1">{lines[at]}</seg><seg id="2">{lines[at + 1]}</seg></doc>'
+            for at in range(0, 20, 2)
+        ]
+        (tmp_path / f"{name}.sgm").write_text(f"<{kind}>{''.join(documents[::order])}</{kind}>", "utf-8")
+    (tmp_path / "docs").write_text("".join(f"d{at // 2}\n" for at in range(20)))
+    options = f"{FILES} --metrics bleu --baseline old"
+    found = score(options.replace(".txt", ".sgm"))
+    assert found == score(f"{options} --documents docs")
+    assert found["old"]["bleu"]["unit"] == "document"
+
+
 def test_tags_of_systems_that_are_not_scored_are_passed_over(score):
     tags = "--tags old.pos new-1.5.pos ref.pos"
     assert score(f"{FILES.removesuffix('new-1.5.txt')} {tags}") == {"old": score(f"{FILES} {tags}")["old"]}

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from benchmarks.leaderboard_honesty import coverage, estimate, false_alarms, simulate
 from metrics.scoring import Scorer
+from metrics.scoring.base import ImportedMetric
 from metrics.scoring.measuring import Statistics
-from metrics.scoring.significance import bootstrap, bootstrap_scores, compare, interval, p_value
-from metrics.scoring.ter import Ter
+from metrics.scoring.significance import Resampler, compare_scores
 from tests.metrics.studies import damaged, sentences
 
 
 def estimates(reference, systems, key="bleu"):
-    scores = Scorer([reference], "de", [key]).score_systems(systems)
-    return compare(bootstrap_scores(scores)[key], "base", scores.metrics[key].higher_is_better)
+    return compare_scores(Scorer([reference], "de", [key]).score_systems(systems), "base")[key]
 
 
 @pytest.mark.parametrize("key", ["bleu", "ter"])
@@ -36,14 +36,27 @@ def test_a_handful_of_segments_proves_nothing():
     assert (found.score, found.interval, found.p, found.verdict) == (pytest.approx(100), None, None, "")
 
 
-def test_equal_systems_rarely_differ_and_intervals_cover_the_truth():
-    random, studies = np.random.default_rng(1), 300
-    lengths = random.integers(5, 40, 200)
-    rows = [
-        np.column_stack([random.binomial(lengths, 0.4), lengths, lengths > 0]) for _ in range(2 * studies)
-    ]
-    samples = bootstrap([Statistics(Ter(), one) for one in rows])
-    false_wins = np.mean([p_value(*pair) <= 0.05 for pair in samples.reshape(studies, 2, -1)])
-    coverage = np.mean([low <= 40 <= high for low, high in map(interval, samples)])
-    assert 0.02 < false_wins < 0.08
-    assert 0.92 < coverage < 0.98
+@pytest.mark.parametrize("length", [1, 8], ids=["no documents", "documents"])
+def test_equal_systems_rarely_differ_and_intervals_cover_the_truth(length):
+    numbers, random = np.arange(240) // length, np.random.default_rng(0)
+    documents = list(map(str, numbers))
+    systems = [system for _ in range(5) for system in simulate(numbers, random)]
+    by_segment, by_document = false_alarms(systems, documents, 400)
+    assert 0.02 < by_document < 0.075
+    assert (by_segment > 0.2) == (length > 1)
+    assert all(0.92 < share < 0.98 for share in coverage(documents, 400)[1])
+
+
+@pytest.mark.parametrize("gaps", [np.zeros(60), np.full(60, 0.1), np.sin(np.arange(60)) + 0.2, np.eye(60)[0]])
+@pytest.mark.parametrize(("scale", "shift"), [(1e-12, 0), (1e12, 0), (1e-3, 1000)])
+def test_no_result_depends_on_the_scale(gaps, scale, shift):
+    resampler, base = Resampler([str(at // 3) for at in range(60)]), np.random.default_rng(0).random(60)
+
+    def found(scale, shift):
+        rows = [np.c_[scores * scale + shift, np.ones((60, 2))] for scores in (base, base + gaps)]
+        return estimate([Statistics(ImportedMetric("x"), own) for own in rows], resampler)
+
+    plain, moved = found(1, 0), found(scale, shift)
+    assert (moved.p, moved.verdict) == (pytest.approx(plain.p), plain.verdict)
+    assert (plain.p == 1) == (not gaps.any())
+    assert np.divide(moved.difference_interval, scale) == pytest.approx(plain.difference_interval, abs=1e-6)
