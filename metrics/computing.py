@@ -122,7 +122,7 @@ class Run:
     def _summaries(self, scores: list[Score], measured: list[Statistics], domain: str) -> Iterator[Summary]:
         drawn = resampler_for(self.documents, self.domains[domain]).each(measured)
         for score, found, draws in zip(scores, measured, drawn, strict=True):
-            coverage, samples = asdict(draws.coverage), to_bytes(draws.values)
+            coverage, samples = asdict(draws.coverage), draws.values.astype("<f8").tobytes()
             yield Summary(
                 score=score, domain=domain, coverage=coverage, samples=samples, details=found.details()
             )

@@ -20,7 +20,6 @@ from metrics.scoring.estimates import Coverage, Draws, Estimate, only_for
 from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import MetricInfo
 from metrics.scoring.table import State
-from metrics.storage import from_bytes
 
 if TYPE_CHECKING:
     from metrics.scoring.significance import Parts, Resampler
@@ -114,7 +113,7 @@ class _Summaries:
     def __init__(self, plan: Plan, domain: str, stored: dict[tuple[str, str], Summary]) -> None:
         self.plan, self.domain, self.stored = plan, domain, stored
         self.draws = {
-            cell: Draws(from_bytes(summary.samples), Coverage(**summary.coverage))
+            cell: Draws(np.frombuffer(summary.samples, "<f8"), Coverage(**summary.coverage))
             for cell, summary in stored.items()
         }
         self._measured: dict[tuple[str, str], Statistics] = {}

@@ -31,7 +31,7 @@ class Summary(models.Model):
     score = models.ForeignKey(Score, models.CASCADE, related_name="summaries")
     domain = models.TextField(default="", help_text="Empty for the whole test set.")
     coverage = models.JSONField(default=dict, help_text="Which segments have a score, and their unit.")
-    samples = models.BinaryField(help_text="A NumPy array: the score, then its resamples.")
+    samples = models.BinaryField(help_text="Little-endian doubles: the score, then its resamples.")
     details = models.JSONField(default=dict)
 
 

@@ -76,7 +76,8 @@ def interval(draws: Floats, size: float, lowest: float = 0, highest: float = 1) 
     strays = _strays(draws, size)
     if strays is None:
         return None
-    reach = np.quantile(strays, 1 - ALPHA)
+    # np.quantile takes several times as long, and a leaderboard has hundreds of intervals.
+    reach = np.interp((1 - ALPHA) * (len(strays) - 1), np.arange(len(strays)), np.sort(strays))
     return [float(max(draws[0] - reach, lowest)), float(min(draws[0] + reach, highest))]
 
 

@@ -19,4 +19,9 @@ class Migration(migrations.Migration):
             name="coverage",
             field=models.JSONField(default=dict, help_text="Which segments have a score, and their unit."),
         ),
+        migrations.AlterField(
+            model_name="summary",
+            name="samples",
+            field=models.BinaryField(help_text="Little-endian doubles: the score, then its resamples."),
+        ),
     ]

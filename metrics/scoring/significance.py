@@ -146,14 +146,13 @@ def _add_difference(estimate: Estimate, own: Draws, baseline: Draws) -> None:
 
 
 def _spread(draws: Floats) -> float:
-    known = draws[~np.isnan(draws)]
-    return float(known.std()) if known.size else 0
+    """From the least to the greatest that is not NaN."""
+    return float(np.fmax.reduce(draws) - np.fmin.reduce(draws))
 
 
 def _interval(draws: Floats, size: float, rounding: float) -> tuple[float, float] | None:
-    if (
-        size and _spread(draws) <= rounding
-    ):  # What is allowed for a share that never varies needs a known scale.
+    # The margin that a share gets when it never varies would mean something else on every scale.
+    if size and _spread(draws) <= rounding:
         return float(draws[0]), float(draws[0])
     ends = bootstrap.interval(draws, size, -math.inf, math.inf)
     return (ends[0], ends[1]) if ends else None
@@ -161,14 +160,13 @@ def _interval(draws: Floats, size: float, rounding: float) -> tuple[float, float
 
 def _p_value(difference: Floats, size: float, rounding: float) -> float | None:
     spread = _spread(difference)
-    if (
-        size and spread <= rounding
-    ):  # Every unit differs alike, so the sign test says all that there is to say.
+    # Where every unit differs alike, the sign test says all that there is to say.
+    if size and spread <= rounding:
         return max(0.5 ** (size - 1), SMALLEST_P) if difference[0] else 1.0
     p = bootstrap.p_value(difference / spread, size) if size else None
     if p is None or p > 1.5 / np.isfinite(difference).sum():
         return p
     # Counting cannot go below 0.001, which no system could survive when corrected for over 50 of them.
     # Beyond the last resample, Student's curve takes over.
-    t = abs(difference[0]) / spread * math.sqrt(1 - 1 / size)
+    t = abs(difference[0]) / np.nanstd(difference) * math.sqrt(1 - 1 / size)
     return min(p, max(2 * float(special.stdtr(size - 1, -t)), SMALLEST_P))

@@ -15,7 +15,6 @@ from metrics.custom import restore_scores, save_combination, save_scores
 from metrics.models import CustomMetric, Summary
 from metrics.scores import finish_scoring
 from metrics.scoring.base import ImportedMetric
-from metrics.storage import to_bytes
 from tests.evalsite.api.conftest import Caller
 
 from .studies import report_of
@@ -57,7 +56,7 @@ def test_a_stored_huge_score_counts_as_none(study, lead, lead_client):
     restore_scores(study.test_set, "odd", scores, True)
     save_combination(study.test_set, "mix", ["odd", "bleu"])
     finish_scoring(study.test_set)
-    Summary.objects.filter(score__metric="odd").update(samples=to_bytes(np.full(1001, np.inf)))
+    Summary.objects.filter(score__metric="odd").update(samples=np.full(1001, np.inf).tobytes())
     import_module("metrics.migrations.0003_summarise_outside_scores_again").forget_summaries(apps, None)
     alpha = check_pages(study, lead, lead_client)["alpha"]["odd"]
     assert (alpha["score"], alpha["segments"]) == (2, 39)
