@@ -10,6 +10,7 @@ import numpy as np
 
 from assessments.analysis.units import FEWEST_UNITS
 from assessments.errors import InputError
+from assessments.formats.tables import shorten
 from assessments.models import TestSet
 from metrics.computing import domain_subsets, resampler_for
 from metrics.models import Score, Summary
@@ -57,9 +58,15 @@ class Leaderboard:
         return sorted(cells, key=lambda name: sign * e.score if (e := cells[name].estimate) else np.inf)
 
     def warning(self, key: str) -> str:
-        estimates = [cell.estimate for cell in self.cells[key].values() if cell.estimate]
-        few = max((e.holds_for_documents for e in estimates if e.interval), default=0)
-        return " ".join(filter(None, [self._too_small(key), only_for(few) if few else ""]))
+        return " ".join(filter(None, [self._too_small(key), self._too_few_documents(key)]))
+
+    def _too_few_documents(self, key: str) -> str:
+        if self.holds_for_documents:
+            return only_for(self.holds_for_documents)
+        cells = self.cells[key].items()
+        names = [name for name, cell in cells if (e := cell.estimate) and e.holds_for_documents]
+        subject = f"The {self.metrics[key].label} results for {shorten(', '.join(names), 200)}"
+        return f"{subject} rest on under {FEWEST_UNITS} documents, and hold for these only." if names else ""
 
     def _too_small(self, key: str) -> str:
         """Says so if the segments are too few for this metric to tell the systems apart."""

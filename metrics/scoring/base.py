@@ -1,5 +1,6 @@
 """What a metric is: statistics for each segment, and a formula over their sums."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -22,6 +23,7 @@ class Metric(ABC):
     higher_is_better = True
     uses_tags = False
     decimals = 2  # shown on pages
+    bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
     package = ""  # a plug-in's name and version
 
     @abstractmethod

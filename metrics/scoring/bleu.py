@@ -18,6 +18,7 @@ class Bleu(Metric):
     key = "bleu"
     label = "BLEU"
     description = "How many sequences of one to four words also occur in a reference."
+    bounds = (0, 100)
 
     def tokenizer(self, language: str) -> Tokenizer:
         return bleu_tokenizer(language)

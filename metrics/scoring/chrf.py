@@ -25,6 +25,7 @@ class Chrf(Metric):
     label = "chrF"
     description = "Overlap of character sequences with the reference; credits nearly right words."
     word_orders = 0
+    bounds = (0, 100)
 
     def settings(self, language: str) -> str:
         orders = f"nc:{CHARACTER_ORDERS}|nw:{self.word_orders}"

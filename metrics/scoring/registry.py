@@ -39,6 +39,7 @@ class MetricInfo:
     parts: tuple["MetricInfo", ...] = ()
     decimals: int = 2
     weights: tuple[float, ...] = ()
+    bounds: tuple[float, float] = Metric.bounds
 
     @classmethod
     def of(cls, metric: Metric, signature: str) -> "MetricInfo":
@@ -50,6 +51,7 @@ class MetricInfo:
             metric.description,
             (),
             metric.decimals,
+            bounds=metric.bounds,
         )
 
     @classmethod

@@ -107,7 +107,7 @@ def compare(
         alike = len(kinds) == len(given[0]) and len({coverage.drawn_from for _, coverage in kinds}) == 1
         return [_combined(metric, parts) for parts in (given if alike else redraw(names, list(given[0])))]
 
-    estimates = {name: _estimate(*paired(name)) for name in systems}
+    estimates = {name: _estimate(metric, *paired(name)) for name in systems}
     for name, estimate in estimates.items():
         if baseline in systems and name != baseline:
             _add_difference(estimate, *paired(name, baseline))
@@ -125,9 +125,9 @@ def _combined(metric: MetricInfo, parts: Parts) -> Draws:
     return Draws(metric.evaluate(lambda key: parts[key].values), coverage)
 
 
-def _estimate(draws: Draws) -> Estimate:
+def _estimate(metric: MetricInfo, draws: Draws) -> Estimate:
     values, coverage = draws.values, draws.coverage
-    interval = _interval(values, coverage.size, bootstrap.rounding(values))
+    interval = _interval(values, coverage.size, bootstrap.rounding(values), metric.bounds)
     return Estimate(float(values[0]), interval, coverage.unit, coverage.holds_for)
 
 
@@ -150,11 +150,13 @@ def _spread(draws: Floats) -> float:
     return float(np.fmax.reduce(draws) - np.fmin.reduce(draws))
 
 
-def _interval(draws: Floats, size: float, rounding: float) -> tuple[float, float] | None:
+def _interval(
+    draws: Floats, size: float, rounding: float, bounds: tuple[float, float] = (-math.inf, math.inf)
+) -> tuple[float, float] | None:
     # The margin that a share gets when it never varies would mean something else on every scale.
     if size and _spread(draws) <= rounding:
         return float(draws[0]), float(draws[0])
-    ends = bootstrap.interval(draws, size, -math.inf, math.inf)
+    ends = bootstrap.interval(draws, size, *bounds)
     return (ends[0], ends[1]) if ends else None
 
 

@@ -25,6 +25,7 @@ class Ter(Metric):
     description = "Edits per 100 reference words, where moving a phrase is one edit."
     higher_is_better = False
     shifts = True
+    bounds = (0, np.inf)
 
     def tokenizer(self, language: str) -> Tokenizer:
         return ter_tokenizer(language)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
@@ -73,4 +73,4 @@ def shared_note(cell: "Cell", board: "Leaderboard") -> str:
         notes.append(f"on {shared:,} shared segment{'s' * (shared != 1)}" if shared else "no shared segment")
     if estimate.p is not None and estimate.unit != board.unit:
         notes.append(f"tested by {estimate.unit}")
-    return format_html(" <small>{}</small>", ", ".join(notes)) if notes else ""
+    return format_html_join("", " <small>{}</small>", zip(notes))

@@ -86,7 +86,8 @@ def test_as_many_segments_need_not_be_the_same_ones(test_set, lead_client):
     assert (found["new"].difference, found["new"].verdict) == (pytest.approx(-1), "worse")
     text = page(lead_client, test_set, metric="x")
     assert "no shared segment" in text
-    assert "on 30 shared segments, tested by segment" in text
+    assert "x results for base, copy, new rest on under 10 documents" in text
+    assert "on 30 shared segments</small> <small>tested by segment" in text
 
 
 def test_scores_from_before_a_test_set_grew_are_compared_on_what_they_cover(test_set):

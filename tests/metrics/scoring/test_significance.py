@@ -30,6 +30,11 @@ def test_a_clear_win_survives_the_correction_for_many_systems():
     assert {found[name].verdict for name in systems} == {"better"}
 
 
+def test_an_interval_ends_where_the_scale_does():
+    reference = sentences(12)
+    assert estimates(reference, {"base": [reference[0], *damaged(reference[1:], 1)]})["base"].interval[0] == 0
+
+
 def test_a_handful_of_segments_proves_nothing():
     reference = sentences(3)
     found = estimates(reference, {"base": damaged(reference, 0.9), "perfect": reference})["perfect"]
