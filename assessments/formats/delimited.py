@@ -108,7 +108,8 @@ def _explain(error: str) -> str:
         )
     if "new-line" in error:
         return "a cell that holds a line break needs quotation marks around it."
+    cut = "the file is cut short, or " if "end of data" in error else ""
     return (
-        "a cell opens a quotation mark and does not end with one. "
+        f"{cut}a cell opens a quotation mark and does not end with one. "
         'In CSV, quote the whole cell and double the marks inside: """Yes"", he said".'
     )

@@ -1,6 +1,6 @@
 """Which metric to use, for a reader who knows no statistics."""
 
-from .phrases import Data, Finding, count, finding, is_connected, label, listing, percent
+from .phrases import POOR_CORRELATION, Data, Finding, count, finding, is_connected, label, listing, percent
 
 RIVALS_NAMED = 3
 POS = " PoS"
@@ -13,20 +13,22 @@ def metric_answer(data: Data) -> Finding:
     ):
         reason = next((row["reason"] for row in data["missing_scores"]), "")
         return finding("metrics", "No metric can be compared with the people.", reason)
+    compare = f"to compare systems{' roughly' if systems and _is_rough(data) else ''}"
     if systems and systems == sentences:
-        headline = f"Use {_name(data, systems)}, both to compare systems and for single sentences."
+        headline = f"Use {_name(data, systems)}, both {compare} and for single sentences."
     elif systems and sentences:
-        headline = (
-            f"Use {_name(data, systems)} to compare systems, and {_name(data, sentences)} for single "
-            "sentences."
-        )
+        headline = f"Use {_name(data, systems)} {compare}, and {_name(data, sentences)} for single sentences."
     elif systems:
-        headline = f"Use {_name(data, systems)} to compare systems, but trust no metric on single sentences."
+        headline = f"Use {_name(data, systems)} {compare}, but trust no metric on single sentences."
     elif sentences:
         headline = f"Use {_name(data, sentences)} for single sentences; none is shown to rank systems well."
     else:
         headline = "No metric can be recommended on these judgments."
     return finding("metrics", headline, _for_systems(data), _for_sentences(data))
+
+
+def _is_rough(data: Data) -> bool:
+    return bool(data["recommendation_details"]["systems"]["value"] < POOR_CORRELATION)
 
 
 def _name(data: Data, key: str) -> str:

@@ -6,6 +6,7 @@ Nothing here may rest on a metric's scale, so no finding quotes a score or the r
 from collections import Counter
 
 from .phrases import (
+    POOR_CORRELATION,
     Data,
     Finding,
     agreeing,
@@ -22,7 +23,6 @@ from .phrases import (
 )
 
 CONTRADICTIONS_TOLD_ONE_BY_ONE = 3
-CORRELATION_WORDS = ((0.8, "closely"), (0.5, "moderately"), (-2, "poorly"))
 
 
 def metric_findings(data: Data) -> list[Finding]:
@@ -43,16 +43,16 @@ def _system_level(data: Data) -> Finding | None:
         return _too_few_systems(data)
     leader = data["recommendation_details"]["systems"]
     best, metric = leader["metric"], data["metrics"][leader["metric"]]
-
-    def closely(key: str) -> str:
-        return next(words for least, words in CORRELATION_WORDS if leader["values"][key] >= least)
-
-    outdone = "bleu" in comparison["order"] and "bleu" not in comparison["as_good"]
+    if leader["value"] < POOR_CORRELATION:
+        caveat = ", but only poorly"
+    elif "bleu" not in comparison["as_good"] and leader["values"].get("bleu", 1) < POOR_CORRELATION:
+        caveat = ", and BLEU follows it poorly"
+    else:
+        caveat = ""
     judged = metric["judged"]["spearman"]
     return finding(
         "system_level",
-        f"{label(data, best)} follows the human ranking best"
-        + (f", and BLEU follows it {closely('bleu')}." if outdone and closely("bleu") == "poorly" else ".")
+        f"{label(data, best)} follows the human ranking best{caveat}."
         if leader["recommended"]
         else "No metric is shown to follow the human ranking.",
         f"Over {metric['systems']} systems and by the scores on all segments, {label(data, best)}'s Spearman "

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 Data = dict[str, Any]
 
+POOR_CORRELATION = 0.5
 # The section of the report that holds the evidence for each kind of finding.
 SECTIONS = {
     **dict.fromkeys(("winner", "pair", "pairs"), "systems"),
