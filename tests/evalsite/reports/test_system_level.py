@@ -35,7 +35,7 @@ def test_the_judged_segments_stand_beside_the_full_set(campaign, lead_client):
     row = next(csv.DictReader(io.StringIO(export(reports, "csv", "system-level").decode())))
     shares = [row[f"{where}: Pairwise accuracy (%)"] for where in ("Full test set", "Judged segments")]
     assert shares == ["0.0", "100.0"]
-    (table,) = read(lead_client, home(campaign)).find_class("table-system-level")
+    (table,) = read(lead_client, f"{home(campaign)}metrics/").find_class("table-system-level")
     for text in (
         words(table),
         *(export(reports, kind, "system-level").decode() for kind in ("text", "latex")),
@@ -47,4 +47,4 @@ def test_the_judged_segments_stand_beside_the_full_set(campaign, lead_client):
 def test_a_report_of_the_first_release_is_computed_again(campaign, lead_client):
     old = current_report(campaign).stored
     StoredReport.objects.update(stamp=f"3:{old.stamp.partition(':')[2]}", figures="{}")
-    assert "Judged segments" in words(read(lead_client, f"{home(campaign)}?version={old.pk}"))
+    assert "Judged segments" in words(read(lead_client, f"{home(campaign)}metrics/?version={old.pk}"))
