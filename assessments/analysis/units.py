@@ -61,9 +61,9 @@ class Units:
     def effective(self, amounts: NDArray[Any] | None = None) -> float:
         """How many units of equal size these are worth, given how much of the data each segment has.
 
-        Kish's figure: one long document among short ones leaves little to resample. 0 for too few units.
+        For documents it is Kish's figure: a long one among short ones leaves little to resample. 0 for too few.
         """
         sizes = self.sums(np.ones(len(self.of_segment)) if amounts is None else amounts)
-        if np.count_nonzero(sizes) < FEWEST_UNITS:
+        if (used := int(np.count_nonzero(sizes))) < FEWEST_UNITS:
             return 0
-        return max(float(sizes.sum() ** 2 / (sizes**2).sum()), 2)
+        return max(float(sizes.sum() ** 2 / (sizes**2).sum()), 2) if self.name == "document" else used

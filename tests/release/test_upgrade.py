@@ -20,8 +20,9 @@ def leaves(value, path=()):
 
 
 def assert_same_report(site):
-    """A later version may add keys, but not change or drop any."""
-    expected = leaves(json.loads((site.folder / "report.json").read_text()))
+    """A later version may add keys, but not change or drop any, save those that the changelog names."""
+    stored = leaves(json.loads((site.folder / "report.json").read_text()))
+    expected = {key: value for key, value in stored.items() if "pearson_interval" not in key}
     found = leaves(fresh_report(site))
     assert {key: found[key] for key in expected} == pytest.approx(expected, abs=1e-9)
 
