@@ -61,7 +61,7 @@ class Units:
     def effective(self, amounts: NDArray[Any] | None = None) -> float:
         """How many units of equal size these are worth, given how much of the data each segment has.
 
-        For documents it is Kish's figure: a long one among short ones leaves little to resample. 0 for too few.
+        Kish's figure for documents: a long one among short ones leaves little to resample. 0 for too few.
         """
         sizes = self.sums(np.ones(len(self.of_segment)) if amounts is None else amounts)
         if (used := int(np.count_nonzero(sizes))) < FEWEST_UNITS:
