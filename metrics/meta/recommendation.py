@@ -30,7 +30,7 @@ def _leader(comparison: Figures, measure: str) -> Figures:
         "interval": comparison["interval"],
         "values": {key: values[key] for key in comparison["order"]},
         "baseline": baseline,
-        "as_good": [key for key in as_good if values[key] > baseline],
+        "as_good": [key for key in as_good if key in comparison["above_baseline"]],
         "leads_in": comparison["leads_in"],
     }
 

@@ -27,7 +27,8 @@ def overall(report: Report) -> Table:
         "Coincidence with the people",
         "How often a metric gives the people's verdict, ties included. It calls a tie when two scores are "
         f"within {report.options.percent}% of each other. Commonest answer is what always saying “tie”, or "
-        "else guessing a side, would score."
+        "else guessing a side, would score. One margin suits some scales better than others, so the "
+        "recommendation does not go by this table."
         + (
             f" The order and the last column rest on the {count(sentences['total'], 'judgment')} that all "
             "have scored."
@@ -48,7 +49,7 @@ def overall(report: Report) -> Table:
                 Cell(figures["total"], link=report.link(metric=key, view=view)),
                 Cell(figures["share"], interval=figures["interval"]),
             ]
-        table.add(label(data, key), *cells, standing(key, comparison))
+        table.add(label(data, key), *cells, standing(key, comparison, " at this margin"))
     # One row for each set of items: all metrics share one unless some lack scores.
     baselines = {
         tuple((f["total"], f["baseline"]) for f in m["coincidence"].values()) for m in metrics.values()

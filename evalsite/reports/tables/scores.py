@@ -216,9 +216,9 @@ def in_order(metrics: Data, comparison: Data | None) -> list[str]:
     ]
 
 
-def standing(key: str, comparison: Data | None) -> Cell:
+def standing(key: str, comparison: Data | None, where: str = "") -> Cell:
     if not comparison or key not in comparison["order"] or len(comparison["order"]) < 2:
         return Cell(None)
     if key == comparison["order"][0]:
-        return Cell("highest", strong=True)
-    return Cell("not told apart" if key in comparison["as_good"] else "worse")
+        return Cell(f"highest{where}", strong=True)
+    return Cell("not told apart" if key in comparison["as_good"] else f"worse{where}")

@@ -79,4 +79,4 @@ def _for_sentences(data: Data) -> str:
 def _rivals(data: Data, leader: Data) -> str:
     if rivals := [_name(data, key) for key in leader["as_good"]]:
         return f"; {listing(rivals, most=RIVALS_NAMED)} may be as good"
-    return "; no other is as good" if len(leader["values"]) > 1 else ""
+    return "; no other is shown to be as good" if len(leader["values"]) > 1 else ""
