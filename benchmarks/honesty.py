@@ -110,7 +110,7 @@ def _metric_estimates(items: Items, tournament: Tournament, scores: np.ndarray) 
     for name, measure in (("Coincidence", "coincidence"), ("Calibrated accuracy", "calibrated")):
         for view, figures in sentences[measure].items():
             found[name, view] = figures["share"], figures["interval"]
-    systems = SystemLevel(bootstrap.sums(scores.T), tournament.expected_wins).describe(bootstrap)
+    systems = SystemLevel(bootstrap.sums(scores.T), tournament.expected_wins, bootstrap.size).describe()
     for name in ("pearson", "spearman", "kendall", "pairwise_accuracy"):
         found[name.replace("_", " ").capitalize(), ""] = systems[name], systems[f"{name}_interval"]
     return found

@@ -23,7 +23,7 @@ from .options import Options
 from .report import Report
 
 # Raise this whenever the stored figures or arrays change in shape or meaning. Others are never served.
-LAYOUT = 7
+LAYOUT = 8
 # So many for accounts, and as many again for visitors, who therefore displace none of a lead's.
 KEPT_PER_CAMPAIGN = 6
 # Fewer than a worker has threads, so that no one client holds up scoring or anyone else's report.

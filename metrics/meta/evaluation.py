@@ -57,8 +57,15 @@ class Evaluation:
         near, near_units, far, far_units = self._unjudged()
         others = Bootstrap(far_units, len(self.bootstrap.weights) - 1, SEED + 1)
 
+        units = self.bootstrap.units
+        by_document = units.documents >= FEWEST_UNITS
+        every = (
+            Units.of(self.documents[self.subset]) if by_document else Units.segments(int(self.subset.sum()))
+        )
+
         @cache  # Combinations share their parts.
-        def resampled(key: str) -> Floats:
+        def resampled(key: str) -> tuple[Floats, list[float]]:
+            """The draws and the effective number of units, on the full set and on the judged segments."""
             draws = np.full((2, *self.tournament.expected_wins.shape), np.nan)
             known = ~np.isnan([self.scores.segments(system, key) for system in self.systems])
             found = {
@@ -76,12 +83,20 @@ class Evaluation:
                 rest = list(map(np.add, rest, beside))
             for index, on_judged, on_rest in zip(found, judged, rest, strict=True):
                 draws[:, :, index] = found[index].score(np.array([on_judged + on_rest, on_judged]))
-            return draws
+            sample = units.effective(shared[self.judged])
+            return draws, [max(every.effective(shared[self.subset]), sample), sample]
 
         def levels(key: str) -> dict[str, SystemLevel]:
-            full, judged = self.signs[key] * self.scores.metrics[key].evaluate(resampled)
+            metric = self.scores.metrics[key]
+            full, judged = self.signs[key] * metric.evaluate(lambda leaf: resampled(leaf)[0])
+            sizes = np.min([resampled(leaf)[1] for leaf in metric.leaves], axis=0).clip(
+                max=self.bootstrap.size
+            )
             people = self.tournament.expected_wins
-            return {"full": SystemLevel(full, people), "judged": SystemLevel(judged, people)}
+            return {
+                "full": SystemLevel(full, people, sizes[0]),
+                "judged": SystemLevel(judged, people, sizes[1]),
+            }
 
         return {key: levels(key) for key in self.scores.metrics}
 
@@ -138,8 +153,8 @@ class Evaluation:
                 "parts": [part.key for part in metric.parts],
                 "weights": list(metric.weights),
                 **self.sentences.describe(self.item_scores[key]),
-                **self.system_levels[key]["full"].describe(self.bootstrap),
-                "judged": self.system_levels[key]["judged"].describe(self.bootstrap),
+                **self.system_levels[key]["full"].describe(),
+                "judged": self.system_levels[key]["judged"].describe(),
             }
             for key, metric in self.scores.metrics.items()
         }
@@ -149,7 +164,7 @@ class Evaluation:
         sentences = self.sentences.compare(self.item_scores)
         order = [*(sentences["calibrated"]["order"] if sentences else []), *self.system_levels]
         full = {key: self.system_levels[key]["full"] for key in order}
-        return {"systems": compare_metrics(full, self.bootstrap), "sentences": sentences}
+        return {"systems": compare_metrics(full), "sentences": sentences}
 
     def search(self) -> dict[str, Any] | None:
         combinations = [key for key, metric in self.scores.metrics.items() if metric.parts]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from assessments.analysis.bootstrap import Bootstrap, mean_of_known, number, ratio, rounding
+from assessments.analysis.bootstrap import interval, mean_of_known, number, ratio, rounding
 from assessments.analysis.verdicts import Floats
 from metrics.meta.comparison import Comparison, compare
 
@@ -18,9 +18,13 @@ FEWEST_TO_TRUST = 5
 
 
 class SystemLevel:
-    """One metric against expected wins. Both come as `[draw, system]`, higher being better."""
+    """One metric against expected wins. Both come as `[draw, system]`, higher being better.
 
-    def __init__(self, metric: Floats, human: Floats) -> None:
+    `size` is the effective number of units behind the less sure of the two.
+    """
+
+    def __init__(self, metric: Floats, human: Floats, size: float) -> None:
+        self.size = size
         self.known = ~np.isnan(metric[0] + human[0])
         metric, human = metric[:, self.known], human[:, self.known]
         self.systems = int(self.known.sum())
@@ -36,26 +40,28 @@ class SystemLevel:
         if self.systems < FEWEST_TO_COMPUTE:
             self.draws |= dict.fromkeys(CORRELATIONS, np.full(len(metric), np.nan))
 
-    def describe(self, bootstrap: Bootstrap) -> dict[str, Any]:
+    def describe(self) -> dict[str, Any]:
         result: dict[str, Any] = {"systems": self.systems, "system_pairs": self.pairs}
         for name, draws in self.draws.items():
             result[name] = number(draws[0])
-            result[f"{name}_interval"] = bootstrap.interval(draws, -1 if name in CORRELATIONS else 0)
+            result[f"{name}_interval"] = interval(draws, self.size, -1 if name in CORRELATIONS else 0)
         # Near 1 a linear correlation can hardly vary, though it may be far too high: hence Fisher's z.
-        z = bootstrap.interval(np.arctanh(self.draws["pearson"] * (1 - 1e-12)), -np.inf, np.inf)
+        z = interval(np.arctanh(self.draws["pearson"] * (1 - 1e-12)), self.size, -np.inf, np.inf)
         return result | {"pearson_interval": z and np.tanh(z).tolist()}
 
 
-def compare_metrics(levels: Mapping[str, SystemLevel], bootstrap: Bootstrap) -> Comparison | None:
+def compare_metrics(levels: Mapping[str, SystemLevel]) -> Comparison | None:
     """Compare by Spearman those metrics that cover the same systems as the widest one.
 
-    Of two with equal correlations, the earlier one leads.
+    Of two with equal correlations, the earlier one leads. One with too few units for an interval stays out.
     """
+    levels = {key: level for key, level in levels.items() if level.size} or levels
     widest = max(levels.values(), key=lambda level: level.systems, default=None)
     if widest is None or widest.systems < FEWEST_TO_TRUST:
         return None
     alike = {key: level for key, level in levels.items() if (level.known == widest.known).all()}
-    return compare({key: level.draws["spearman"] for key, level in alike.items()}, bootstrap.size)
+    size = min(level.size for level in alike.values())
+    return compare({key: level.draws["spearman"] for key, level in alike.items()}, size)
 
 
 def _signs(values: Floats) -> Floats:

@@ -161,7 +161,7 @@ def search(report: Report) -> Table:
         [
             Column("Metric"),
             Column("Right", Kind.PERCENT),
-            Column("Weight", Kind.FINE_NUMBER),
+            Column("Weight", Kind.WEIGHT),
             Column("Influence", Kind.PERCENT),
         ],
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..report import Report
-from ..wording.phrases import Data, ahead_by_ranking
+from ..wording.phrases import Data, ahead_by_ranking, tests_documents
 from .table import Cell, Column, Kind, LazyRows, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
@@ -83,9 +83,7 @@ def verdicts(report: Report) -> Table:
 
 
 def significance(report: Report) -> Table:
-    settings = report.data["settings"]
-    test_name = "An anytime-valid" if settings["anytime_valid"] else "An exact"
-    by_document = settings["unit"] == "document" and not settings["anytime_valid"]
+    test_name = "An anytime-valid" if report.data["settings"]["anytime_valid"] else "An exact"
 
     def row(pair: Data, test: Data) -> list[Any]:
         query = pair_query(pair)
@@ -104,7 +102,7 @@ def significance(report: Report) -> Table:
         "significance",
         "Significance",
         f"{test_name} sign test on the items, each counted once for the side that got more of its votes. "
-        + ("The items of one document change sides together. " if by_document else "")
+        + ("The items of one document change sides together. " if tests_documents(report.data) else "")
         + "A pair is settled when its p-value, after Holm's correction for testing many pairs, is at most "
         "0.05. More judgments estimates what an open pair would take if its present lead is real.",
         [

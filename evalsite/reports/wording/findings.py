@@ -17,6 +17,7 @@ from .phrases import (
     p_value,
     percent,
     reach,
+    tests_documents,
 )
 
 PAIRS_TOLD_ONE_BY_ONE = 3
@@ -84,6 +85,11 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
     rivals = [row["system"] for row in [r for r in unbeaten if r["rank_range"][0] == 1] or unbeaten]
     pairs = {frozenset((pair["system1"], pair["system2"])): pair for pair in data["pairs"]}
     duels = [pair if (pair := pairs.get(frozenset((leader, r)))) and pair["test"] else None for r in rivals]
+    if victors := [row["system"] for row in ranked if leader in row["surely_above"]]:
+        upset = (
+            f"{leader} is ranked first by all its results, but head to head people prefer {listing(victors)}."
+        )
+        return finding("winner", "No system is surely the best.", upset, reach(data))
     if any(duel and duel["test"]["winner"] for duel in duels):
         return finding(
             "winner",
@@ -203,9 +209,10 @@ def _outlook(data: Data, pair: Data) -> str:
     unjudged = data["counts"]["segments"] - sum(test["items"].values())
     too_many = data["campaign"]["has_texts"] and test["more_segments"] > unjudged
     beyond = ", which is more than the test set has left" if too_many else ""
+    where = " from other documents" if tests_documents(data) else ""
     return (
         f"If the lead is real, about {test['more_judgments']:,} more judgments of this pair would settle it, "
-        f"on {count(test['more_segments'], 'new segment')}{beyond}."
+        f"on {count(test['more_segments'], 'new segment')}{where}{beyond}."
     )
 
 

@@ -58,7 +58,9 @@ def _system_level(data: Data) -> Finding | None:
         f"Over {metric['systems']} systems and by the scores on all segments, {label(data, best)}'s Spearman "
         f"correlation with the people is {with_interval(leader['value'], leader['interval'])}"
         + (f", and BLEU's {leader['values']['bleu']:z.2f}." if best != "bleu" in leader["values"] else "."),
-        "" if judged in (None, leader["value"]) else f"On the judged segments alone it has {judged:z.2f}.",
+        ""
+        if judged in (None, leader["value"])
+        else f"On the judged segments alone {label(data, best)} has {judged:z.2f}.",
         _how_sure(data, leader),
     )
 
@@ -141,7 +143,7 @@ def _how_sure(data: Data, leader: Data) -> str:
     if not leader["recommended"] or len(leader["values"]) < 2:
         return ""
     rivals = labels(data, leader["as_good"])
-    return f"It leads in {percent(leader['leads_in'])} of the resamples" + (
+    return f"{label(data, leader['metric'])} leads in {percent(leader['leads_in'])} of the resamples" + (
         f", and {rivals} cannot be told apart from it." if rivals else "."
     )
 
@@ -150,15 +152,18 @@ def search_finding(data: Data) -> Finding | None:
     if not (search := data["metric_search"]):
         return None
     low, high = search["gain_interval"]
-    rival = label(data, search["baseline"])
+    name, saved = label(data, search["baseline"]), data["metrics"][search["baseline"]]["parts"]
+    rival = f"{name}, which the test set already has" if saved else "the best single metric"
+    fitted = len(set(data["metrics"][search["baseline"]]["weights"])) > 1
     return finding(
         "search",
-        f"A weighted combination gains {100 * search['gain']:.1f} points on the best single metric."
+        f"A weighted combination gains {100 * search['gain']:.1f} points on {rival}."
         if search["real_gain"]
-        else "No weighted combination is shown to beat the best single metric.",
+        else f"No {'new' if saved else 'weighted'} combination is shown to beat {rival}.",
         f"Weights for {count(len(search['parts']), 'metric')} were fitted to the "
         f"{count(search['total'], 'verdict')} that are not ties. On {data['settings']['unit']}s that played "
-        f"no part in the fit, they get {percent(search['held_out'], 1)} of those right, and {rival} alone "
-        f"{percent(search['baseline_share'], 1)}: a difference of {100 * search['gain']:+z.1f} points "
-        f"(95% interval {100 * low:+z.1f} to {100 * high:+z.1f}).",
+        f"no part in the fit, they get {percent(search['held_out'], 1)} of those right, and {name} "
+        f"{'' if saved else 'alone '}{percent(search['baseline_share'], 1)}: a difference of "
+        f"{100 * search['gain']:+z.1f} points (95% interval {100 * low:+z.1f} to {100 * high:+z.1f}).",
+        f"If the weights of {name} came from these judgments, its own figures flatter it." if fitted else "",
     )

@@ -94,9 +94,14 @@ def _about_gaps(data: Data) -> Iterator[str]:
     whole = count(data["counts"]["segments"], "segment")
     for (segments, same), keys in metrics.items():
         cover = f"{labels(data, keys)} {agreeing(keys, 'covers', 'cover')}"
+        shared = (
+            f"The system-level figures use the {segments:,} that all have."
+            if segments
+            else "No segment has a score for every system."
+        )
         yield (
             f"{cover} {segments:,} of the {whole}. The others count in no score and no coincidence."
             if same
             else f"{cover} other segments for one system than for another, so those corpus scores do not "
-            f"compare. The system-level figures use the {segments:,} that all have."
+            f"compare. {shared}"
         )

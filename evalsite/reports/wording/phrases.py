@@ -76,6 +76,11 @@ def ahead_by_ranking(data: Data, pair: Data) -> str | None:
     return next((side for side, other in sides if pair[other] in above[pair[side]]), None)
 
 
+def tests_documents(data: Data) -> bool:
+    """Whether a pair's test takes documents whole. The anytime-valid one never does."""
+    return data["settings"]["unit"] == "document" and not data["settings"]["anytime_valid"]
+
+
 def reach(data: Data) -> str:
     """What a result on the systems holds for, where that is less than texts of this kind."""
     settings, design = data["settings"], data["campaign"]["design"]

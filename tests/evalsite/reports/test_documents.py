@@ -21,6 +21,10 @@ def test_winning_seven_documents_of_ten_settles_nothing():
     assert "resamples of the documents" in report["methods"]
 
 
+def test_an_open_pair_needs_other_documents_and_not_more_of_the_same():
+    assert "new segments from other documents" in findings_of(study_in(10))
+
+
 def test_with_a_few_documents_the_result_holds_for_those_alone():
     campaign = study_in(9)
     assert report_of(campaign)["winner"] == "a"

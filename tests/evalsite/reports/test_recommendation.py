@@ -8,7 +8,9 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from metrics.custom import save_scores
+from evalsite.reports.exports import export
+from evalsite.reports.store import current_report
+from metrics.custom import save_combination, save_scores
 
 from .studies import make_study, report_of
 
@@ -23,14 +25,14 @@ def qualities(names):
     return {name: [place + dice.randint(0, 4) for _ in range(SIZE)] for place, name in enumerate(names)}
 
 
-def study_of(quality):
+def study_of(quality, **options):
     judgments = [
         (at + 1, first, second, who, (a > b) - (a < b))
         for first, second in combinations(quality, 2)
         for at, (a, b) in enumerate(zip(quality[first], quality[second], strict=True))
         for who in ("Ann", "Bob")
     ]
-    return make_study(names=list(quality), judgments=judgments)
+    return make_study(names=list(quality), judgments=judgments, **options)
 
 
 def report_with(campaign, scores, scale=1, shift=0):
@@ -91,3 +93,58 @@ def test_the_three_answers_come_first_and_need_no_statistics():
     assert [row["kind"] for row in answers] == ["winner", "agreement", "metrics"]
     text = " ".join(row["headline"] + row["detail"] for row in answers)
     assert not re.search(r"kappa|Holm|Spearman|\bp [<=]|interval|\bitems?\b|calibrat", text, re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("scored", "documents"), [(4, [""] * SIZE), (16, [f"d{n // 4}" for n in range(SIZE)])]
+)
+def test_a_metric_with_scores_for_a_few_units_is_not_recommended(scored, documents):
+    quality = qualities("abcdef")
+    campaign = study_of(quality, documents=documents)
+    save_scores(
+        campaign.test_set, "few", {s: r[:scored] + [None] * (SIZE - scored) for s, r in quality.items()}
+    )
+    report = report_with(campaign, blurred(quality, 6))
+    few = report["metrics"]["few"]
+    assert few["spearman"] > 0.8
+    assert (few["spearman_interval"], few["judged"]["spearman_interval"]) == (None, None)
+    assert "few" not in report["recommendation_details"]["systems"]["values"]
+    assert report["recommendation"]["systems"] == "mine"
+
+
+def test_a_metric_with_no_segment_in_common_is_said_to_have_no_system_level_figures():
+    campaign = study_of(qualities("ab"))
+    save_scores(campaign.test_set, "halves", {"a": [1, None] * 20, "b": [None, 2] * 20})
+    assert report_of(campaign)["notes"][-1].endswith("No segment has a score for every system.")
+
+
+def test_no_figure_of_the_leader_reads_as_another_metrics():
+    quality = qualities("abcdef")
+    findings = report_with(study_of(quality), quality)["findings"]
+    details = [row["detail"] for row in findings if row["kind"] in ("system_level", "sentence_level")]
+    assert ["mine leads in 100%" in detail for detail in details] == [True, True]
+
+
+@pytest.fixture
+def halves():
+    """A study in which two metrics, on far different scales, each know half of the truth."""
+    quality = qualities("abcdef")
+    campaign, first = study_of(quality), blurred(quality, 3)
+    second = {s: [2 * q - f for q, f in zip(quality[s], first[s], strict=True)] for s in quality}
+    save_scores(campaign.test_set, "other", second)
+    report_with(campaign, first, 1e6)
+    return campaign
+
+
+def test_a_small_weight_is_not_shown_as_zero(halves):
+    table = export([current_report(halves)], "text", "metric-search").decode()
+    assert re.search(r"^mine .*\de-0[67] ", table, re.MULTILINE)
+
+
+def test_a_saved_combination_is_not_called_a_single_metric_that_beats_combinations(halves):
+    search = report_of(halves)["metric_search"]
+    assert search["real_gain"]
+    save_combination(halves.test_set, "found", search["parts"], weights=search["weights"])
+    last = report_of(halves)["findings"][-1]
+    assert last["headline"] == "No new combination is shown to beat found, which the test set already has."
+    assert "alone" not in last["detail"]

@@ -59,6 +59,14 @@ def test_preferences_that_run_in_a_circle_are_not_called_close():
     assert "too close" not in findings
 
 
+def test_a_leader_that_lost_a_pair_is_no_circle():
+    judgments = duels(["ab"], [1, 1, 1, 1, -1] * 8) + duels(["bc", "bd"], [1] * 40)
+    judgments += duels(["ac", "ad", "cd"], [1, -1] * 20)
+    answer = report_of(make_study(names="abcd", judgments=judgments))["findings"][0]
+    assert answer["headline"] == "No system is surely the best."
+    assert answer["detail"] == "b is ranked first by all its results, but head to head people prefer a."
+
+
 def test_a_domain_without_judgments_does_not_ask_for_evaluators():
     campaign = make_study(names="ab", judgments=duels(["ab"], [1]), domains=["news"] * 20 + ["chat"] * 20)
     (finding,) = report_of(campaign, domain="chat")["findings"]

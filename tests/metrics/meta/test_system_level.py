@@ -6,7 +6,7 @@ from metrics.meta.system_level import SystemLevel
 
 
 def figures(metric, human):
-    level = SystemLevel(np.array([metric], dtype=float), np.array([human], dtype=float))
+    level = SystemLevel(np.array([metric], dtype=float), np.array([human], dtype=float), 0)
     return {name: draws[0] for name, draws in level.draws.items()}
 
 
