@@ -24,11 +24,9 @@ class Chart:
     def draw(self) -> "Figure":
         from . import drawing  # matplotlib would slow every command's start.
 
-        if self.kind == "scatter":
-            return drawing.scatter(self.data, self.metric)
-        return {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}[self.kind](
-            self.data
-        )
+        kinds = {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}
+        figure = drawing.scatter(self.data, self.metric) if self.metric else kinds[self.kind](self.data)
+        return drawing.with_conditions(figure, self.data)
 
 
 def of_systems(report: Report) -> list[Chart]:

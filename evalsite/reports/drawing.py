@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from metrics import plotting
 from metrics.plotting import FIRST, MUTED, SECOND, SURFACE, TEXT, TIE, new_figure
 
+from .options import Options
 from .tables.coincidence import scored_metrics
 from .tables.systems import VIEWS
 from .tables.table import printable
@@ -82,9 +83,9 @@ def scatter(data: Data, key: str) -> Figure:
     key_width = (
         KEY_INDENT + 4 + 1.05 * max((plotting.text_width(name, NAME_SIZE) for name in names), default=0)
     )
-    width, height = max(389, 259 + key_width), max(281, 60 + DISC * len(rows))
+    width, height = max(389, 259 + key_width), max(281, 72 + DISC * len(rows))
     figure = Figure(figsize=(width / 72, height / 72))
-    axes = figure.add_axes((48 / width, 35 / height, 1 - (48 + key_width) / width, 1 - 60 / height))
+    axes = figure.add_axes((48 / width, 47 / height, 1 - (48 + key_width) / width, 1 - 72 / height))
     for at, row in zip(x, rows, strict=True):
         if row["expected_wins_interval"] and len(rows) <= MOST_WITH_ERROR_BARS:
             axes.plot([at, at], row["expected_wins_interval"], color=TIE, linewidth=0.8)
@@ -131,6 +132,14 @@ def curve(data: Data) -> Figure:
         axes.grid(axis="y")
     panels[0].set_ylabel("Coincidence with the people")
     figure.legend(*panels[-1].get_legend_handles_labels(), loc="outside right center")
+    return figure
+
+
+def with_conditions(figure: Figure, data: Data) -> Figure:
+    """A chart may go into a paper on its own, so it says what a page says once for all."""
+    options = Options(data["settings"]["margin"], data["settings"]["domain"])
+    counted = f"Domain: {_short(options.domain)}" if options.domain else "All domains"
+    figure.supxlabel(f"{counted}. Tie margin: {options.percent}%.", x=0.01, ha="left", size=7, color=MUTED)
     return figure
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .report import Report
+from .report import Report, gloss_for
 from .wording.phrases import Data, label, percent
 
 # By the kind of the finding that answers it.
@@ -51,8 +51,7 @@ def _answer(report: Report, finding: Data) -> dict[str, Any]:
     kind = finding["kind"]
     pictures = {"winner": _systems, "agreement": _agreement, "metrics": _metrics}[kind](report.data)
     shown = " ".join([finding["detail"], *(bar.label for picture in pictures for bar in picture.bars)])
-    gloss = report.gloss if "PoS" in shown and "part of speech" not in shown else ""
-    return {**finding, "question": QUESTIONS[kind], "pictures": pictures, "gloss": gloss}
+    return {**finding, "question": QUESTIONS[kind], "pictures": pictures, "gloss": gloss_for(shown)}
 
 
 def _systems(data: Data) -> list[Picture]:

@@ -1,6 +1,7 @@
 """The one object behind the report's page, its JSON and every export."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -16,6 +17,12 @@ from .wording.findings import list_findings
 from .wording.methods import describe_methods
 from .wording.notes import list_notes
 from .wording.phrases import Data, natural_order
+
+
+def gloss_for(text: str) -> str:
+    """Plain words for what the metrics' labels abbreviate, if the text needs them."""
+    needed = "PoS" in text and "part of speech" not in text
+    return "PoS means part of speech: noun, verb and so on." if needed else ""
 
 
 class Link(NamedTuple):
@@ -67,10 +74,15 @@ class Report:
 
     @property
     def gloss(self) -> str:
-        """Plain words for what its metrics' labels abbreviate, said wherever those are shown."""
-        if not any("PoS" in metric["label"] for metric in self.data["metrics"].values()):
-            return ""
-        return "PoS means part of speech: noun, verb and so on."
+        """For its tables, which leave out a metric that no system can have."""
+        data = self.data
+        impossible = Counter(row["metric"] for row in data["missing_scores"] if row["status"] == "impossible")
+        shown = [m["label"] for key, m in data["metrics"].items() if impossible[key] < len(data["systems"])]
+        return gloss_for(" ".join(shown))
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{note} {gloss_for(note)}".rstrip() for note in self.data["notes"]]
 
     @cached_property
     def evaluator_names(self) -> dict[int, str]:
@@ -99,6 +111,12 @@ class Report:
 
     def link(self, **query: Any) -> Link | None:
         return Link(self._sentences_page, query) if self.home else None
+
+    @property
+    def against_metric(self) -> Link | None:
+        """Where people oppose the metric that leads on sentences, with the ties under which it leads."""
+        leading = self.data["recommendation_details"]["sentences"]
+        return leading and self.link(show="against", metric=leading["metric"], ties="calibrated")
 
     @cached_property
     def _sentences_page(self) -> str:
