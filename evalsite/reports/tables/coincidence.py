@@ -152,12 +152,15 @@ def margin_curve(report: Report) -> Table:
 
 def search(report: Report) -> Table:
     found = report.data["metric_search"]
+    weights = (
+        " A weight multiplies the metric's own score, or 100 minus it where lower is better. Influence is "
+        "that weight with the scales made equal."
+    )
     table = Table(
         "metric-search",
         "The fitted combination against each metric",
-        "How often each picks the people's side, of the verdicts that are not ties; equal scores count half. "
-        "A weight multiplies the metric's own score, or 100 minus it where lower is better. Influence is "
-        "that weight with the scales made equal.",
+        "How often each picks the people's side, of the verdicts that are not ties; equal scores count half."
+        + (weights if found and found["real_gain"] else ""),
         [
             Column("Metric"),
             Column("Right", Kind.PERCENT),

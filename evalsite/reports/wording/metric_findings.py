@@ -143,8 +143,9 @@ def _how_sure(data: Data, leader: Data) -> str:
     if not leader["recommended"] or len(leader["values"]) < 2:
         return ""
     rivals = labels(data, leader["as_good"])
-    return f"{label(data, leader['metric'])} leads in {percent(leader['leads_in'])} of the resamples" + (
-        f", and {rivals} cannot be told apart from it." if rivals else "."
+    return (
+        f"{label(data, leader['metric'])} is unbeaten in {percent(leader['leads_in'])} of the resamples"
+        + (f", and {rivals} cannot be told apart from it." if rivals else ".")
     )
 
 

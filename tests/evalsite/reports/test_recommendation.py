@@ -122,7 +122,7 @@ def test_no_figure_of_the_leader_reads_as_another_metrics():
     quality = qualities("abcdef")
     findings = report_with(study_of(quality), quality)["findings"]
     details = [row["detail"] for row in findings if row["kind"] in ("system_level", "sentence_level")]
-    assert ["mine leads in 100%" in detail for detail in details] == [True, True]
+    assert ["mine is unbeaten in 100%" in detail for detail in details] == [True, True]
 
 
 @pytest.fixture
@@ -148,3 +148,4 @@ def test_a_saved_combination_is_not_called_a_single_metric_that_beats_combinatio
     last = report_of(halves)["findings"][-1]
     assert last["headline"] == "No new combination is shown to beat found, which the test set already has."
     assert "alone" not in last["detail"]
+    assert "Influence" not in export([current_report(halves)], "text", "metric-search").decode()
