@@ -26,7 +26,7 @@ NAME_SIZE, KEY_INDENT, DISC = 7.5, 22, 11
 
 def ranking(data: Data) -> Figure:
     rows = [row for row in data["ranking"] if row["rank_range"]]
-    figure = new_figure(6.5, 0.9 + 0.26 * len(rows))
+    figure = new_figure(6.5, 1.1 + 0.26 * len(rows))
     axes = figure.subplots()
     for place, row in enumerate(rows):
         if row["expected_wins_interval"]:
@@ -54,7 +54,7 @@ def bars(data: Data) -> Figure:
     counts = np.array([list(pair["all"].values()) for pair in pairs])
     shares = counts / counts.sum(axis=1, keepdims=True)
     starts = shares.cumsum(axis=1) - shares - (shares[:, :1] + shares[:, 1:2] / 2)
-    figure = new_figure(7.5, 1.1 + 0.24 * len(pairs))
+    figure = new_figure(7.5, 1.3 + 0.24 * len(pairs))
     axes, places = figure.subplots(), np.arange(len(pairs))
     legend = {"Left system is better": FIRST, "Tied": TIE, "Right system is better": SECOND}
     for verdict, (name, colour) in enumerate(legend.items()):

@@ -10,6 +10,11 @@ function followAnchor() {
 addEventListener("hashchange", followAnchor);
 followAnchor();
 
-// On a phone the tabs scroll sideways.
-const tabs = document.querySelector(".tabs");
-tabs.scrollLeft = tabs.querySelector("[aria-current]").offsetLeft - tabs.clientWidth / 3;
+// On a phone the tabs scroll sideways, and new figures bring new tabs.
+function showOpenTab() {
+  const tabs = document.querySelector(".tabs");
+  tabs.scrollLeft = tabs.querySelector("[aria-current]").offsetLeft - tabs.clientWidth / 3;
+}
+
+addEventListener("htmx:load", ({ target }) => target.id === "report" && showOpenTab());
+showOpenTab();

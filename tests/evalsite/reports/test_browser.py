@@ -117,3 +117,15 @@ def test_open_pages_ask_for_the_login_once_it_has_ended(page, live_server, lead,
     page.get_by_role("button", name="Log out").click()
     for other, path in paths.items():
         expect(other).to_have_url(f"{live_server.url}/login/?next={path}", timeout=20_000)
+
+
+def test_on_a_phone_the_open_tab_stays_in_view_as_the_page_fills_in(
+    page, live_server, lead, study, monkeypatch
+):
+    monkeypatch.setattr(store, "QUICK", 0)
+    log_in(page, live_server, lead)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{live_server.url}/campaigns/{study.pk}/report/methods/")
+    jobs.run_pending()
+    expect(page.locator("#methods")).to_be_visible(timeout=20_000)
+    expect(tab(page, "Methods")).to_be_in_viewport()
