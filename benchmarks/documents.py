@@ -64,7 +64,9 @@ def measure(pairs: list[tuple[Floats, Ints]], rounds: int) -> dict[tuple[str, st
                 for unit, test in tested(swapped[rows], documents[rows]).items():
                     low, high = test["win_share_interval"]
                     seen[f"False alarms, {size}", unit].append(test["p"] <= ALPHA)
-                    seen[f"The interval covers a half, {size}", unit].append(low <= 0.5 <= high)
+                    seen[f"The interval covers a half, {size}", unit].append(
+                        low <= 0.5 <= high and test["p"] > ALPHA
+                    )
             for unit, test in tested(leads[sample], documents[sample]).items() if real else ():
                 seen[f"A real difference is found, {SAMPLE} segments", unit].append(test["winner"] == real)
     return {key: float(np.mean(hits)) for key, hits in seen.items()}

@@ -92,7 +92,11 @@ def _by_document(wins: Ints, losses: Ints) -> Evidence:
     size = min(total**2 * share * (1 - share) / spread, total) if spread > 1e-9 else documents
     size = max(size / widening(max(documents, 2)) ** 2, documents)
     worth = total / max(int((leads**2).sum()), total)
-    return Evidence(sign_flip_test(leads), exact_interval(share * size, (1 - share) * size), worth)
+    p, (low, high) = sign_flip_test(leads), exact_interval(share * size, (1 - share) * size)
+    # The test is exact and the interval is not, so the test decides whether a half is possible.
+    if p > ALPHA:
+        return Evidence(p, (min(low, 0.5), max(high, 0.5)), worth)
+    return Evidence(p, (max(low, 0.5), high) if share > 0.5 else (low, min(high, 0.5)), worth)
 
 
 def sign_flip_test(leads: Ints) -> float:

@@ -110,9 +110,9 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
         f"First place is too close to call between {listing([leader, *rivals], most=RIVALS_NAMED)}.",
         f"{listing(level)} are exactly level."
         if len(level) > 1
-        else f"{leader} is ranked first, but not surely.",
+        else f"{leader} is ranked first by all its results, but not surely.",
         outlook,
-        _outlook(data, duel) if duel and outlook else "",
+        _outlook(data, duel) if duel and outlook and duel[_leader_first(duel)[0]] == leader else "",
     )
 
 

@@ -11,6 +11,8 @@ def metric_answer(data: Data) -> Finding:
     if not any(
         metric["systems"] or metric["calibrated"]["all"]["total"] for metric in data["metrics"].values()
     ):
+        if any(row["status"] == "pending" for row in data["missing_scores"]):
+            return finding("metrics", "The metrics are still being computed.")
         reason = next((row["reason"] for row in data["missing_scores"]), "")
         return finding("metrics", "No metric can be compared with the people.", reason)
     compare = f"to compare systems{' roughly' if systems and _is_rough(data) else ''}"
@@ -21,7 +23,7 @@ def metric_answer(data: Data) -> Finding:
     elif systems:
         headline = f"Use {_name(data, systems)} {compare}, but trust no metric on single sentences."
     elif sentences:
-        headline = f"Use {_name(data, sentences)} for single sentences; none is shown to rank systems well."
+        headline = f"Use {_name(data, sentences)} for single sentences, but not yet to compare systems."
     else:
         headline = "No metric can be recommended on these judgments."
     return finding("metrics", headline, _for_systems(data), _for_sentences(data))
@@ -58,7 +60,7 @@ def _for_systems(data: Data) -> str:
             f"{count(metric['systems'], 'system')} are a weak test{_rivals(data, leader)}."
         )
     return (
-        f"{name} orders {percent(metric['pairwise_accuracy'])} of the pairs of systems as people do"
+        f"{name} matches the people's order of the systems at {leader['value']:.2f}, where 1 is perfect"
         f"{_rivals(data, leader)}."
     )
 

@@ -29,6 +29,17 @@ def test_the_sign_flip_test_equals_trying_every_flip(leads):
     assert sign_flip_test(np.array(leads)) == pytest.approx(np.mean(np.abs(sums) >= abs(sum(leads))))
 
 
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 3)), min_size=10, max_size=14))
+def test_the_interval_by_document_has_a_half_inside_it_only_if_the_test_allows_one(documents):
+    verdicts = [
+        (at, side) for at, counts in enumerate(documents) for side in [0] * counts[0] + [2] * counts[1]
+    ]
+    items = items_of([(n, 0, 1, 0, side) for n, (_, side) in enumerate(verdicts, 1)])
+    (test,) = compare_pairs(items, Units.of(np.array([at for at, _ in verdicts])))
+    low, high = test["win_share_interval"]
+    assert low <= 0.5 <= high if test["p"] > 0.05 else not low < 0.5 < high
+
+
 def test_holm_steps_down_and_never_reorders():
     assert holm(np.array([0.04, 0.01, 0.03, 0.9])) == pytest.approx([0.09, 0.04, 0.09, 0.9])
 
