@@ -68,6 +68,7 @@ class Evaluation:
             """The draws and the effective number of units, on the full set and on the judged segments."""
             draws = np.full((2, *self.tournament.expected_wins.shape), np.nan)
             known = ~np.isnan([self.scores.segments(system, key) for system in self.systems])
+            known = known.reshape(len(self.systems), len(self.subset))
             found = {
                 at: self.scores.statistics[s, key] for at, s in enumerate(self.systems) if known[at].any()
             }
