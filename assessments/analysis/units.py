@@ -47,6 +47,10 @@ class Units:
         return cls(of_segment, len(found), len(found))
 
     @property
+    def enough_documents(self) -> bool:
+        return self.documents >= FEWEST_UNITS
+
+    @property
     def name(self) -> str:
         return "document" if 0 < self.documents == self.count < len(self.of_segment) else "segment"
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from .report import Report, gloss_for
-from .wording.phrases import Data, label, percent
+from .wording.phrases import Data, label, percent, ranks
 
 # By the kind of the finding that answers it.
 QUESTIONS = {
@@ -80,7 +80,7 @@ def _places(data: Data) -> Picture:
         best, worst = row["rank_range"]
         return Bar(
             f"Group {row['group']}: {row['system']}" if grouped else row["system"],
-            f"{best}–{worst}" if worst > best else str(best),
+            ranks(best, worst),
             (worst - best + 1) * step,
             (best - 1) * step,
             "chosen" if row["system"] == data["winner"] else "",

@@ -8,7 +8,7 @@ import numpy as np
 
 from assessments.analysis.bootstrap import SEED, Bootstrap, number
 from assessments.analysis.ranking import Tournament
-from assessments.analysis.units import FEWEST_UNITS, NO_DOCUMENT, Units
+from assessments.analysis.units import NO_DOCUMENT, Units
 from assessments.analysis.verdicts import Floats, Ints, Mask, find
 from metrics.meta.preference import ItemScores
 from metrics.meta.search import find_metric
@@ -58,9 +58,10 @@ class Evaluation:
         others = Bootstrap(far_units, len(self.bootstrap.weights) - 1, SEED + 1)
 
         units = self.bootstrap.units
-        by_document = units.documents >= FEWEST_UNITS
         every = (
-            Units.of(self.documents[self.subset]) if by_document else Units.segments(int(self.subset.sum()))
+            Units.of(self.documents[self.subset])
+            if units.enough_documents
+            else Units.segments(int(self.subset.sum()))
         )
 
         @cache  # Combinations share their parts.
@@ -74,8 +75,7 @@ class Evaluation:
             }
             shared = np.asarray(known[list(found)].all(axis=0))
             rows = [
-                one.rows if (known[at] == shared).all() else one.rows * shared[:, None]
-                for at, one in found.items()
+                (one if (known[at] == shared).all() else one.only(shared)).rows for at, one in found.items()
             ]
             judged = self.bootstrap.sums_of_each(own[self.judged] for own in rows)
             rest = others.sums_of_each(own[far] for own in rows)
@@ -104,7 +104,7 @@ class Evaluation:
     def _unjudged(self) -> tuple[Ints, Ints, Ints, Units]:
         """The segments that share a unit with judged ones and those units, then the rest and theirs."""
         units, unjudged = self.bootstrap.units, np.setdiff1d(np.flatnonzero(self.subset), self.judged)
-        if units.documents < FEWEST_UNITS:
+        if not units.enough_documents:
             return unjudged[:0], unjudged[:0], unjudged, Units.segments(len(unjudged))
         documents = self.documents[unjudged]
         fellow = np.where(documents == NO_DOCUMENT, -1, find(documents, self.documents[self.judged]))

@@ -11,7 +11,7 @@ from scipy import special
 from assessments.analysis import bootstrap
 from assessments.analysis.bootstrap import ALPHA, Bootstrap
 from assessments.analysis.significance import holm
-from assessments.analysis.units import FEWEST_UNITS, Units, number_documents
+from assessments.analysis.units import Units, number_documents
 from assessments.analysis.verdicts import Mask
 from metrics.scoring.arrays import Floats
 from metrics.scoring.estimates import Coverage, Draws, Estimate
@@ -58,7 +58,7 @@ class Resampler:
         key = np.packbits(scored).tobytes(), by_document
         if key not in self._coverages:
             units = Units.of(self.documents[scored]) if by_document else Units.segments(int(scored.sum()))
-            whole = self._by_document if units.documents >= FEWEST_UNITS else self._by_segment
+            whole = self._by_document if units.enough_documents else self._by_segment
             self._coverages[key] = Coverage(
                 int(scored.sum()),
                 hashlib.sha256(key[0]).hexdigest()[:32],

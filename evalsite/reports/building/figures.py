@@ -21,6 +21,7 @@ from metrics.meta.system_level import FEWEST_TO_TRUST
 from metrics.scores import load_scores
 
 from ..options import Options
+from ..wording.phrases import is_connected
 from .remarks import collect_remarks
 from .study import Study
 
@@ -190,7 +191,7 @@ def _contradictions(settled: list[Figures]) -> list[Figures]:
 def _recommendation(figures: Figures, settled: list[Figures]) -> Figures:
     agreeing = {key: [row["sides"].get(key) == 1 for row in settled] for key in figures["metrics"]}
     details = recommend(figures["metric_comparison"], agreeing)
-    if any(row["group"] not in (1, None) for row in figures["ranking"]):
+    if not is_connected(figures):
         details["systems"] = None
     leaders = {use: one["metric"] if one and one["recommended"] else None for use, one in details.items()}
     return {"recommendation": leaders, "recommendation_details": details}

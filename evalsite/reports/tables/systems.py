@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..report import Report
-from ..wording.phrases import Data, ahead_by_ranking, tests_documents
+from ..wording.phrases import Data, ahead_by_ranking, ranks, tests_documents
 from .table import Cell, Column, Kind, LazyRows, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
@@ -41,7 +41,7 @@ def ranking(report: Report) -> Table:
             Cell(row["system"], strong=row["system"] == report.data["winner"]),
             row["group"] if rows[-1]["group"] > 1 else None,
             row["cluster"],
-            f"{best}–{worst}" if worst > best else str(best),
+            ranks(best, worst),
             (best, worst, len(report.data["ranking"]), row["cluster"]),
             Cell(row["expected_wins"], interval=row["expected_wins_interval"]),
             row["strength"],

@@ -63,6 +63,10 @@ def with_interval(value: float, interval: Sequence[float] | None) -> str:
     return f"{value:z.2f}" + (f" (95% interval {interval[0]:z.2f} to {interval[1]:z.2f})" if interval else "")
 
 
+def ranks(best: int, worst: int) -> str:
+    return f"{best}–{worst}" if worst > best else str(best)
+
+
 def is_connected(data: Data) -> bool:
     return all(row["group"] in (1, None) for row in data["ranking"])
 
