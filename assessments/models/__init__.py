@@ -1,6 +1,6 @@
 from .campaigns import Campaign, Evaluator, Item, Sample
 from .jobs import Job
-from .judgments import Judgment, Probe, Showing, Verdict
+from .judgments import Import, Judgment, Probe, Showing, Verdict
 from .ratelimit import RateCount
 from .standings import Standing
 from .texts import Line, Segment, TestSet, Translation
@@ -9,6 +9,7 @@ from .uploads import Upload, UploadChunk
 __all__ = [
     "Campaign",
     "Evaluator",
+    "Import",
     "Item",
     "Job",
     "Judgment",

@@ -108,6 +108,10 @@ class Campaign(models.Model):
         planned, imported = self.systems.values("pk"), self.imported_systems.values("pk")
         return Translation.objects.filter(Q(pk__in=planned) | Q(pk__in=imported)).order_by("pk")
 
+    def shown_references(self) -> models.QuerySet[Translation]:
+        """Those that may stand above its pairs. One that competes never does, which would give it away."""
+        return self.test_set.references.exclude(pk__in=self.systems.values("pk"))
+
     def admit(self, system_ids: Iterable[int]) -> None:
         """Let the systems of imported judgments into the results. A plan stays as its lead chose it."""
         outsiders = set(system_ids) - set(self.systems.values_list("pk", flat=True))
@@ -157,6 +161,7 @@ class Item(models.Model):
 class Evaluator(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="evaluators", db_index=False)
     name = models.CharField(max_length=200)
+    imported = models.BooleanField(default=False, help_text="A file of judgments brought them.")
     renamed = models.BooleanField(default=False, help_text="Older files may have them under another name.")
     token = models.CharField(  # noqa: DJ001
         max_length=32, null=True, unique=True, default=new_token, help_text="None when there is no link."

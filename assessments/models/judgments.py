@@ -1,5 +1,6 @@
 """What evaluators were shown and what they said."""
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -22,6 +23,23 @@ def verdict_of(choice: str, swapped: bool) -> int:
     return -CHOICES[choice] if swapped else CHOICES[choice]
 
 
+class Import(models.Model):
+    """A file that added judgments to a campaign, on record so that it can be undone."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="imports")
+    file_name = models.CharField(max_length=200)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    added = models.PositiveIntegerField(help_text="How many judgments it added.")
+    simulated = models.BooleanField(default=False, help_text="It is why the campaign counts as simulated.")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def counted(self) -> "JudgmentQuerySet":
         return self.filter(attempt=0, spare=False, evaluator__left_out=False)
@@ -41,6 +59,10 @@ class Judgment(models.Model):
     comment = models.TextField(default="")
     reasons = models.JSONField(default=list)
     created = models.DateTimeField(default=timezone.now)
+    # Without an index or a constraint, which every verdict and every imported row would pay for.
+    imported_by = models.ForeignKey(
+        Import, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     objects = JudgmentQuerySet.as_manager()
 

@@ -84,6 +84,7 @@ class Translation(models.Model):
         max_length=220, default="", help_text="The tagger that made them, if they came in a study archive."
     )
     series = models.CharField(max_length=200, default="", help_text="Shared by the versions of one system.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises when its texts or tags are replaced.")
     created = models.DateTimeField(default=timezone.now)
     ready = models.BooleanField(default=False)
 
