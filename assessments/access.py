@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
-from .models import Campaign, TestSet
+from .models import Campaign, Policy, TestSet, Translation
 
 Owned = TypeVar("Owned", TestSet, Campaign)
 
@@ -19,8 +19,13 @@ def visible_test_sets(user: Any) -> QuerySet[TestSet]:
 
 
 def managed_test_sets(user: Any) -> QuerySet[TestSet]:
-    """Those that the user may add systems to, share and delete."""
+    """Those that the user may change, share and delete."""
     return _owned(TestSet.objects.all(), user)
+
+
+def managed_translations(user: Any) -> QuerySet[Translation]:
+    """The systems and references of those test sets."""
+    return Translation.objects.filter(test_set__in=managed_test_sets(user))
 
 
 def visible_campaigns(user: Any) -> QuerySet[Campaign]:
@@ -29,8 +34,22 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
 
 
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
-    """Those that the user may share and delete."""
+    """Those that the user may rename, share and delete."""
     return _owned(_campaigns(), user)
+
+
+def may_upload(user: Any) -> bool:
+    """Whether the user may make test sets, from any kind of file, and add texts to those they manage."""
+    return bool(user.is_staff) or Policy.current().leads_upload
+
+
+def check_may_upload(user: Any) -> None:
+    if not may_upload(user):
+        raise PermissionDenied("On this site, only admins upload test sets and systems.")
+
+
+def let_leads_upload(allowed: bool) -> None:
+    Policy.objects.update_or_create(pk=1, defaults={"leads_upload": allowed})
 
 
 def admin_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:

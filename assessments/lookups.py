@@ -1,5 +1,9 @@
-"""Finding what a command names."""
+"""Finding what a command names. Owners may use the same name, and OWNER/NAME then says whose is meant."""
 
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth import get_user_model
 from django.db.models import QuerySet
 
 from .access import Owned
@@ -7,17 +11,40 @@ from .errors import InputError
 from .models import Campaign, TestSet
 
 
+def add_owner_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--owner", metavar="USERNAME", help="without one, only admins see what is made")
+
+
+def owner_named(username: str | None) -> Any:
+    if username is None:
+        return None
+    if owner := get_user_model().objects.filter(username=username).first():
+        return owner
+    raise InputError(f"There is no account named '{username}'.")
+
+
 def test_set_named(name: str) -> TestSet:
-    return _named(TestSet.objects.all(), name, "test set")
+    return _named(TestSet.objects.all(), name)
 
 
 def campaign_named(name: str) -> Campaign:
-    return _named(Campaign.objects.filter(test_set__ready=True), name, "campaign")
+    return _named(Campaign.objects.filter(test_set__ready=True), name)
 
 
-def _named(rows: QuerySet[Owned], name: str, what: str) -> Owned:
-    found = rows.filter(name=name).first()
+def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:
+    username, slash, rest = name.partition("/")
+    if slash and (exact := rows.filter(owner__username=username or None, name=rest).first()):
+        return exact
+    found = list(rows.filter(name=name).select_related("owner").order_by("pk"))
+    if len(found) > 1:
+        choices = ", ".join(f"'{one.owner or ''}/{name}'" for one in found)
+        raise InputError(f"Several owners use the name '{name}'. Say which: {choices}.")
+    return found[0] if found else None
+
+
+def _named(rows: QuerySet[Owned], name: str) -> Owned:
+    found = find_named(rows, name)
     if found is None:
         known = ", ".join(rows.order_by("-pk").values_list("name", flat=True)[:20]) or "none"
-        raise InputError(f"There is no {what} named '{name}'. There are: {known}.")
+        raise InputError(f"There is no {rows.model._meta.verbose_name} named '{name}'. There are: {known}.")
     return found

@@ -2,7 +2,7 @@ from django.urls import path
 
 from .judging import api
 from .judging import views as judging
-from .views import campaigns, evaluators, home, probes
+from .views import campaigns, evaluators, home, probes, test_sets
 
 urlpatterns = [
     path("api/v1/judging/", api.next_pairs, name="judging"),
@@ -11,6 +11,8 @@ urlpatterns = [
     path("judge/<slug:token>/", judging.judge, name="judge"),
     path("join/<slug:token>/", judging.join, name="join"),
     path("", home.home, name="home"),
+    path("test-sets/<int:pk>/manage/", test_sets.manage, name="manage_test_set"),
+    path("translations/<int:pk>/rename/", test_sets.rename_translation, name="rename_translation"),
     path("test-sets/<int:pk>/share/", home.share_test_set, name="share_test_set"),
     path("test-sets/<int:pk>/campaigns/new/", campaigns.new, name="new_campaign"),
     path("campaigns/<int:pk>/", campaigns.progress, name="campaign"),

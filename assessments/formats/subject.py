@@ -34,6 +34,7 @@ class Subject:
 
     systems: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)  # each former name's present one
     segments: int = 0
     languages: Languages = field(default_factory=Languages)
     has_texts: bool = True
@@ -44,11 +45,16 @@ class Subject:
     def system(self, cell: str) -> str:
         name = clean_name(cell, "system")
         if not self.has_texts:
-            return name
-        system = match_system(name, self.systems)
+            return name if name in self.systems else self.renamed.get(name, name)
+        system = self.find_system(name)
         if system is None:
             raise InputError(unknown_system(name, self.systems))
         return system
+
+    def find_system(self, name: str) -> str | None:
+        """By its present name, or else by one that it had when the file was written."""
+        found = match_system(name, [*{*self.systems, *self.renamed}])
+        return found if found in self.systems else self.renamed.get(found or "")
 
     def known(self, rows: Segments) -> Segments:
         """The test set's side of whatever these rows say."""

@@ -13,6 +13,7 @@ from assessments import campaigns, evaluators
 from assessments.errors import InputError
 from assessments.judging import crowd
 from assessments.models import Campaign, TestSet
+from assessments.naming import check_free
 
 from .base import Form, NamesField, PeopleField
 
@@ -82,6 +83,14 @@ class SettingsForm(Form, forms.ModelForm):
         super().__init__(*args, **options)
         language: Any = self.fields["language"]
         language.choices = [("", "Each evaluator's browser decides"), *language.choices[1:]]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            check_free(Campaign, name, self.instance.owner_id, self.instance.pk)
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return name
 
     def clean_reasons(self) -> list[str]:
         reasons: list[str] = self.cleaned_data["reasons"]

@@ -14,13 +14,13 @@ from assessments.formats.files import File
 from assessments.formats.judged import JudgmentFile
 from assessments.formats.judgments import read_judgments
 from assessments.formats.languages import UNKNOWN, parse_languages
-from assessments.formats.names import checked_name
 from assessments.formats.records import Key
 from assessments.models import Campaign, Evaluator, Segment, TestSet, Translation
+from assessments.naming import free_name
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
-from .test_sets import free_name, subject_of
+from .test_sets import subject_of
 
 TRIES = 3
 AT_WORK_FOR = timedelta(minutes=5)
@@ -60,9 +60,7 @@ def import_judgments(
         if test_set and test_set != campaign.test_set:
             raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
         return _into_existing(campaign, read_judgments(file, subject_of(campaign.test_set, languages)))
-    name = checked_name(campaign, "campaign")
-    if Campaign.objects.filter(name=name).exists():
-        raise InputError(f"There is already a campaign named '{name}'.")
+    name = free_name(Campaign, campaign, owner)
     found = read_judgments(file, subject_of(test_set, languages))
     if test_set is None:
         found.languages = parse_languages(languages) if languages else found.languages
@@ -76,7 +74,7 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
     """The campaign is written under a hidden test set, so that it needs no long transaction."""
     source, target = (code or UNKNOWN for code in found.languages)
     with hidden_test_set(
-        name="" if test_set else free_name(name),
+        name="" if test_set else free_name(TestSet, name, owner),
         source_language=source,
         target_language=target,
         has_texts=False,

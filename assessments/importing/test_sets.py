@@ -17,16 +17,10 @@ from assessments.formats.reading import Progress
 from assessments.formats.records import Corpus, Text
 from assessments.formats.subject import Subject
 from assessments.models import Line, Segment, TestSet, Translation
+from assessments.naming import free_name
 from assessments.signals import translations_added
 
 from .deletion import check_not_abandoned, hidden_test_set, purge_translations
-
-
-def free_name(name: str) -> str:
-    name = checked_name(name, "test set")
-    if TestSet.objects.filter(name=name).exists():
-        raise InputError(f"There is already a test set named '{name}'.")
-    return name
 
 
 def import_test_set(
@@ -34,7 +28,7 @@ def import_test_set(
 ) -> TestSet:
     """Written in many short transactions, and seen whole or not at all."""
     with hidden_test_set(
-        name=free_name(name),
+        name=free_name(TestSet, name, owner),
         source_language=corpus.source_language,
         target_language=corpus.target_language,
         segment_count=len(corpus.source),
@@ -131,6 +125,7 @@ def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
     return Subject(
         systems=[system.name for system in test_set.systems],
         references=[reference.name for reference in test_set.references],
+        renamed={former: system.name for system in test_set.systems for former in system.former_names},
         segments=test_set.segment_count,
         languages=parse_languages(languages) if languages else own,
         has_texts=test_set.has_texts,

@@ -21,7 +21,6 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @form_page
-@access.admin_required
 def upload_test_set(request: HttpRequest) -> HttpResponse:
     return _drop_files(request, Upload(kind=Upload.Kind.TEST_SET))
 
@@ -33,6 +32,7 @@ def add_system(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
+    access.check_may_upload(request.user)
     if request.method == "POST":
         try:
             files = dropped_files(request)
@@ -56,8 +56,6 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload.objects.exclude(kind=Upload.Kind.STUDY), pk=pk, owner=request.user)
     if upload.kind == Upload.Kind.SYSTEMS:
         get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
-    elif upload.kind == Upload.Kind.TEST_SET and not request.user.is_staff:
-        raise Http404
     if upload.job and upload.job.is_pending:
         page = "importing/progress.html" if request.headers.get("HX-Request") else "importing/waiting.html"
         return render(request, page, {"upload": upload})
@@ -78,6 +76,7 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     if action == "discard":
         deletion.discard_upload(upload)
         return redirect(upload.test_set or "home")
+    access.check_may_upload(request.user)
     form = PreviewForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
@@ -96,7 +95,9 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
 @form_page
 def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     test_set, campaigns, may_create = None, None, True
-    if pk is not None:
+    if pk is None:
+        access.check_may_upload(request.user)
+    else:
         test_set = get_object_or_404(TestSet, pk=pk)
         campaigns = access.visible_campaigns(request.user).filter(test_set=test_set).order_by("name")
         # A lead may have been given a campaign, and not its test set.

@@ -1,6 +1,7 @@
 from .campaigns import Campaign, Evaluator, Item, Sample
 from .jobs import Job
 from .judgments import Import, Judgment, Probe, Showing, Verdict
+from .policy import Policy
 from .ratelimit import RateCount
 from .standings import Standing
 from .texts import Line, Segment, TestSet, Translation
@@ -14,6 +15,7 @@ __all__ = [
     "Job",
     "Judgment",
     "Line",
+    "Policy",
     "Probe",
     "RateCount",
     "Sample",

@@ -12,7 +12,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from .texts import TestSet, Translation
+from .texts import OWNER_AND_NAME, TestSet, Translation
 
 ERASED_NAME = "Anonymous"
 
@@ -41,7 +41,7 @@ class Campaign(models.Model):
         BOTH = "both", "The source and the reference"
         REFERENCE = "reference", "The reference only (for monolingual evaluators)"
 
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(max_length=200)
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="campaigns")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
@@ -87,6 +87,9 @@ class Campaign(models.Model):
         default=0, help_text="Counted judgments that fill no seat. 0 for a campaign without a sample."
     )
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(*OWNER_AND_NAME, name="campaign_name")]
 
     def __str__(self) -> str:
         return self.name

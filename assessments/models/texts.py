@@ -4,11 +4,14 @@ from typing import ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
 Row = TypeVar("Row", bound=models.Model)
+# Names are unique for each owner, so a taken one reveals nobody else's work. Having no owner counts as one.
+OWNER_AND_NAME = (Coalesce("owner", 0, output_field=models.BigIntegerField()), "name")
 
 
 class ReadyManager(models.Manager[Row]):
@@ -26,6 +29,9 @@ class TestSet(models.Model):
     target_language = models.CharField(max_length=35)
     segment_count = models.PositiveIntegerField(default=0)
     has_texts = models.BooleanField(default=True, help_text="False when only judgments were imported.")
+    edition = models.PositiveIntegerField(
+        default=0, help_text="Rises with each correction after which no earlier report may be shown."
+    )
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
@@ -36,7 +42,7 @@ class TestSet(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["name"], condition=Q(ready=True), name="test_set_name"),
+            models.UniqueConstraint(*OWNER_AND_NAME, condition=Q(ready=True), name="test_set_name"),
         ]
 
     def __str__(self) -> str:
@@ -52,6 +58,10 @@ class TestSet(models.Model):
     @property
     def references(self) -> models.QuerySet["Translation"]:
         return self.translations.filter(is_reference=True).order_by("pk")
+
+    def outdate_reports(self) -> None:
+        TestSet.objects.filter(pk=self.pk).update(edition=F("edition") + 1)
+        self.refresh_from_db(fields=["edition"])
 
     def documents(self) -> list[str]:
         """Each segment's, or "" for one that has none."""
@@ -78,6 +88,7 @@ class Translation(models.Model):
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="translations")
     name = models.CharField(max_length=200)
+    former_names = models.JSONField(default=list, help_text="By which older files may still call it.")
     is_reference = models.BooleanField(default=False)
     has_tags = models.BooleanField(default=False, help_text="Whether PoS tags were uploaded with it.")
     tagged_by = models.CharField(

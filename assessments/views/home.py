@@ -32,14 +32,16 @@ def home(request: HttpRequest) -> HttpResponse:
     test_set_page = _page_of_ids(test_sets, request.GET.get("test_sets_page"))
     systems = Count("translations", filter=Q(translations__is_reference=False, translations__ready=True))
     shown = with_progress(access.visible_campaigns(request.user).filter(pk__in=[*ticked, *campaign_page]))
+    listed = test_sets.filter(pk__in=[*test_set_page]).annotate(system_count=systems)
     context = {
         "newcomer": Evaluator.objects.filter(campaign__in=examples).exclude(token=None).first(),
+        "may_upload": access.may_upload(request.user),
         "query": query,
         "ticked": ticked,
         "campaign_page": campaign_page,
-        "campaigns": shown.order_by("-pk"),
+        "campaigns": shown.prefetch_related("owner").order_by("-pk"),
         "test_set_page": test_set_page,
-        "test_sets": test_sets.filter(pk__in=[*test_set_page]).annotate(system_count=systems).order_by("-pk"),
+        "test_sets": listed.prefetch_related("owner").order_by("-pk"),
     }
     return render(request, "home.html", context)
 

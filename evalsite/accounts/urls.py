@@ -11,5 +11,6 @@ urlpatterns = [
     path("password/", views.PasswordChange.as_view(), name="password_change"),
     path("password/<str:uidb64>/<str:token>/", views.PasswordSet.as_view(), name="password_set"),
     path("accounts/", views.accounts, name="accounts"),
+    path("accounts/policy/", views.change_policy, name="policy"),
     path("accounts/<int:pk>/", views.change_account, name="account_change"),
 ]

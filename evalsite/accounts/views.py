@@ -14,7 +14,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from assessments.access import admin_required
+from assessments.access import admin_required, let_leads_upload
+from assessments.models import Policy
 from evalsite.accounts import links
 from evalsite.accounts.forms import AccountForm, FirstAdminForm, LoginForm
 
@@ -78,9 +79,16 @@ def accounts(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         account = form.save()
         return _show_link(request, account, links.password_link(account))
-    return render(
-        request, "accounts/list.html", {"form": form, "accounts": User.objects.order_by("username")}
-    )
+    context = {"form": form, "accounts": User.objects.order_by("username"), "policy": Policy.current()}
+    return render(request, "accounts/list.html", context)
+
+
+@admin_required
+@require_POST
+def change_policy(request: HttpRequest) -> HttpResponse:
+    let_leads_upload(allowed := "leads_upload" in request.POST)
+    messages.success(request, "Leads can upload." if allowed else "Only admins can upload now.")
+    return redirect("accounts")
 
 
 @admin_required

@@ -34,7 +34,7 @@ def load_example() -> None:
 
 def visitor_link() -> str | None:
     visitor = Evaluator.objects.filter(
-        campaign__name=CAMPAIGN, campaign__simulated=True, name=VISITOR
+        campaign__name=CAMPAIGN, campaign__owner=None, campaign__simulated=True, name=VISITOR
     ).first()
     return evaluators.link(visitor) if visitor else None
 

@@ -96,7 +96,12 @@ def refresh_report(
 def stamp(campaign: Campaign) -> str:
     fields = ("revision", "adaptive", "auto_stop")
     state = Campaign.objects.filter(pk=campaign.pk).values_list(*fields).first()
-    return f"{LAYOUT}:" + hashlib.sha1(f"{state}{scores_version(campaign.test_set)}".encode()).hexdigest()
+    return _era(campaign) + hashlib.sha1(f"{state}{scores_version(campaign.test_set)}".encode()).hexdigest()
+
+
+def _era(campaign: Campaign) -> str:
+    """How the stamp begins of every report that may be shown, even as out of date."""
+    return f"{LAYOUT}:{campaign.test_set.edition}:"
 
 
 def _jobs() -> QuerySet[Job]:
@@ -128,7 +133,7 @@ def _may_queue(campaign: Campaign, options: Options, user_id: int | None) -> boo
 
 
 def _stored(campaign: Campaign, options: Options) -> QuerySet[StoredReport]:
-    usable = StoredReport.objects.filter(campaign=campaign, ready=True, stamp__startswith=f"{LAYOUT}:")
+    usable = StoredReport.objects.filter(campaign=campaign, ready=True, stamp__startswith=_era(campaign))
     return usable.filter(margin=options.margin, domain=options.domain).order_by("-pk")
 
 

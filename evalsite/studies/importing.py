@@ -11,8 +11,8 @@ from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.names import tidy
 from assessments.importing.deletion import hidden_test_set
-from assessments.importing.test_sets import free_name
 from assessments.models import Campaign, Line, Segment, TestSet, Translation
+from assessments.naming import free_name
 from assessments.signals import translations_added
 from metrics.custom import restore_scores, save_combination
 
@@ -26,13 +26,13 @@ LONGEST_SUFFIX = 100
 def import_study(
     file: File, name: str = "", owner: Any = None, progress: Callable[[float], None] = lambda share: None
 ) -> TestSet:
-    """`name` renames the test set, and is added to those campaign names that this site already has."""
+    """`name` renames the test set, and is added to those campaign names that the owner already has."""
     with opened(file, progress) as archive:
         study = archive.study()
     try:
         title, titles = (
-            free_name(name or study.test_set.name),
-            [_free_title(c, name) for c in study.campaigns],
+            free_name(TestSet, name or study.test_set.name, owner),
+            [_free_title(c, name, owner) for c in study.campaigns],
         )
     except InputError as error:
         raise InputError(f"{error} Give the imported study another name.") from None
@@ -53,10 +53,10 @@ def import_study(
     return test_set
 
 
-def _free_title(campaign: layout.Campaign, name: str) -> str:
+def _free_title(campaign: layout.Campaign, name: str, owner: Any) -> str:
     suffix = f" ({tidy(name)[:LONGEST_SUFFIX]})" if name else ""
     for title in (campaign.name, campaign.name[: limits.NAME_CHARACTERS - len(suffix)] + suffix):
-        if not Campaign.objects.filter(name=title).exists():
+        if not Campaign.objects.filter(name=title, owner=owner).exists():
             return title
     raise InputError(f"There is already a campaign named '{title}'.")
 

@@ -64,6 +64,7 @@ class TestSet(Record):
 
 class Translation(Record):
     name: Name
+    former_names: list[Name] = []
     is_reference: bool
     series: Annotated[str, Field(max_length=200, pattern=NO_NUL)]
     has_tags: bool

@@ -21,7 +21,7 @@ class StudyForm(forms.Form):
         label="New name (optional)",
         max_length=200,
         required=False,
-        help_text="Needed if this site already has a test set or a campaign of the same name.",
+        help_text="Needed if you already have a test set or a campaign of the same name.",
     )
 
 
@@ -47,8 +47,8 @@ def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
         return redirect(test_set)
 
 
-@access.admin_required
 def import_study(request: HttpRequest) -> HttpResponse:
+    access.check_may_upload(request.user)
     form = StudyForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
@@ -61,7 +61,6 @@ def import_study(request: HttpRequest) -> HttpResponse:
 
 
 @require_GET
-@access.admin_required
 def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk, owner=request.user, kind=Upload.Kind.STUDY)
     if upload.job and upload.job.is_pending:

@@ -7,7 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from assessments.access import managed_test_sets, visible_campaigns, visible_test_sets
+from assessments.access import managed_test_sets, may_upload, visible_campaigns, visible_test_sets
 from assessments.models import TestSet
 from metrics.plan import Plan
 
@@ -43,6 +43,7 @@ def render_tab(request: HttpRequest, tab: str, plan: Plan, **context: Any) -> Ht
         "plan": plan,
         "test_set": test_set,
         "manages": managed_test_sets(request.user).filter(pk=test_set.pk).exists(),
+        "may_upload": may_upload(request.user),
         "campaigns": Paginator(campaigns, CAMPAIGNS_NAMED).page(1),
     }
     return render(request, f"metrics/{tab}.html", context)

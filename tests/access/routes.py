@@ -29,7 +29,7 @@ AUDIENCES = [
     (
         LEADS,
         """
-        / password/ import-judgments/ api/
+        / password/ import-judgments/ api/ test-sets/new/ studies/import/ api/v1/studies/ api/v1/policy/
         api/v1/me/ api/v1/me/tokens/ api/v1/test-sets/ api/v1/campaigns/ api/v1/campaigns/import/ api/v1/jobs/
         """,
     ),
@@ -69,6 +69,7 @@ AUDIENCES = [
         MANAGERS,
         """
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
+        test-sets/<pk>/manage/ translations/<pk>/rename/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
@@ -77,16 +78,16 @@ AUDIENCES = [
     (
         {OWNER},
         """
-        uploads/<pk>/ api/tokens/<pk>/revoke/
+        uploads/<pk>/ studies/import/<pk>/ api/tokens/<pk>/revoke/
         api/v1/uploads/<pk>/ api/v1/uploads/<pk>/import/ api/v1/me/tokens/<pk>/
         """,
     ),
     (
         {ADMIN},
         """
-        accounts/ accounts/<pk>/ test-sets/new/ studies/import/ studies/import/<pk>/
+        accounts/ accounts/<pk>/ accounts/policy/
         taggers/ taggers/install/ taggers/<pk>/remove/ taggers/installations/<pk>/
-        api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/ api/v1/studies/
+        api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/
         api/v1/taggers/ api/v1/taggers/<pk>/ api/v1/taggers/catalogue/ api/v1/taggers/published/
         api/v1/taggers/installations/<pk>/
         """,
@@ -96,7 +97,7 @@ ROUTES = {route: audience for audience, routes in AUDIENCES for route in routes.
 
 # Methods that fewer may use than the rest of their route.
 NARROWER = {
-    ("POST", "api/v1/test-sets/"): {ADMIN},
+    ("PUT", "api/v1/policy/"): {ADMIN},
     ("POST", "api/v1/campaigns/"): GIVEN,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,

@@ -25,7 +25,7 @@ class World:
         self.users = {role: User.objects.create_user(role[:5], is_staff=role == ADMIN) for role in LEADS}
         tokens = {role: Token(user=user, name=role) for role, user in self.users.items()}
         self.bearers = {role: token.issue() for role, token in tokens.items()}
-        owner, admin = self.users[OWNER], self.users[ADMIN]
+        owner = self.users[OWNER]
         test_set = make_test_set(PRIVATE, systems=[f"{PRIVATE} {n}" for n in range(3)], owner=owner)
         test_set.systems.update(series=PRIVATE)
         campaign = Campaign.objects.create(
@@ -52,6 +52,7 @@ class World:
         # What follows each word in an address.
         self.values = {
             "test-sets": test_set.pk,
+            "translations": test_set.systems[0].pk,
             "campaigns": campaign.pk,
             "evaluators": evaluator.pk,
             "probes": Probe.objects.create(campaign=campaign, kind="check", segment=1).pk,
@@ -60,7 +61,7 @@ class World:
             "uploads": Upload.objects.create(
                 kind="systems", owner=owner, test_set=test_set, error="Empty."
             ).pk,
-            "import": Upload.objects.create(kind="study", owner=admin).pk,
+            "import": Upload.objects.create(kind="study", owner=owner).pk,
             "jobs": Job.objects.create(test_set=test_set, function=PRIVATE, state="failed").pk,
             "installations": Job.objects.create(function="metrics.taggers.install", state="failed").pk,
             "taggers": Tagger.objects.create(name="eu", kind="udpipe", language="eu", size=1, ready=True).pk,

@@ -6,7 +6,7 @@ from assessments import campaigns, jobs
 from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.forms.campaigns import CampaignForm
-from assessments.lookups import test_set_named
+from assessments.lookups import add_owner_option, owner_named, test_set_named
 from assessments.models import Campaign, TestSet
 
 
@@ -34,6 +34,7 @@ class Command(BaseCommand):
             add(number, type=int, metavar="N")
         add("--completion-code")
         add("--completion-url")
+        add_owner_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])
@@ -45,7 +46,7 @@ class Command(BaseCommand):
             values["baseline"] = system_id(test_set, values["baseline"])
         if "instructions" in values:
             values["instructions"] = load(values["instructions"]).text()
-        form = CampaignForm.filled(values, test_set=test_set).check()
+        form = CampaignForm.filled(values, test_set=test_set, owner=owner_named(options["owner"])).check()
         campaign = form.save()
         if job := campaigns.planning(campaign):
             jobs.run_pending(key=job.key)

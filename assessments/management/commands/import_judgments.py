@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
 from assessments.importing.judgments import import_judgments
-from assessments.lookups import test_set_named
+from assessments.lookups import add_owner_option, find_named, owner_named, test_set_named
 from assessments.models import Campaign
 
 
@@ -18,9 +18,12 @@ class Command(BaseCommand):
         parser.add_argument("--test-set", help="without it, a new campaign has no texts and no scores")
         parser.add_argument("--languages", default="", help="the pair to take from a file that has several")
         parser.add_argument("--encoding", default="", help="such as Shift_JIS")
+        add_owner_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"]) if options["test_set"] else None
-        campaign = Campaign.objects.filter(name=options["campaign"]).first() or options["campaign"]
+        owner = owner_named(options["owner"])
+        campaigns = Campaign.objects.filter(owner=owner) if owner else Campaign.objects.all()
+        campaign = find_named(campaigns, options["campaign"]) or options["campaign"]
         file = load(options["file"], encoding=options["encoding"])
-        self.stdout.write(str(import_judgments(campaign, file, test_set, languages=options["languages"])))
+        self.stdout.write(str(import_judgments(campaign, file, test_set, owner, options["languages"])))

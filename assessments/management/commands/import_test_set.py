@@ -10,7 +10,10 @@ from assessments.importing.arguments import (
     add_reading_options,
     read_arguments,
 )
-from assessments.importing.test_sets import free_name, import_test_set
+from assessments.importing.test_sets import import_test_set
+from assessments.lookups import add_owner_option, owner_named
+from assessments.models import TestSet
+from assessments.naming import free_name
 
 
 class Command(BaseCommand):
@@ -24,10 +27,12 @@ class Command(BaseCommand):
         parser.add_argument("--source", metavar="FILE")
         parser.add_argument("--documents", metavar="FILE", help="a domain, a tab and a document on each line")
         add_file_option(parser, "reference", "a reference, named after the file, or NAME=FILE")
+        add_owner_option(parser)
         add_reading_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        name = free_name(options["name"])
+        owner = owner_named(options["owner"])
+        name = free_name(TestSet, options["name"], owner)
         given = [
             (options["source"], Role.SOURCE),
             (options["documents"], Role.DOCUMENT),
@@ -36,7 +41,7 @@ class Command(BaseCommand):
         ]
         corpus = read_arguments([load(path, role) for path, role in given if path], options, self.stderr)
         if not options["preview"]:
-            import_test_set(name, corpus)
+            import_test_set(name, corpus, owner)
         self.stdout.write(
             f"{'Would import' if options['preview'] else 'Imported'} '{name}' "
             f"({corpus.source_language}-{corpus.target_language}). Segments: {len(corpus.source)}, "

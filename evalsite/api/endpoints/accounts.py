@@ -8,6 +8,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from assessments import access
+from assessments.models import Policy as StoredPolicy
 from evalsite.accounts import links
 from evalsite.accounts.forms import AccountForm
 
@@ -38,6 +40,10 @@ class NewAccount(Input):
 class AccountChanges(Input):
     is_admin = serializers.BooleanField(source="is_staff", required=False)
     is_active = serializers.BooleanField(required=False)
+
+
+class Policy(Input):
+    leads_upload = serializers.BooleanField(help_text="Whether leads may upload test sets and systems.")
 
 
 class Token(serializers.ModelSerializer):
@@ -98,3 +104,16 @@ def reset_password(request: Request, pk: int) -> Any:
     """Cancel an account's password, and get a link that sets a new one."""
     account = _another(request, pk)
     return {"account": account, "password_link": links.reset_password(account)}
+
+
+@call("GET", "policy/", returns=Policy)
+def get_policy(request: Request) -> Any:
+    """See what leads may do on this site."""
+    return StoredPolicy.current()
+
+
+@call("PUT", "policy/", json=Policy, returns=Policy, admin=True)
+def change_policy(request: Request, leads_upload: bool) -> Any:
+    """Change what leads may do."""
+    access.let_leads_upload(leads_upload)
+    return StoredPolicy.current()

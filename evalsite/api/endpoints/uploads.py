@@ -11,14 +11,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assessments import models
+from assessments import access, models
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.preview import Preview
 from assessments.formats.records import Role
 from assessments.importing import uploads
 from assessments.importing.deletion import discard_upload
-from assessments.importing.test_sets import free_name
+from assessments.naming import free_name
 from evalsite.studies import uploads as studies
 
 from ..bodies import Input, files_field, id_field
@@ -120,10 +120,11 @@ class StudyFile(Input):
     name = serializers.CharField(max_length=200, default="", help_text="Another name for the test set.")
 
 
-@call("POST", "test-sets/", form=NewTestSet, returns=Upload, status=STARTED, admin=True)
+@call("POST", "test-sets/", form=NewTestSet, returns=Upload, status=STARTED)
 def create_test_set(request: Request, name: str, languages: str, **texts: Any) -> Any:
     """Create a test set from files."""
-    upload = models.Upload(kind=Kind.TEST_SET, name=free_name(name), choices={"languages": languages})
+    name = free_name(models.TestSet, name, request.user)
+    upload = models.Upload(kind=Kind.TEST_SET, name=name, choices={"languages": languages})
     return _start(request, upload, **texts)
 
 
@@ -151,6 +152,8 @@ def import_campaign(
     request: Request, file: Stream, name: str, test_set: int | None = None, **options: str
 ) -> Any:
     """Create a campaign from a file of judgments."""
+    if test_set is None:
+        access.check_may_upload(request.user)
     on = None if test_set is None else test_sets.visible(request, test_set)
     return _answer(uploads.start_judgments(request.user, file, name, on, **options))
 
@@ -163,9 +166,10 @@ def import_judgments(request: Request, pk: int, file: Stream, encoding: str) -> 
     return _answer(uploads.start_judgments(request.user, file, campaign, on, encoding, ""))
 
 
-@call("POST", "studies/", form=StudyFile, returns=Upload, status=STARTED, admin=True)
+@call("POST", "studies/", form=StudyFile, returns=Upload, status=STARTED)
 def import_study(request: Request, file: Stream, name: str) -> Any:
     """Import a study archive."""
+    access.check_may_upload(request.user)
     return _answer(studies.start(file, name, request.user.pk))
 
 
@@ -207,6 +211,7 @@ def _start(
     preview: bool = False,
     **files: Sequence[Stream],
 ) -> Response:
+    access.check_may_upload(request.user)
     given = [(field, file) for field, some in files.items() for file in some]
     if not given:
         raise InputError("Send at least one file.")
@@ -241,6 +246,7 @@ def _previewed(request: Request, pk: int) -> models.Upload:
         test_sets.managed(request, upload.test_set_id or 0)
     if upload.kind not in (Kind.TEST_SET, Kind.SYSTEMS) or _state(upload)[0] in ("pending", "done"):
         raise Refusal(409, "no_preview", "This upload is not waiting with a preview.")
+    access.check_may_upload(request.user)
     return upload
 
 

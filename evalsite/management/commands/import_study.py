@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
+from assessments.lookups import add_owner_option, owner_named
 from evalsite.studies.importing import import_study
 from evalsite.studies.uploads import announcement
 
@@ -13,7 +14,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file")
-        parser.add_argument("--name", default="", help="another name for the test set, if this site has it")
+        parser.add_argument("--name", default="", help="another name for the test set, if its owner has it")
+        add_owner_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.stdout.write(announcement(import_study(load(options["file"]), options["name"])))
+        test_set = import_study(load(options["file"]), options["name"], owner_named(options["owner"]))
+        self.stdout.write(announcement(test_set))

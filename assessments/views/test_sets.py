@@ -1,0 +1,40 @@
+"""The page on which an owner corrects a test set."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from assessments import access, naming
+from assessments.errors import InputError
+from assessments.forms.test_sets import DetailsForm
+
+from .base import posted, saved
+
+
+def manage(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
+    form = DetailsForm(posted(request), test_set=test_set)
+    if saved(form):
+        messages.success(request, "The changes are saved.")
+        return redirect("manage_test_set", pk)
+    test_set.refresh_from_db()  # A refused form may have changed it halfway.
+    context = {
+        "test_set": test_set,
+        "form": form,
+        "translations": test_set.translations.order_by("-is_reference", "pk"),
+        "may_upload": access.may_upload(request.user),
+    }
+    return render(request, "test_sets/manage.html", context)
+
+
+@require_POST
+def rename_translation(request: HttpRequest, pk: int) -> HttpResponse:
+    translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    former = translation.name
+    try:
+        naming.rename_translation(translation, request.POST.get("name", ""))
+        messages.success(request, f"'{former}' is now called '{translation}'.")
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("manage_test_set", translation.test_set_id)
