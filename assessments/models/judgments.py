@@ -115,6 +115,9 @@ class Showing(models.Model):
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
     choice = models.CharField(max_length=5, default="")
     skip_reason = models.TextField(default="")
+    # Of an answer that makes no judgment: a skip, or one to a probe.
+    comment = models.TextField(default="", db_default="")
+    reasons = models.JSONField(default=list, db_default=[])
 
     class Meta:
         constraints = [

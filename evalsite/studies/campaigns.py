@@ -45,7 +45,7 @@ class CampaignImport:
         self._mark_identical()
         fields = ["campaign", "item", "evaluator", "verdict", "attempt", "spare", "swapped", "seconds"]
         insert_rows(Judgment, [*fields, "comment", "reasons", "created"], self._judgments())
-        fields = ["evaluator", "key", "swapped", "state", "choice", "skip_reason"]
+        fields = ["evaluator", "key", "swapped", "state", "choice", "skip_reason", "comment", "reasons"]
         insert_rows(Showing, [*fields, "item", "attempt"], self._skips())
         insert_rows(Showing, [*fields, "probe"], self._store_probes())
         self._store_totals()
@@ -163,7 +163,8 @@ class CampaignImport:
     def _showing(self, shown: layout.Skip | layout.Answer, choice: str) -> Row:
         state = Showing.State.ANSWERED if choice else Showing.State.SKIPPED
         person = _find(self.people, shown.evaluator, "evaluator")
-        return person, secrets.randbits(53), shown.swapped, state.value, choice, shown.skip_reason
+        said = shown.skip_reason, shown.comment, json.dumps(shown.reasons)
+        return person, secrets.randbits(53), shown.swapped, state.value, choice, *said
 
     def _key(self, about: layout.AboutItem) -> ItemKey:
         systems = self.systems

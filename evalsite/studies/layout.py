@@ -183,6 +183,8 @@ class Skip(AboutItem):
     attempt: Small
     swapped: bool
     skip_reason: Text
+    comment: Text = ""
+    reasons: list[Text] = []
 
 
 class Answer(Record):
@@ -190,6 +192,8 @@ class Answer(Record):
     swapped: bool
     choice: Literal["left", "tied", "right", ""]
     skip_reason: Text
+    comment: Text = ""
+    reasons: list[Text] = []
 
 
 class Probe(Record):

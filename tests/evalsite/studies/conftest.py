@@ -68,7 +68,7 @@ def study(db, lead, monkeypatch):
     late.walk_away()
     ann.judge(choose, limit=60, comment="Zu wörtlich", reasons=["style"], seconds=3.25)
     for pair in bo.pairs():
-        bo.put(pair, skip="Garbled")
+        bo.put(pair, skip="Garbled", comment="Halb leer", reasons=["style"])
     bo.judge(choose, limit=50)
     cy.judge(choose, limit=20)
     late.put(abandoned, "left")
