@@ -7,6 +7,8 @@ from .views import campaigns, evaluators, home, probes, test_sets
 urlpatterns = [
     path("api/v1/judging/", api.next_pairs, name="judging"),
     path("api/v1/judging/<int:key>/", api.answer_pair, name="judging_answer"),
+    path("api/v1/judging/state/", api.campaign_state, name="judging_state"),
+    path("api/v1/judging/<int:key>/stored/", api.stored_answer, name="judging_stored"),
     path("api/v1/judging/<int:key>/context/", api.pair_context, name="judging_context"),
     path("judge/<slug:token>/", judging.judge, name="judge"),
     path("join/<slug:token>/", judging.join, name="join"),
@@ -22,6 +24,8 @@ urlpatterns = [
     path("campaigns/<int:pk>/delete/", campaigns.delete, name="delete_campaign"),
     path("campaigns/<int:pk>/links.csv", evaluators.links, name="links"),
     path("campaigns/<int:pk>/active-time.csv", evaluators.active_time, name="active_time"),
+    path("campaigns/<int:pk>/preview/", judging.preview, name="preview"),
+    path("campaigns/<int:pk>/comments/", evaluators.list_comments, name="comments"),
     path("campaigns/<int:pk>/quality/", probes.probes, name="probes"),
     path("probes/<int:pk>/remove/", probes.remove, name="remove_probe"),
     path("evaluators/<int:pk>/", evaluators.detail, name="evaluator"),

@@ -9,11 +9,11 @@ from typing import Any
 from django.utils import timezone
 
 from assessments import seats
-from assessments.models import Campaign, Showing
+from assessments.models import Campaign, Judgment, Showing
 from assessments.models.judgments import CHOICES, verdict_of
 
 from .desk import Desk, Refusal
-from .pairs import Pair
+from .pairs import Pair, choice_of
 
 MAX_TEXT = 2000
 # Longer than this on one pair is taken for a pause, and is not paid as active time.
@@ -29,6 +29,10 @@ class Answer:
     reasons: list[str] = field(default_factory=list)
     seconds: float | None = None
     correction: bool = True
+
+    @property
+    def content(self) -> dict[str, Any]:
+        return {"choice": self.choice, "skip": self.skip, "comment": self.comment, "reasons": self.reasons}
 
     @classmethod
     def parse(cls, body: bytes) -> "Answer":
@@ -50,28 +54,62 @@ class Answer:
         return answer
 
 
-def record(desk: Desk, pair: Pair, answer: Answer) -> None:
-    """Store a first answer or a correction. The same answer again changes nothing."""
+def record(desk: Desk, pair: Pair, answer: Answer) -> dict[str, Any]:
+    """Store a first answer or a correction, and say what the pair has now. Repeating it changes nothing."""
+    answer.comment, answer.reasons = answer.comment.strip(), _offered(desk, answer.reasons)
+    earlier = stored(desk, pair)
+    if earlier and earlier != answer.content and not answer.correction:
+        # It is from a page left open on another device, or was overtaken by its correction.
+        return {"stored": earlier, "overtaken": True}
+    if earlier != answer.content:
+        _store(desk, pair, answer)
+    return {"stored": answer.content}
+
+
+def stored(desk: Desk, pair: Pair) -> dict[str, Any] | None:
+    """The content of the answer that a pair has. An imported verdict is one too."""
+    if pair.state not in (State.ANSWERED, State.SKIPPED):
+        return None
+    judgments = Judgment.objects.filter(item=pair.item_id, evaluator=desk.evaluator_id, attempt=pair.attempt)
+    if pair.item_id and (judgment := judgments.first()):
+        return Answer(
+            choice_of(judgment.verdict, pair.swapped), "", judgment.comment, judgment.reasons
+        ).content
+    showing = Showing.objects.get(pk=pair.showing_id)
+    return Answer(showing.choice, showing.skip_reason, showing.comment, showing.reasons).content
+
+
+def count_late(desk: Desk) -> int:
+    return Judgment.objects.filter(campaign=desk.campaign_id, evaluator=desk.evaluator_id, spare=True).count()
+
+
+def mark_present(desk: Desk) -> None:
+    desk.execute(
+        "UPDATE assessments_evaluator SET last_seen = %s WHERE id = %s", _now(desk), desk.evaluator_id
+    )
+
+
+def _store(desk: Desk, pair: Pair, answer: Answer) -> None:
     if pair.state == State.ANSWERED:
-        if not answer.correction:
-            return  # It is from a page left open on another device, or was overtaken by its correction.
         if answer.skip:
             raise Refusal(409, "already_judged", "This pair has a verdict, so it cannot be skipped.")
         if desk.state == Campaign.State.CLOSED:
-            if answer.choice != pair.choice:
-                raise Refusal(409, "closed", "The campaign is closed, so verdicts cannot be changed.")
-            return
-    if answer.seconds is None and pair.state != State.ANSWERED:
+            raise Refusal(409, "closed", "The campaign is closed, so answers cannot be changed.")
+    elif answer.seconds is None:
         answer.seconds = _seconds_since_last_seen(desk)
+    makes_judgment = pair.item_id and answer.choice
     desk.execute(
-        "UPDATE assessments_showing SET state = %s, choice = %s, skip_reason = %s WHERE id = %s",
+        """UPDATE assessments_showing SET state = %s, choice = %s, skip_reason = %s, comment = %s,
+               reasons = %s
+           WHERE id = %s""",
         "skipped" if answer.skip else "answered",
         answer.choice,
         answer.skip,
+        *(("", "[]") if makes_judgment else (answer.comment, json.dumps(answer.reasons))),
         pair.showing_id,
     )
     counts = bool(answer.choice) and pair.is_item and pair.state == State.HELD
-    if pair.item_id and answer.choice:
+    if makes_judgment:
         _store_judgment(desk, pair, answer, spare=pair.is_item and not counts)
     _tally(desk, pair, answer, counts)
     if counts:
@@ -79,12 +117,6 @@ def record(desk: Desk, pair: Pair, answer: Answer) -> None:
     if pair.item_id and pair.is_item and not counts and pair.state != State.ANSWERED:
         # A skip frees a seat, and a late verdict gets one if one is free.
         seats.reopen(Campaign.objects.get(pk=desk.campaign_id), [pair.item_id])
-
-
-def mark_present(desk: Desk) -> None:
-    desk.execute(
-        "UPDATE assessments_evaluator SET last_seen = %s WHERE id = %s", _now(desk), desk.evaluator_id
-    )
 
 
 def _store_judgment(desk: Desk, pair: Pair, answer: Answer, spare: bool) -> None:
@@ -103,8 +135,8 @@ def _store_judgment(desk: Desk, pair: Pair, answer: Answer, spare: bool) -> None
         spare,
         pair.swapped,
         answer.seconds,
-        answer.comment.strip(),
-        json.dumps(_offered(desk, answer.reasons)),
+        answer.comment,
+        json.dumps(answer.reasons),
         _now(desk),
     )
 

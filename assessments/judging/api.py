@@ -68,7 +68,7 @@ def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
             at = desk.take(cursor, token, changes_report=False)
             answers.mark_present(at)
             pool.top_up(at)
-        return _progress(at)
+        return _progress(at) | _late(at)
 
 
 @call("PUT")
@@ -80,16 +80,35 @@ def answer_pair(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
     with connection.cursor() as cursor:
         with transaction.atomic():
             at = desk.take(cursor, token, changes_report=True)
-            answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
+            recorded = answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
             pool.top_up(at)
-        return _progress(at)
+        return _progress(at) | _late(at) | recorded
+
+
+@call("GET")
+def campaign_state(request: HttpRequest, token: str) -> dict[str, Any]:
+    with connection.cursor() as cursor:
+        return {"state": desk.find(cursor, token).state}
+
+
+@call("GET")
+def stored_answer(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
+    with connection.cursor() as cursor:
+        at = desk.find(cursor, token)
+        return {"stored": answers.stored(at, pairs.by_key(at, key))}
 
 
 @call("GET")
 def pair_context(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
     with connection.cursor() as cursor:
         at = desk.find(cursor, token)
-        return surrounding(at, pairs.by_key(at, key))
+        campaign = Campaign.objects.select_related("test_set").get(pk=at.campaign_id)
+        return surrounding(campaign, pairs.by_key(at, key))
+
+
+def _late(at: Desk) -> dict[str, int]:
+    """Only once the campaign is closed is it settled that a late verdict gets no seat."""
+    return {"late": answers.count_late(at)} if at.state == Campaign.State.CLOSED else {}
 
 
 def _progress(at: Desk) -> dict[str, Any]:

@@ -1,18 +1,20 @@
 """The segments around a pair, for an evaluator who asks for them."""
 
 import random
+from collections.abc import Sequence
 
 from assessments.models import Campaign, Item, Line
 
-from .desk import Desk, Refusal
+from .desk import Refusal
 from .pairs import Pair
 
 SEGMENTS_EACH_WAY = 3
 
 
-def surrounding(desk: Desk, pair: Pair) -> dict[str, list[dict[str, str]]]:
+def surrounding(
+    campaign: Campaign, pair: Pair, systems: Sequence[int] = ()
+) -> dict[str, list[dict[str, str]]]:
     """Neighbours in the same document, each side continuing in its own system's words."""
-    campaign = Campaign.objects.select_related("test_set").get(pk=desk.campaign_id)
     if not campaign.show_context:
         raise Refusal(404, "not_found", "This campaign shows no context.")
     near = (pair.segment - SEGMENTS_EACH_WAY, pair.segment + SEGMENTS_EACH_WAY)
@@ -26,7 +28,7 @@ def surrounding(desk: Desk, pair: Pair) -> dict[str, list[dict[str, str]]]:
 
     if campaign.prompt == Campaign.Prompt.REFERENCE:
         prompts = lines(campaign.test_set.references[0].pk)
-    left, right = map(lines, _systems(campaign, pair)[:: -1 if pair.swapped else 1])
+    left, right = map(lines, (systems or _systems(campaign, pair))[:: -1 if pair.swapped else 1])
     rows = {n: {"source": text, "left": left[n], "right": right[n]} for n, text in prompts.items()}
     return {
         "before": [row for number, row in rows.items() if number < pair.segment],

@@ -51,9 +51,9 @@ class Pair(NamedTuple):
     def is_practice(self) -> bool:
         return self.probe_kind == Probe.Kind.PRACTICE
 
-    def for_browser(self, desk: Desk) -> dict[str, Any]:
+    def for_browser(self, asked_by: Desk | Campaign) -> dict[str, Any]:
         left, right = (self.text2, self.text1) if self.swapped else (self.text1, self.text2)
-        source = "" if desk.prompt == Campaign.Prompt.REFERENCE else self.source
+        source = "" if asked_by.prompt == Campaign.Prompt.REFERENCE else self.source
         shown: dict[str, Any] = {"id": self.key, "source": source, "left": left, "right": right}
         if self.reference:
             shown["reference"] = self.reference

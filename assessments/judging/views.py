@@ -17,9 +17,11 @@ from markdown_it import MarkdownIt
 from assessments.forms.campaigns import USUAL_REASONS
 from assessments.models import Campaign, Evaluator
 from assessments.ratelimit import Limit, client_address
+from assessments.views.base import get_campaign
 
 from . import crowd
 from .desk import Refusal
+from .preview import previewed
 
 # Roomy enough for a lecture hall behind one address.
 JOINS = Limit("join", 600, timedelta(minutes=10))
@@ -36,18 +38,28 @@ def judge(request: HttpRequest, token: str) -> HttpResponse:
     with _language(request, evaluator.campaign if evaluator else None):
         if evaluator is None:
             return _unknown_link(request)
-        campaign = evaluator.campaign
-        # No raw HTML, and no images, which would tell another site who is reading.
-        markdown = MarkdownIt("js-default").disable("image")
-        context = {
-            "evaluator": evaluator,
-            "campaign": campaign,
-            "instructions": markdown.render(campaign.instructions),
-            "reasons": [(name, _(name) if name in USUAL_REASONS else name) for name in campaign.reasons],
-            "source": script_of(campaign.test_set.source_language),
-            "target": script_of(campaign.test_set.target_language),
-        }
-        return render(request, "judging/judge.html", context)
+        return _judging_page(request, evaluator.campaign, evaluator=evaluator)
+
+
+@require_safe
+@never_cache
+def preview(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    with _language(request, campaign):
+        return _judging_page(request, campaign, previewed=previewed(campaign))
+
+
+def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> HttpResponse:
+    # No raw HTML, and no images, which would tell another site who is reading.
+    markdown = MarkdownIt("js-default").disable("image")
+    context |= {
+        "campaign": campaign,
+        "instructions": markdown.render(campaign.instructions),
+        "reasons": [(name, _(name) if name in USUAL_REASONS else name) for name in campaign.reasons],
+        "source": script_of(campaign.test_set.source_language),
+        "target": script_of(campaign.test_set.target_language),
+    }
+    return render(request, "judging/judge.html", context)
 
 
 @login_not_required

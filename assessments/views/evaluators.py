@@ -1,18 +1,20 @@
 """A lead's pages about single evaluators."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from assessments import access, evaluators, quality
+from assessments import access, comments, evaluators, quality
 from assessments.forms.people import EvaluatorForm
 from assessments.models import Evaluator, Showing
 
 from .base import get_campaign, posted, saved
 
 EXAMPLES_SHOWN = 20
+COMMENTS_PER_PAGE = 100
 ACTIONS = {
     "revoke": (evaluators.revoke, "The link no longer works. The verdicts stay."),
     "reissue": (evaluators.reissue, "There is a new link, and the old one no longer works."),
@@ -53,6 +55,12 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
     back = request.POST.get("next", "")
     is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back) if is_local else redirect("evaluator", pk)
+
+
+def list_comments(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    page = Paginator(comments.of(campaign), COMMENTS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "campaigns/comments.html", {"campaign": campaign, "page": page})
 
 
 def links(request: HttpRequest, pk: int) -> HttpResponse:

@@ -50,6 +50,29 @@ class Progress(serializers.Serializer):
     state = serializers.ChoiceField(Campaign.State.choices)
     pairs = Pair(many=True, help_text="The next few, reserved for this evaluator. Empty when none is left.")
     completion = Completion(required=False)
+    late = serializers.IntegerField(
+        required=False,
+        help_text="In a closed campaign, how many of `done` are verdicts that came too late to count.",
+    )
+
+
+class State(serializers.Serializer):
+    state = serializers.ChoiceField(Campaign.State.choices)
+
+
+class Content(serializers.Serializer):
+    choice = serializers.CharField(help_text="left, tied or right. Empty for a skip.")
+    skip = serializers.CharField()
+    comment = serializers.CharField()
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+class Stored(serializers.Serializer):
+    stored = Content(allow_null=True, help_text="The answer that the site has for this pair.")
+
+
+class Recorded(Progress, Stored):
+    overtaken = serializers.BooleanField(required=False, help_text="An earlier answer was kept in its place.")
 
 
 class Answer(serializers.Serializer):
@@ -61,7 +84,7 @@ class Answer(serializers.Serializer):
     reasons = serializers.ListField(child=serializers.CharField(max_length=MAX_TEXT), required=False)
     seconds = serializers.FloatField(required=False, min_value=0, help_text="The time taken.")
     correction = serializers.BooleanField(
-        required=False, help_text="With false, a verdict that the pair already has is kept."
+        required=False, help_text="With false, an answer that the pair already has is kept."
     )
 
 
@@ -90,9 +113,11 @@ DESCRIBED = [
     path(
         "judging/<int:pk>/",
         _view(
-            "put", "answer_pair", "Judge, correct or skip a pair. Repeating it is harmless.", Progress, Answer
+            "put", "answer_pair", "Judge, correct or skip a pair. Repeating it is harmless.", Recorded, Answer
         ),
     ),
+    path("judging/state/", _view("get", "get_state", "Read the campaign's state, reserving nothing.", State)),
+    path("judging/<int:pk>/stored/", _view("get", "get_stored_answer", "Read a pair's answer.", Stored)),
     path(
         "judging/<int:pk>/context/", _view("get", "get_context", "Read the segments around a pair.", Context)
     ),

@@ -151,7 +151,7 @@ class Report:
     def _quote_remarks(self, remarks: Data) -> None:
         for kind, listed in (
             ("comment", listed_judgments(self.campaign).exclude(comment="").values_list("pk", "comment")),
-            ("skip", listed_skips(self.campaign).values_list("pk", "skip_reason")),
+            ("skip", listed_skips(self.campaign).values_list("pk", "text")),
         ):
             rows = {row.pop("id"): row for row in remarks[f"{kind}s"]}
             texts = dict(listed.filter(pk__in=rows))

@@ -22,6 +22,7 @@ AUDIENCES = [
         """
         judge/<token>/ join/<token>/ password/<uidb64>/<token>/
         api/v1/judging/ api/v1/judging/<key>/ api/v1/judging/<key>/context/
+        api/v1/judging/state/ api/v1/judging/<key>/stored/
         shared/<token>/ shared/<token>/<section>/ shared/<token>/status/ shared/<token>/sentences/
         shared/<token>/tables/<key>/ shared/<token>/charts/<key>/ shared/<token>/files/<key>.<extension>
         """,
@@ -42,6 +43,7 @@ AUDIENCES = [
 
         campaigns/<pk>/ campaigns/<pk>/act/ campaigns/<pk>/settings/ campaigns/<pk>/quality/
         campaigns/<pk>/links.csv campaigns/<pk>/active-time.csv campaigns/<pk>/judgments.csv
+        campaigns/<pk>/preview/ campaigns/<pk>/comments/
         probes/<pk>/remove/ evaluators/<pk>/ evaluators/<pk>/leave-out/
 
         campaigns/<pk>/report/ campaigns/<pk>/report/status/ campaigns/<pk>/report/sentences/

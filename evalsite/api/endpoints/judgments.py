@@ -47,6 +47,8 @@ class Judgment(AboutItem):
 
 class Skip(AboutItem):
     reason = serializers.CharField(source="skip_reason")
+    comment = serializers.CharField()
+    reasons = serializers.ListField(child=serializers.CharField())
 
 
 class JudgmentQuery(PageQuery):

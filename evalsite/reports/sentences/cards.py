@@ -125,7 +125,8 @@ def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) 
         remark = {
             "evaluator": report.evaluator_names.get(skip.evaluator_id),
             "verdict": "skipped it",
-            "text": skip.skip_reason,
+            "reasons": skip.reasons,
+            "text": skip.text,
         }
         card_of(items[skip.item_id or 0]).remarks.append(remark)
 

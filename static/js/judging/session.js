@@ -1,40 +1,38 @@
-// The evaluator's side of the API. An answer is stored in the browser first and sent until the site has it.
+// An evaluator's work. An answer is stored in the browser first and sent until the site has it.
+import { fail } from "./site.js";
 
 const REMEMBERED_ANSWERS = 50;
-const TIMEOUT_MS = 15_000;
 const RETRY_MS = 2_000;
 const POLL_MS = 15_000;
+const TYPING_MS = 500;
 
 export class Session {
   /** The site's last reply. */
   progress = null;
   /** Why the last request failed: "offline", "unsaved" or "revoked". */
   trouble = null;
-  refused = false;
-  #memory = new Map();
+  /** Why an answer was not stored: "refused", or "overtaken" by one from another device. */
+  loss = null;
   #syncing = false;
   #timer;
 
-  constructor({ api, token, store }, onChange) {
-    Object.assign(this, { api, token, onChange, prefix: `evalsite:${store}:` });
+  constructor(site, store, onChange) {
+    Object.assign(this, { site, store, onChange });
     addEventListener("online", () => this.sync());
-    // Another tab has answered or saved something.
-    addEventListener("storage", (event) => {
-      if (!event.key?.startsWith(this.prefix)) return;
+    store.watch("pair:", () => {
       onChange();
       if (!document.hidden) this.#syncIn(RETRY_MS);
     });
     document.addEventListener("visibilitychange", () => document.hidden || this.sync());
     addEventListener("beforeunload", (event) => {
-      if (this.unsent.length && (this.trouble || this.#memory.size)) event.preventDefault();
+      const retrying = this.trouble && this.trouble !== "revoked";
+      if (this.unsent.length && (retrying || store.wouldLoseValues)) event.preventDefault();
     });
   }
 
-  /** The latest answers, oldest first, as {pair, answer, order, sent}. One key each, so that tabs cannot clash. */
+  /** The latest answers, oldest first, as {pair, answer, order, sent}. A sent one is as the site stored it. */
   get answers() {
-    const keys = new Set([...this.#memory.keys(), ...attempt(() => Object.keys(localStorage), [])]);
-    const names = [...keys].filter((key) => key.startsWith(`${this.prefix}pair:`));
-    return names.map((key) => this.get(key.slice(this.prefix.length))).filter(Boolean).sort((a, b) => a.order - b.order);
+    return this.store.all("pair:").sort((a, b) => a.order - b.order);
   }
 
   get unsent() {
@@ -47,14 +45,43 @@ export class Session {
   }
 
   answerTo(pair) {
-    return this.get(`pair:${pair.id}`)?.answer;
+    return this.#entry(pair)?.answer;
   }
 
-  submit(pair, answer) {
-    const order = this.get(`pair:${pair.id}`)?.order ?? (this.answers.at(-1)?.order ?? 0) + 1;
-    this.set(`pair:${pair.id}`, { pair, answer, order, sent: false });
-    this.refused = false;
+  /** What a pair has gathered: its answer, or until then the notes and seconds that will go with it. */
+  workOn(pair) {
+    return { comment: "", reasons: [], seconds: 0, ...(this.answerTo(pair) ?? this.store.get(`draft:${pair.id}`)) };
+  }
+
+  /** Change the comment or the reasons. Beside an answer they are sent, and otherwise they wait for one. */
+  annotate(pair, notes) {
+    const answer = this.answerTo(pair);
+    if (!answer) return this.#draft(pair, notes);
+    this.#enqueue(pair, { ...answer, ...notes, correction: true });
+    this.#syncIn(TYPING_MS);
+  }
+
+  /** The time taken is all that was spent on a pair before its first answer. */
+  spend(pair, seconds) {
+    if (!this.answerTo(pair)) this.#draft(pair, { seconds: this.workOn(pair).seconds + seconds });
+  }
+
+  submit(pair, content) {
+    const { comment, reasons, seconds } = this.workOn(pair);
+    const correction = Boolean(this.answerTo(pair));
+    this.#enqueue(pair, { ...content, comment, reasons, seconds: Number(seconds.toFixed(3)), correction });
+    this.store.remove(`draft:${pair.id}`);
+    this.loss = null;
     this.sync();
+  }
+
+  /** Learn whether another device has changed an answer. */
+  async refresh(pair) {
+    const entry = this.#entry(pair);
+    const reply = entry?.sent && (await this.site.stored(pair).catch(() => null));
+    if (!reply?.stored) return;
+    this.#acknowledge(entry, reply.stored);
+    this.onChange();
   }
 
   async sync() {
@@ -63,99 +90,76 @@ export class Session {
     clearTimeout(this.#timer);
     try {
       // One tab sends at a time, so that an older answer cannot overtake its correction.
-      await (navigator.locks?.request(this.prefix, () => this.#send()) ?? this.#send());
+      await (navigator.locks?.request(this.store.prefix, () => this.#send()) ?? this.#send());
+      this.trouble = null;
     } catch (error) {
       this.trouble = error.trouble ?? "offline";
     }
     this.#syncing = false;
     if (this.trouble !== "revoked") {
       if (this.trouble || this.unsent.length) this.#syncIn(this.trouble ? RETRY_MS : 0);
-      else if (!this.queue.length && this.progress.state !== "closed" && !this.progress.completion) this.#syncIn(POLL_MS);
+      else if (!this.progress.completion) this.#pollLater();
     }
     this.onChange();
   }
 
-  context(pair) {
-    return this.#call(`${pair.id}/context/`);
+  #entry(pair) {
+    return this.store.get(`pair:${pair.id}`);
   }
 
-  get(name) {
-    const key = this.prefix + name;
-    return JSON.parse(this.#memory.get(key) ?? attempt(() => localStorage.getItem(key), null));
+  #draft(pair, change) {
+    this.store.set(`draft:${pair.id}`, { ...this.workOn(pair), ...change });
   }
 
-  /** Where storage is blocked or full, the value lasts as long as the page. */
-  set(name, value) {
-    const [key, text] = [this.prefix + name, JSON.stringify(value)];
-    try {
-      localStorage.setItem(key, text);
-      this.#memory.delete(key);
-    } catch {
-      this.#memory.set(key, text);
-    }
+  #enqueue(pair, answer) {
+    const order = this.#entry(pair)?.order ?? (this.answers.at(-1)?.order ?? 0) + 1;
+    this.store.set(`pair:${pair.id}`, { pair, answer, order, sent: false });
   }
 
-  #forget(pair) {
-    const key = `${this.prefix}pair:${pair.id}`;
-    this.#memory.delete(key);
-    attempt(() => localStorage.removeItem(key));
+  /** Unless the answer was changed meanwhile, and has yet to be sent again. */
+  #acknowledge(entry, stored) {
+    if (JSON.stringify(this.#entry(entry.pair)) !== JSON.stringify(entry)) return;
+    const answer = { ...stored, seconds: entry.answer.seconds, correction: entry.answer.correction };
+    this.store.set(`pair:${entry.pair.id}`, { ...entry, answer, sent: true });
   }
 
   #syncIn(milliseconds) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => document.hidden && !this.unsent.length || this.sync(), milliseconds);
+    this.#timer = setTimeout(() => (document.hidden && !this.unsent.length) || this.sync(), milliseconds);
+  }
+
+  /** With pairs in hand, only ask for the state: asking for pairs would hold them for someone who has left. */
+  #pollLater() {
+    const timer = (this.#timer = setTimeout(async () => {
+      if (document.hidden) return;
+      const reply = this.queue.length && (await this.site.state().catch(() => null));
+      if (reply?.state !== this.progress.state) this.sync();
+      else if (timer === this.#timer) this.#pollLater();
+    }, POLL_MS));
   }
 
   async #send() {
     let reply = null;
     for (let entry; (entry = this.unsent[0]); ) {
-      const name = `pair:${entry.pair.id}`;
-      reply = await this.#call(`${entry.pair.id}/`, entry.answer);
+      reply = await this.site.put(entry.pair, entry.answer);
+      this.trouble = null;
       if (!reply) {
-        this.refused = true;
-        this.#forget(entry.pair);
+        this.loss = "refused";
+        this.store.remove(`pair:${entry.pair.id}`);
         continue;
       }
-      // A correction made meanwhile has yet to be sent.
-      if (JSON.stringify(this.get(name)) === JSON.stringify(entry)) this.set(name, { ...entry, sent: true });
+      if (reply.overtaken) this.loss = "overtaken";
+      this.#acknowledge(entry, reply.stored);
       this.progress = reply;
       this.onChange();
     }
-    this.progress = reply ?? (await this.#call("")) ?? fail("unsaved");
+    this.progress = reply ?? (await this.site.next()) ?? fail("unsaved");
     // The site still offers a pair that it had acknowledged: it was restored from a backup.
-    for (const { id } of this.progress.pairs) {
-      const entry = this.get(`pair:${id}`);
-      if (entry?.sent) this.set(`pair:${id}`, { ...entry, sent: false });
+    for (const pair of this.progress.pairs) {
+      if (this.#entry(pair)?.sent) this.#enqueue(pair, this.answerTo(pair));
     }
-    for (const old of this.answers.slice(0, -REMEMBERED_ANSWERS)) if (old.sent) this.#forget(old.pair);
-  }
-
-  /** The reply, or null if the site itself refused the request for good. Throws if trying again may help. */
-  async #call(path, answer) {
-    const response = await fetch(this.api + path, {
-      method: answer ? "PUT" : "GET",
-      body: answer && JSON.stringify(answer),
-      headers: { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" },
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    // A proxy or a Wi-Fi login page can answer with any status, so only the site's own JSON is believed.
-    const body = await response.json().catch(() => fail("unsaved"));
-    if (body.error?.code === "not_authenticated") fail("revoked");
-    const isRefusal = ["invalid", "not_found", "closed", "already_judged"].includes(body.error?.code);
-    if (!isRefusal && !(response.ok && (body.pairs || body.before))) fail("unsaved");
-    this.trouble = null;
-    return isRefusal ? null : body;
-  }
-}
-
-function fail(trouble) {
-  throw Object.assign(new Error(trouble), { trouble });
-}
-
-function attempt(action, otherwise) {
-  try {
-    return action();
-  } catch {
-    return otherwise;
+    for (const old of this.answers.slice(0, -REMEMBERED_ANSWERS)) {
+      if (old.sent) this.store.remove(`pair:${old.pair.id}`);
+    }
   }
 }

@@ -8,36 +8,13 @@ from django.utils import translation
 from playwright.sync_api import expect
 
 from assessments import campaigns
-from assessments.forms.probes import ProbeForm
 from assessments.models import Judgment, Showing
 from tests.factories import accessibility_violations, make_test_set
 
+from .browsing import PHONE, add_practice, choices, wait_saved
 from .people import start_campaign
 
 pytestmark = pytest.mark.django_db(transaction=True)
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture
-def begin(live_server, page):
-    def open_link(campaign=None, on=page, **values):
-        campaign = campaign or start_campaign(**values)
-        on.goto(f"{live_server.url}/judge/{campaign.evaluators.order_by('pk')[0].token}/")
-        expect(on.locator("#start")).to_be_visible()
-        on.keyboard.press("Enter")
-        expect(on.locator("#left")).to_be_visible()
-        return campaign
-
-    return open_link
-
-
-def wait_saved(page, counter):
-    expect(page.locator("#counter")).to_have_text(counter)
-    expect(page.locator("#status")).to_have_text("Saved", timeout=15_000)
-
-
-def choices():
-    return list(Showing.objects.filter(state="answered").order_by("pk").values_list("choice", flat=True))
 
 
 def test_one_key_a_pair_even_when_it_is_held_down_or_clicked_twice(begin, page):
@@ -111,8 +88,14 @@ def test_a_page_left_open_on_another_device_overwrites_nothing(begin, page, new_
     page.keyboard.press("1")
     wait_saved(page, "1 of 30")
     forgotten.keyboard.press("3")
-    wait_saved(forgotten, "1 of 30")
+    expect(forgotten.get_by_text("That answer stands")).to_be_visible()
+    forgotten.keyboard.press("ArrowLeft")
+    expect(forgotten.locator("[aria-pressed=true]")).to_have_attribute("data-choice", "left")
     assert choices() == ["left"]
+    forgotten.keyboard.press("2")
+    wait_saved(forgotten, "1 of 30")
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("[aria-pressed=true]")).to_have_attribute("data-choice", "tied")
 
 
 def test_comment_reasons_skip_and_context_work_by_keyboard(begin, page):
@@ -124,6 +107,7 @@ def test_comment_reasons_skip_and_context_work_by_keyboard(begin, page):
     page.keyboard.type("1 word is off")
     for key in ("Shift+Tab", "Space", "2"):
         page.keyboard.press(key)
+    wait_saved(page, "1 of 30")
     page.keyboard.press("s")
     page.keyboard.type("Not English\n")
     wait_saved(page, "2 of 30")
@@ -132,10 +116,7 @@ def test_comment_reasons_skip_and_context_work_by_keyboard(begin, page):
 
 
 def test_practice_gives_feedback_before_the_real_pairs(begin, page):
-    campaign = start_campaign()
-    values = {"segment": 1, "text1": "gut", "text2": "schlecht", "expected": 1, "explanation": "Read both."}
-    ProbeForm.filled(values, campaign=campaign).check().save()
-    begin(campaign)
+    begin(add_practice(start_campaign()))
     page.keyboard.press("2")
     expect(page.locator("#feedback")).to_contain_text("Not quite. The expected answer is marked. Read both.")
     page.keyboard.press("Enter")

@@ -1,0 +1,35 @@
+// The evaluator's calls to the site.
+
+const TIMEOUT_MS = 15_000;
+const REFUSALS = ["invalid", "not_found", "closed", "already_judged"];
+
+/** Each call gives the reply, or null if the site refused it for good. It throws if trying again may help. */
+export class Site {
+  constructor({ api, token }) {
+    Object.assign(this, { api, token });
+  }
+
+  next = () => this.#call("", "pairs");
+  state = () => this.#call("state/", "state");
+  put = (pair, answer) => this.#call(`${pair.id}/`, "pairs", answer);
+  stored = (pair) => this.#call(`${pair.id}/stored/`, "stored");
+  context = (pair) => this.#call(`${pair.id}/context/`, "before");
+
+  async #call(path, expectedKey, answer) {
+    const response = await fetch(this.api + path, {
+      method: answer ? "PUT" : "GET",
+      body: answer && JSON.stringify(answer),
+      headers: { Authorization: `Bearer ${this.token}`, "Content-Type": "application/json" },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    // A proxy or a Wi-Fi login page can answer with any status, so only the site's own JSON is believed.
+    const body = await response.json().catch(() => fail("unsaved"));
+    if (body.error?.code === "not_authenticated") fail("revoked");
+    if (REFUSALS.includes(body.error?.code)) return null;
+    return response.ok && expectedKey in body ? body : fail("unsaved");
+  }
+}
+
+export function fail(trouble) {
+  throw Object.assign(new Error(trouble), { trouble });
+}
