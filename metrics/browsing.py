@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from assessments.models import Line, Segment, Translation
-from assessments.searching import contains
+from assessments.searching import find_segments
 from metrics.plan import Plan
 from metrics.scores import scores_of
 from metrics.scoring.arrays import Ints, Numbers
@@ -52,16 +52,15 @@ class Browser:
         self.sign = 1 if plan.metrics[key].higher_is_better else -1
         self.gaps = self.sign * (self.scores[0] - (self.scores[1] if len(names) > 1 else np.nan))
 
-    def find(self, query: str, domain: str, order: str) -> Ints:
+    def find(self, query: str, domain: str, order: str, called: str = "") -> Ints:
         """The numbers of the matching segments. Those without a score come last."""
         segments = self.plan.test_set.segments
         keep = np.ones(self.plan.test_set.segment_count, bool)
         if domain:
             keep &= self._mask(segments.filter(domain=domain))
-        if query:
-            lines = Line.objects.filter(translation__in=[*self.plan.references, *self.systems])
-            in_source = segments.filter(contains("source", query) | Q(document=query))
-            keep &= self._mask(in_source) | self._mask(lines.filter(contains("text", query)))
+        if query or called:
+            shown = [*self.plan.references, *self.systems]
+            keep &= self._mask(find_segments(self.plan.test_set, called, query, shown))
         quality = self.sign * self.scores[0]
         keys = {
             "gap": -abs(self.gaps),
@@ -73,9 +72,9 @@ class Browser:
         found = np.flatnonzero(keep)
         return 1 + (found[np.argsort(keys[order][found], kind="stable")] if order in keys else found)
 
-    def _mask(self, rows: QuerySet[Segment] | QuerySet[Line]) -> Numbers:
+    def _mask(self, rows: QuerySet[Segment]) -> Numbers:
         mask = np.zeros(self.plan.test_set.segment_count + 1, bool)
-        mask[list(rows.values_list("number", flat=True).distinct())] = True
+        mask[list(rows.values_list("number", flat=True))] = True
         return mask[1:]
 
     def rows(self, numbers: list[int], with_tags: bool) -> list[Row]:

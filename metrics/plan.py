@@ -131,7 +131,7 @@ class Plan:
         else:
             return ""
         if self.test_set.target_language == UNKNOWN:
-            return f"{problem} To use a tagger, import the test set with its languages. Or upload tags."
+            return f"{problem} To use a tagger, its owner can set the languages under Manage. Or upload tags."
         return (
             f"{problem} An admin can install a tagger on the Taggers page or with "
             f"“evalsite install_tagger {self.test_set.target_language}”. Tags can be uploaded too."

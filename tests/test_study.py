@@ -1,9 +1,12 @@
-"""A whole study in Chromium, on a real server and worker: from uploaded files to the report."""
+"""A whole study in Chromium, on a real server and worker: a lead goes from files to the report alone."""
 
 import json
+import re
 from collections import Counter
 
 from playwright.sync_api import expect
+
+from tests.servers import PASSWORD
 
 MARKUP = "<div> <script>window.injected = true</script> </form>"
 SOURCE = ["The train leaves at nine.", f"Keep {MARKUP} as it is.", "We are late.", "It rains today."]
@@ -19,6 +22,14 @@ TEXTS = {
 }
 # What each of two evaluators thinks of each segment.
 OPINIONS = [["Kestrel", "Kestrel", "tied", "Osprey"], ["Kestrel", "Kestrel", "tied", "Kestrel"]]
+
+
+def log_in_as_new_lead(site, page, name):
+    page.goto(re.search(r"http\S+", site.run("create_account", name))[0])
+    page.fill("[name=new_password1]", PASSWORD)
+    page.fill("[name=new_password2]", PASSWORD)
+    page.keyboard.press("Enter")
+    page.wait_for_url(site.url + "/")
 
 
 def upload(page, folder):
@@ -50,8 +61,12 @@ def judge(page, link, opinions):
     return [f"{response.url} {response.all_headers()} {response.text()}" for response in responses]
 
 
-def test_the_report_counts_the_keys_that_two_blind_evaluators_pressed(site, page, new_page, tmp_path):
-    site.log_in(page)
+def test_a_lead_gets_a_private_report_of_the_keys_that_blind_evaluators_pressed(
+    site, page, new_page, tmp_path
+):
+    log_in_as_new_lead(site, page, "lena")
+    visited = set()
+    page.on("framenavigated", lambda frame: visited.add(frame.url))
     upload(page, tmp_path)
     page.get_by_role("link", name="Start a campaign").click()
     page.get_by_label("Name").fill("Kestrel against Osprey")
@@ -82,3 +97,14 @@ def test_the_report_counts_the_keys_that_two_blind_evaluators_pressed(site, page
     # Agreement, then All. A count of 0 has no sentences, so it is no link.
     counts = page.locator(".table-verdicts tbody tr a")
     expect(counts).to_have_text(["2", "1", "5", "2", "1"], timeout=60_000)
+
+    other = new_page()
+    log_in_as_new_lead(site, other, "omar")
+    expect(other.get_by_text("No test set yet")).to_be_visible()
+    expect(other.get_by_text("No campaign yet")).to_be_visible()
+    private = [url for url in visited if re.search(r"/(test-sets|campaigns|uploads)/\d", url)]
+    assert len(private) >= 5
+    assert {other.request.get(url).status for url in private} == {404}
+    upload(other, tmp_path)  # Not even its name is taken.
+    expect(other.get_by_role("heading", name="timetable")).to_be_visible()
+    assert "Kestrel against Osprey" not in other.content()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -152,8 +152,10 @@ def _write_reasons(reasons: Sequence[str]) -> str:
     return "; ".join(reasons) if plain else json.dumps(reasons, ensure_ascii=False)
 
 
-def write_judgments(judgments: Iterable[Judged], design: Iterable[str] = ()) -> Iterator[str]:
-    """Our CSV, in pieces."""
+def write_judgments(
+    judgments: Iterable[Judged], design: Iterable[str] = (), ids: Mapping[int, str] | None = None
+) -> Iterator[str]:
+    """Our CSV, in pieces. `ids` are the segments' own, by number."""
     name, designed = cache(guard), " ".join(design)
     rows = (
         (
@@ -175,4 +177,6 @@ def write_judgments(judgments: Iterable[Judged], design: Iterable[str] = ()) -> 
         )
         for each in judgments
     )
+    if ids:
+        return write_csv([*HEADER, "segment_id"], ((*row, guard(ids.get(row[0], ""))) for row in rows))
     return write_csv(HEADER, rows)

@@ -84,7 +84,7 @@ class _Names:
 
     def _is_collapsed(self, name: str) -> bool:
         parts, known = name.split("+"), self.subject.systems
-        if match_system(name, known) or not all(parts) or len(parts) > MOST_COLLAPSED:
+        if self.subject.find_system(name) or not all(parts) or len(parts) > MOST_COLLAPSED:
             return False
         # With no list of systems to go by, each part must turn up elsewhere or be named as WMT does.
         return self.subject.has_texts or all(
@@ -93,7 +93,7 @@ class _Names:
 
     def _is_reference(self, name: str) -> bool:
         named = name == "_ref" or match_system(name, self.subject.references)
-        return bool(named) and self.subject.has_texts and not match_system(name, self.subject.systems)
+        return bool(named) and self.subject.has_texts and not self.subject.find_system(name)
 
 
 def write_rankings(judgments: Iterable[Judged], languages: Languages) -> Iterator[str]:

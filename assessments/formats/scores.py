@@ -85,7 +85,7 @@ class _Reader:
 
     def _identify(self, name: str, rows: list[int]) -> dict[str, list[int]]:
         table, systems = self.table, self.subject.systems
-        if system := _system_called(name, table, systems):
+        if system := _system_called(name, table, self.subject):
             return {system: rows}
         if self.texts and (found := self._by_texts(rows)):
             called = f"'{shorten(name)}'" if name else "it"
@@ -168,13 +168,13 @@ def _with_sources(translations: Sequence[str], sources: Sequence[str]) -> list[s
     return list(map("{} ← {}".format, translations, sources) if sources else translations)
 
 
-def _system_called(name: str, table: Table, systems: list[str]) -> str | None:
+def _system_called(name: str, table: Table, subject: Subject) -> str | None:
     """Without a name, the file of scores may be called after the system."""
     if name.strip() and SYSTEM_FILE not in table.header:
-        return match_system(name, systems)
+        return subject.find_system(name)
     path = PureWindowsPath(name or table.file.name)  # takes either kind of slash
     spellings = (name, path.name, path.stem, path.stem.removesuffix(".seg"), path.parent.name)
-    return next(filter(None, (match_system(each, systems) for each in spellings if each)), None)
+    return next(filter(None, (subject.find_system(each) for each in spellings if each)), None)
 
 
 def _without_other_systems(table: Table, subject: Subject) -> Table:
@@ -182,7 +182,7 @@ def _without_other_systems(table: Table, subject: Subject) -> Table:
     names = table.column(SYSTEM) or []
     rows = Counter(names)
     limits.check(len(rows), limits.FILES, table.file.name, "systems")
-    systems = {name: _system_called(name, table, subject.systems) for name in rows}
+    systems = {name: _system_called(name, table, subject) for name in rows}
     ours = set(systems.values()) - {None}
     shared_task = table.file.extension == ".score"
     others = {
@@ -209,7 +209,7 @@ def _columns_of_systems(table: Table, subject: Subject) -> dict[str, int]:
     """For a table with a column of scores under each system's name."""
     if table.find(SYSTEM) is not None:
         return {}
-    columns = ((match_system(name, subject.systems), at) for at, name in enumerate(table.header))
+    columns = ((subject.find_system(name), at) for at, name in enumerate(table.header))
     return {system: at for system, at in columns if system and _is_numeric(table.columns[at])}
 
 

@@ -8,6 +8,7 @@ from assessments.formats.judgments import write_judgments
 from assessments.formats.languages import Languages
 from assessments.formats.rankings import write_rankings
 from assessments.models import Campaign
+from assessments.searching import ids_by_number
 
 FORMATS = ("csv", "wmt")
 PAGE = 5000
@@ -22,7 +23,8 @@ def export_judgments(campaign: Campaign, format: str = "csv") -> Iterator[str]:
         languages = Languages(campaign.test_set.source_language, campaign.test_set.target_language)
         return _whole(write_rankings(_judgments(campaign), languages))
     design = [name for name in DESIGNS if getattr(campaign, name)]
-    return _whole(write_judgments(_judgments(campaign), design))
+    ids = ids_by_number(campaign.test_set, campaign.items.values("segment"))
+    return _whole(write_judgments(_judgments(campaign), design, ids))
 
 
 def _whole(pieces: Iterator[str]) -> Iterator[str]:

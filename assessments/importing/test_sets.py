@@ -124,7 +124,7 @@ def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
     own = Languages(test_set.source_language, test_set.target_language)
     return Subject(
         systems=[system.name for system in test_set.systems],
-        references=[reference.name for reference in test_set.references],
+        references=[name for text in test_set.references for name in (text.name, *text.former_names)],
         renamed={former: system.name for system in test_set.systems for former in system.former_names},
         segments=test_set.segment_count,
         languages=parse_languages(languages) if languages else own,

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
@@ -44,15 +45,21 @@ class Report:
     anonymous: bool = False
     # The address of the report's page. Without one, as in an export, counts are not links.
     home: str = ""
+    has_namesake: bool = False
 
     @property
     def options(self) -> Options:
         return Options(self.stored.margin, self.stored.domain)
 
     @property
+    def campaign_name(self) -> str:
+        owner = self.has_namesake and self.campaign.owner
+        return f"{owner}/{self.campaign.name}" if owner else self.campaign.name
+
+    @property
     def name(self) -> str:
         """Tells it from the others, side by side."""
-        return f"{self.campaign.name} ({self.stored.domain})" if self.stored.domain else self.campaign.name
+        return f"{self.campaign_name} ({self.stored.domain})" if self.stored.domain else self.campaign_name
 
     @cached_property
     def data(self) -> Data:
@@ -131,7 +138,7 @@ class Report:
         judged = sum(judged for _, _, judged, left_out in self._evaluators if not left_out)
         unfinished = campaign.planned > judged - campaign.surplus or campaign.adaptive
         return {
-            "name": campaign.name,
+            "name": self.campaign_name,
             "test_set": test_set.name,
             "languages": [test_set.source_language, test_set.target_language],
             # Without texts, the number of segments is only the highest that was judged.
@@ -168,3 +175,10 @@ class Report:
             names = name(row["evaluator1"]), name(row["evaluator2"])
             row["evaluator1"], row["evaluator2"] = sorted(names, key=natural_order)
         data["evaluators"].sort(key=lambda row: natural_order(row["evaluator"]))
+
+
+def side_by_side(reports: Iterable[Report]) -> list[Report]:
+    """Campaigns that have the same name are told apart by their owners."""
+    reports = list(reports)
+    uses = Counter(report.campaign.name for report in reports)
+    return [replace(report, has_namesake=uses[report.campaign.name] > 1) for report in reports]

@@ -1,6 +1,7 @@
 """Importing a study archive: written unseen in short transactions, then shown whole or not at all."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -30,10 +31,8 @@ def import_study(
     with opened(file, progress) as archive:
         study = archive.study()
     try:
-        title, titles = (
-            free_name(TestSet, name or study.test_set.name, owner),
-            [_free_title(c, name, owner) for c in study.campaigns],
-        )
+        title = free_name(TestSet, name or study.test_set.name, owner)
+        titles = [_free_title(each, name, owner) for each in _distinct([c.name for c in study.campaigns])]
     except InputError as error:
         raise InputError(f"{error} Give the imported study another name.") from None
     # It keeps today's date while it is hidden, or the sweep would take it for abandoned.
@@ -53,9 +52,24 @@ def import_study(
     return test_set
 
 
-def _free_title(campaign: layout.Campaign, name: str, owner: Any) -> str:
-    suffix = f" ({tidy(name)[:LONGEST_SUFFIX]})" if name else ""
-    for title in (campaign.name, campaign.name[: limits.NAME_CHARACTERS - len(suffix)] + suffix):
+def _distinct(names: list[str]) -> list[str]:
+    """Campaigns of several owners may have had one name. They now get one owner, so repeats are numbered."""
+    titles: list[str] = []
+    taken = set(names)
+    for name in names:
+        numbered = (title for n in count(2) if (title := _suffixed(name, str(n))) not in taken)
+        titles.append(next(numbered) if name in titles else name)
+        taken.add(titles[-1])
+    return titles
+
+
+def _suffixed(name: str, words: str) -> str:
+    suffix = f" ({words[:LONGEST_SUFFIX]})" if words else ""
+    return name[: limits.NAME_CHARACTERS - len(suffix)] + suffix
+
+
+def _free_title(wanted: str, name: str, owner: Any) -> str:
+    for title in (wanted, _suffixed(wanted, tidy(name))):
         if not Campaign.objects.filter(name=title, owner=owner).exists():
             return title
     raise InputError(f"There is already a campaign named '{title}'.")

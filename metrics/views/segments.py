@@ -1,9 +1,13 @@
 """The segment browser."""
 
+from urllib.parse import urlencode
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
+from assessments.searching import numbers_called
 from metrics.browsing import ORDERS, Browser
 from metrics.leaderboard import stored_domains
 from metrics.scores import current_plan
@@ -25,18 +29,22 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
     key = chosen(request, "metric", keys or plan.metrics)
     domains = stored_domains(plan.test_set)
     domain, order = chosen(request, "domain", domains, ""), chosen(request, "order", ORDERS)
-    query = request.GET.get("q", "").replace("\0", "").strip()[:LONGEST_QUERY]
+    query, called = (request.GET.get(key, "").replace("\0", "").strip() for key in ("q", "segment_id"))
+    query = query[:LONGEST_QUERY]
+    if called and len(numbers := numbers_called(plan.test_set, called)) == 1:
+        return _jump(request, numbers[0])
     with_tags = bool(request.GET.get("tags"))
 
     names = [name for name in (first, second) if name]
     browser = Browser(plan, [systems[name] for name in names], key)
-    numbers = browser.find(query, domain, order).tolist()
+    numbers = browser.find(query, domain, order, called).tolist()
     page = Paginator(numbers, PER_PAGE).get_page(request.GET.get("page"))
     return render_tab(
         request,
         "segments",
         plan,
         choice={"first": first, "second": second, "domain": domain, "order": order, "q": query},
+        called=called,
         with_tags=with_tags,
         metric=plan.metrics[key],
         columns=[plan.metrics[one] for one in keys],
@@ -47,3 +55,10 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
         page=page,
         rows=browser.rows(list(page), with_tags),
     )
+
+
+def _jump(request: HttpRequest, number: int) -> HttpResponse:
+    """To the segment among its neighbours, so without the filters that could hide it."""
+    kept = {key: request.GET[key] for key in ("first", "second", "metric", "tags") if key in request.GET}
+    query = urlencode({**kept, "page": (number - 1) // PER_PAGE + 1})
+    return redirect(f"{request.path}?{query}#segment-{number}")

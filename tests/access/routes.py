@@ -71,7 +71,7 @@ AUDIENCES = [
         MANAGERS,
         """
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
-        test-sets/<pk>/manage/ translations/<pk>/rename/
+        test-sets/<pk>/manage/ translations/<pk>/rename/ api/v1/translations/<pk>/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
@@ -103,6 +103,7 @@ NARROWER = {
     ("POST", "api/v1/campaigns/"): GIVEN,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
+    ("PATCH", "api/v1/test-sets/<pk>/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,
     ("DELETE", "api/v1/campaigns/<pk>/"): MANAGERS,
 }

@@ -116,6 +116,7 @@ class World:
             "judgments/": {"file": judgments},
             "probes/": {"kind": "check", "segment": 1, "expected": "system1"},
             "evaluators/": {"evaluators": 1},
+            "translations/<pk>/": {"name": "new"},
             "sharing/": {"shared_with": []},
             "systems/": {"name": "new", "lines": ["one"]},
             "combinations/": {"name": "new", "parts": ["bleu", "ter"]},

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,7 +16,11 @@ from ..paging import PageQuery, page, page_of
 from ..routing import call
 from . import campaigns
 
+SEGMENT = models.Segment.objects.filter(
+    test_set=OuterRef("item__system1__test_set"), number=OuterRef("item__segment")
+)
 SUBJECT = {
+    "segment_id": Coalesce(Subquery(SEGMENT.values("label")), Value(""), output_field=TextField()),
     "segment": F("item__segment"),
     "system1": F("item__system1__name"),
     "system2": F("item__system2__name"),
@@ -26,6 +31,7 @@ SUBJECT = {
 class AboutItem(serializers.Serializer):
     id = serializers.IntegerField()
     segment = serializers.IntegerField()
+    segment_id = serializers.CharField(help_text="Its id in its file, if it had one.")
     system1 = serializers.CharField()
     system2 = serializers.CharField()
     evaluator = serializers.CharField(source="evaluator_name")

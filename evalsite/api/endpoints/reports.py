@@ -48,6 +48,7 @@ class SentencesQuery(ReportQuery, PageQuery):
     verdict = serializers.ChoiceField([*SIDES], required=False, help_text="What people prefer.")
     preference = serializers.ChoiceField([*SIDES], required=False, help_text="What the metric prefers.")
     evaluator = serializers.CharField(required=False)
+    segment_id = serializers.CharField(required=False, help_text="Its id in its file, or else its number.")
 
 
 class Counts(serializers.Serializer):
@@ -91,6 +92,7 @@ class Side(serializers.Serializer):
 
 class Sentence(serializers.Serializer):
     segment = serializers.IntegerField(source="number")
+    segment_id = serializers.CharField(help_text="Its id in its file, if it had one.")
     source_text = serializers.SerializerMethodField()
     references = names_field()
     sides = Side(many=True)

@@ -7,8 +7,9 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, models
+from assessments import access, models, naming, searching
 from assessments.forms.people import ShareForm
+from assessments.forms.test_sets import DetailsForm
 from assessments.importing import deletion
 from evalsite.studies.views import download
 
@@ -45,6 +46,19 @@ class Segment(serializers.ModelSerializer):
 
 class SegmentQuery(PageQuery):
     system = names_field(NAMES_IN_QUERY, required=False, help_text="Only these systems' translations.")
+    q = serializers.CharField(
+        max_length=200, default="", help_text="A part of its id or of one of its texts."
+    )
+    segment_id = serializers.CharField(default="", help_text="Its `label`, or else its number.")
+
+
+class TestSetChanges(Input):
+    name = serializers.CharField(max_length=200, required=False)
+    languages = serializers.CharField(max_length=71, required=False, help_text="Such as en-de.")
+
+
+class Renaming(Input):
+    name = serializers.CharField(max_length=200)
 
 
 class Sharing(Input):
@@ -80,6 +94,21 @@ def get_test_set(request: Request, pk: int) -> Any:
     return visible(request, pk)
 
 
+@call("PATCH", "test-sets/<int:pk>/", json=TestSetChanges, returns=TestSet)
+def change_test_set(request: Request, pk: int, **values: str) -> Any:
+    """Rename a test set, or correct its languages. With another target, the scores are computed again."""
+    checked(DetailsForm.filled(values, test_set=managed(request, pk))).save()
+    return managed(request, pk)
+
+
+@call("PATCH", "translations/<int:pk>/", json=Renaming, returns=Translation)
+def rename_translation(request: Request, pk: int, name: str) -> Any:
+    """Rename a system or a reference, by the id in its list. It keeps its scores and judgments."""
+    translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    naming.rename_translation(translation, name)
+    return translation
+
+
 @call("DELETE", "test-sets/<int:pk>/", query=Confirmation)
 def delete_test_set(request: Request, pk: int, judgments: int) -> None:
     """Delete a test set with its campaigns.
@@ -104,14 +133,18 @@ def list_references(request: Request, pk: int, **query: Any) -> Any:
 
 
 @call("GET", "test-sets/<int:pk>/segments/", query=SegmentQuery, returns=page_of(Segment))
-def list_segments(request: Request, pk: int, system: list[str] | None = None, **query: Any) -> Any:
-    """List its segments with their translations."""
+def list_segments(
+    request: Request, pk: int, q: str, segment_id: str, system: list[str] | None = None, **query: Any
+) -> Any:
+    """List or search its segments, with their translations."""
     test_set = visible(request, pk)
-    found = page(request, test_set.segments.all(), by="number", **query)
     chosen = test_set.translations.all()
     if system:
         chosen = test_set.references | chosen.filter(pk__in=ids_of(system, test_set.systems, "system"))
     texts = {text.pk: text for text in chosen}
+    found = page(
+        request, searching.find_segments(test_set, segment_id, q, texts.values()), by="number", **query
+    )
     lines = models.Line.objects.filter(translation__in=texts, number__in=[s.number for s in found["results"]])
     named: dict[tuple[int, bool], dict[str, str]] = defaultdict(dict)
     for text_id, number, line in lines.order_by("translation").values_list("translation", "number", "text"):

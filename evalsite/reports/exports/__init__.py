@@ -8,7 +8,7 @@ from typing import Any
 from assessments.errors import InputError
 
 from ..outline import all_charts, all_tables, find_table
-from ..report import Report
+from ..report import Report, side_by_side
 from . import html, latex, sheets, text
 
 CONTENT_TYPES = {
@@ -31,7 +31,7 @@ def as_data(reports: Sequence[Report]) -> dict[str, Any]:
 def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes:
     """The whole report, or the table or chart whose key is `part`."""
     # A file travels on, so it links to no page: a share link's address is its secret.
-    reports = [replace(report, home="") for report in reports]
+    reports = side_by_side(replace(report, home="") for report in reports)
     content = _export_part(reports, file_format, part) if part else _export_whole(reports, file_format)
     return content.encode() if isinstance(content, str) else content
 

@@ -78,7 +78,7 @@ def document(reports: Sequence[Report]) -> str:
     preamble = [r"\documentclass{article}", r"\usepackage[margin=2cm]{geometry}", r"\usepackage{booktabs}"]
     lines = [r"\sloppy"]
     for report in reports:
-        lines.append(rf"\section*{{Report: {escape(report.campaign.name)}}}")
+        lines.append(rf"\section*{{Report: {escape(report.campaign_name)}}}")
         lines += [
             rf"\paragraph{{{escape(f['headline'])}}} {escape(f['detail'])}" "\n"
             for f in report.data["findings"]

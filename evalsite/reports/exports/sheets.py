@@ -65,7 +65,7 @@ def _split(column: Column, cells: list[Cell]) -> list[list[Any]]:
 def _findings(reports: Sequence[Report]) -> list[list[Any]]:
     rows = [["Campaign", "Kind", "Text"]]
     for report in reports:
-        name, data = report.campaign.name, report.data
+        name, data = report.campaign_name, report.data
         rows += [[name, "Finding", f"{row['headline']} {row['detail']}"] for row in data["findings"]]
         rows += [[name, "Note", note] for note in data["notes"]]
         rows.append([name, "Methods", data["methods"]])

@@ -15,7 +15,7 @@ MOST_ROWS = 500
 def document(reports: Sequence[Report]) -> str:
     blocks = []
     for report in reports:
-        blocks.append(_heading(f"Report: {report.campaign.name}", "="))
+        blocks.append(_heading(f"Report: {report.campaign_name}", "="))
         blocks += [_wrap(f"{row['headline']} {row['detail']}", "* ") for row in report.data["findings"]]
         blocks += [_wrap(note, "Note: ") for note in report.data["notes"]]
     for section in sections(reports):

@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from assessments.analysis.verdicts import Ints, find
 from assessments.models import Item, Judgment, Line, Segment
+from assessments.searching import ids_by_number
 from metrics.scoring.colouring import Span, colour
 
 from ..listed import listed_judgments, listed_skips
@@ -26,6 +27,7 @@ class Side:
 @dataclass
 class Card:
     number: int
+    segment_id: str
     segment: Segment | None
     references: list[str]
     sides: list[Side]
@@ -52,6 +54,7 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
     }
     with_texts = test_set.segments.filter(number__in=numbers) if test_set.has_texts else ()
     segments = {segment.number: segment for segment in with_texts}
+    labels = ids_by_number(test_set, numbers)
 
     cards = []
     for number, pair in zip(numbers, names, strict=True):
@@ -60,7 +63,7 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
             Side(name, colour(texts.get((ids.get(name, 0), number), ""), own, test_set.target_language))
             for name in pair
         ]
-        cards.append(Card(number, segments.get(number), own, sides))
+        cards.append(Card(number, labels.get(number, ""), segments.get(number), own, sides))
     _add_scores(selection, keys, cards)
     _add_verdicts(selection, cards, ids)
     return cards

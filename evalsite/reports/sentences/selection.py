@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from assessments.analysis.verdicts import TIED, VERDICTS, VIEWS, Ints, Mask, in_view, net_verdicts, tally
 from assessments.errors import InputError
+from assessments.searching import numbers_called
 from metrics.storage import from_bytes
 
 from ..report import Report
@@ -47,6 +48,7 @@ class Filters(forms.Form):
     other = forms.ChoiceField(label="Also judged by", required=False)
     reason = forms.ChoiceField(required=False)
     segment = forms.IntegerField(required=False, min_value=1, max_value=2**31, widget=forms.HiddenInput)
+    segment_id = forms.CharField(label="Segment id or number", required=False)
 
     def __init__(self, report: Report, query: Mapping[str, Any]) -> None:
         data, given = report.data, dict(query.items())
@@ -179,6 +181,8 @@ class Selection:
     def _in_scope(self, keys: Ints) -> Mask:
         segment, first, second = self.unpack(keys)
         keep = segment == self.chosen["segment"] if "segment" in self.chosen else np.ones(len(keys), bool)
+        if "segment_id" in self.chosen:
+            keep &= np.isin(segment, numbers_called(self.report.campaign.test_set, self.chosen["segment_id"]))
         named = [self.systems.index(self.chosen[s]) for s in ("system1", "system2") if s in self.chosen]
         return np.asarray(keep & (np.isin(first, named).astype(int) + np.isin(second, named) == len(named)))
 

@@ -20,7 +20,7 @@ from assessments.views.base import ids_in
 from .. import store
 from ..models import ShareLink
 from ..options import Options
-from ..report import Report
+from ..report import Report, side_by_side
 
 MOST_CAMPAIGNS = 12
 
@@ -59,9 +59,9 @@ class Scope:
         ready = [report for report in found if report]
         if len(ready) < len(found):
             return []
-        return [
+        return side_by_side(
             replace(report, anonymous=self.shared, home=self.home_of(report.campaign)) for report in ready
-        ]
+        )
 
     def home_of(self, campaign: Campaign) -> str:
         return reverse("report", args=[campaign.pk]) if self.compared else self.home

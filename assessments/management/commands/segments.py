@@ -1,0 +1,43 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+from django.db.models import QuerySet
+
+from assessments.errors import InputError
+from assessments.formats.csv_out import guard, write_csv
+from assessments.lookups import test_set_named
+from assessments.models import Segment, Translation
+from assessments.searching import find_segments
+
+
+class Command(BaseCommand):
+    help = "Print a test set's segments with their ids and translations, as CSV."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("test_set")
+        parser.add_argument("--id", default="", help="a segment's id in its file, or else its number")
+        parser.add_argument("--search", default="", metavar="TEXT", help="a part of an id or of a text")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        test_set = test_set_named(options["test_set"])
+        translations = list(test_set.translations.all()) if test_set.has_texts else []
+        segments = find_segments(test_set, options["id"], options["search"], translations)
+        if not segments.exists():
+            raise InputError(f"'{test_set}' has no such segment.")
+        header = ["segment", "segment_id", "document", "domain", "source"]
+        header += [guard(text.name) for text in translations]
+        for piece in write_csv(header, rows(segments, translations)):
+            self.stdout.write(piece, ending="")
+
+
+def rows(segments: QuerySet[Segment], translations: list[Translation]) -> Iterator[list[Any]]:
+    own = segments.order_by("number").values_list("number", "label", "document", "domain", "source")
+    numbers = segments.values("number")
+    columns = [
+        text.lines.filter(number__in=numbers).order_by("number").values_list("text", flat=True)
+        for text in translations
+    ]
+    for (number, *fields), *texts in zip(own, *columns, strict=True):
+        yield [number, *map(guard, [*fields, *texts])]
