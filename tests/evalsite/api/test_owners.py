@@ -161,6 +161,9 @@ def test_an_old_file_doubles_nothing_where_there_are_no_texts():
     run("rename_system", "old", "alpha", "zeta")
     again = import_judgments(Campaign.objects.get(), file)
     assert (again.added, [system.name for system in TestSet.objects.get().systems]) == (0, ["zeta", "beta"])
+    run("rename_system", "old", "beta", "alpha")
+    newer = File("j.csv", file.data.replace(b"beta", b"zeta"))
+    assert "once the name of 'zeta'" in str(import_judgments(Campaign.objects.get(), newer))
 
 
 def test_corrected_languages_give_the_scores_of_a_right_import(api, lead):
