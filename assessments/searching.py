@@ -1,6 +1,7 @@
 """Finding rows by a part of their text."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -37,7 +38,7 @@ def numbers_called(test_set: TestSet, name: str) -> list[int]:
     return [int(digits)] if is_number else []
 
 
-def ids_by_number(test_set: TestSet, numbers: Iterable[object]) -> dict[int, str]:
+def ids_by_number(test_set: TestSet, numbers: Iterable[Any]) -> dict[int, str]:
     """The ids that their file gave these segments. `numbers` may be a subquery."""
     segments = test_set.segments.filter(number__in=numbers).exclude(label="")
     return dict(segments.values_list("number", "label"))

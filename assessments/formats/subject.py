@@ -34,13 +34,13 @@ class Subject:
 
     systems: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
-    renamed: dict[str, str] = field(default_factory=dict)  # each former name's present one
     segments: int = 0
     languages: Languages = field(default_factory=Languages)
     has_texts: bool = True
     # These load what few files call for: a field of each segment, and a system's lines.
     stored: Callable[[str], Sequence[str]] = lambda field: ()
     lines: Callable[[str], Sequence[str]] = lambda system: ()
+    renamed: dict[str, str] = field(default_factory=dict)  # each former name's present one
 
     def system(self, cell: str) -> str:
         name = clean_name(cell, "system")

@@ -20,7 +20,8 @@ class DetailsForm(Form, forms.Form):
 
     def __init__(self, *args: Any, test_set: TestSet, **options: Any) -> None:
         languages = f"{test_set.source_language}-{test_set.target_language}"
-        super().__init__(*args, initial={"name": test_set.name, "languages": languages}, **options)
+        super().__init__(*args, **options)
+        self.initial.update(name=test_set.name, languages=languages)
         self.test_set = test_set
 
     @transaction.atomic

@@ -19,7 +19,7 @@ from . import campaigns
 SEGMENT = models.Segment.objects.filter(
     test_set=OuterRef("item__system1__test_set"), number=OuterRef("item__segment")
 )
-SUBJECT = {
+SUBJECT: dict[str, Any] = {
     "segment_id": Coalesce(Subquery(SEGMENT.values("label")), Value(""), output_field=TextField()),
     "segment": F("item__segment"),
     "system1": F("item__system1__name"),

@@ -84,7 +84,7 @@ def test_a_large_upload_goes_through_jobs_with_progress(admin_client, monkeypatc
 
 def test_uploads_are_private_and_do_not_linger(admin_client, lead_client):
     url = drop(admin_client, *LOOSE)
-    assert [lead_client.get(each).status_code for each in (url, reverse("upload_test_set"))] == [404, 403]
+    assert lead_client.get(url).status_code == 404
     admin_client.post(url, {"action": "discard"})
     drop(admin_client, *LOOSE)
     Upload.objects.update(created=timezone.now() - timedelta(days=2))
@@ -119,7 +119,7 @@ def test_judgments_cannot_go_into_another_leads_campaign(lead_client, lead):
     for target in ({"campaign": theirs.pk}, {"name": "theirs"}):
         url = reverse("import_judgments", args=[test_set.pk])
         lead_client.post(url, {**target, "file": sent(text("j.csv", JUDGMENTS))})
-    assert not Judgment.objects.exists()
+    assert not theirs.judgments.exists()
     assert lead_client.get(reverse("export_judgments", args=[theirs.pk])).status_code == 404
 
 

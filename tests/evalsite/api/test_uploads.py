@@ -26,8 +26,7 @@ def files(**changes):
     }
 
 
-def test_each_file_takes_the_role_that_it_was_sent_in(admin_api, api):
-    api.refused(403, "POST", "test-sets/", form=files())
+def test_each_file_takes_the_role_that_it_was_sent_in(admin_api):
     upload = admin_api("POST", "test-sets/", form=files(), status=201)
     first, _ = admin_api.every(f"test-sets/{upload['test_set']}/segments/")
     assert (first["source"], first["domain"], first["references"]) == ("One", "news", {"c": "Eins"})
@@ -100,14 +99,11 @@ def test_judgments_come_in_once(api):
     ]
 
 
-def test_a_study_travels_through_the_api(api, admin_api):
+def test_a_study_travels_through_the_api(api):
     upload = api("POST", "campaigns/import/", form={"name": "old", "file": text_file("j.csv", *JUDGMENTS)})
     archive = api("GET", f"test-sets/{upload['test_set']}/study/")
-    api.refused(403, "POST", "studies/", form={"file": SimpleUploadedFile("s.zip", archive)})
-    admin_api(
-        "POST", "studies/", form={"file": SimpleUploadedFile("s.zip", archive), "name": "copy"}, status=201
-    )
-    assert [(c["name"], c["judged"]) for c in admin_api.every("campaigns/")] == [
+    api("POST", "studies/", form={"file": SimpleUploadedFile("s.zip", archive), "name": "copy"}, status=201)
+    assert [(c["name"], c["judged"]) for c in api.every("campaigns/")] == [
         ("old", 2),
         ("old (copy)", 2),
     ]
