@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
+from .access import visible_campaigns, visible_test_sets
 from .errors import InputError
 from .formats.languages import parse_languages, same_language
 from .formats.names import checked_name
@@ -14,19 +15,26 @@ from .signals import translations_added
 
 
 def free_name(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> str:
-    """The name, tidied, if none of this owner's has it. `but` is the id of the one that is to bear it."""
+    """The name, tidied, if it is free for this owner. `but` is the id of the one that is to bear it."""
     name = checked_name(name, str(model._meta.verbose_name))
     check_free(model, name, owner, but)
     return name
 
 
 def check_free(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> None:
-    if model.objects.filter(name=name, owner=owner).exclude(pk=but or 0).exists():
+    if is_taken(model, name, owner, but):
         raise InputError(f"There is already a {model._meta.verbose_name} named '{name}'.")
 
 
+def is_taken(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> bool:
+    """Only by one that the owner can see, so a taken name reveals nothing. A command, with none, sees all."""
+    visible = visible_test_sets if model is TestSet else visible_campaigns
+    rows = visible(owner) if owner else model.objects.all()
+    return rows.filter(name=name).exclude(pk=but or 0).exists()
+
+
 def rename(owned: TestSet | Campaign, name: str) -> None:
-    name = free_name(type(owned), name, owned.owner_id, but=owned.pk)
+    name = free_name(type(owned), name, owned.owner, but=owned.pk)
     with _claiming(name):
         owned.name = name
         owned.save(update_fields=["name"])

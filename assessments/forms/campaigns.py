@@ -87,7 +87,8 @@ class SettingsForm(Form, forms.ModelForm):
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         try:
-            check_free(Campaign, name, self.instance.owner_id, self.instance.pk)
+            if name != self.instance.name:  # Another owner may have chosen the same since.
+                check_free(Campaign, name, self.instance.owner)
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
         return name

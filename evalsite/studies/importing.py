@@ -13,7 +13,7 @@ from assessments.formats.files import File
 from assessments.formats.names import tidy
 from assessments.importing.deletion import hidden_test_set
 from assessments.models import Campaign, Line, Segment, TestSet, Translation
-from assessments.naming import free_name
+from assessments.naming import free_name, is_taken
 from assessments.signals import translations_added
 from metrics.custom import restore_scores, save_combination
 
@@ -27,7 +27,7 @@ LONGEST_SUFFIX = 100
 def import_study(
     file: File, name: str = "", owner: Any = None, progress: Callable[[float], None] = lambda share: None
 ) -> TestSet:
-    """`name` renames the test set, and is added to those campaign names that the owner already has."""
+    """`name` renames the test set, and is added to those campaign names that are taken."""
     with opened(file, progress) as archive:
         study = archive.study()
     try:
@@ -70,7 +70,7 @@ def _suffixed(name: str, words: str) -> str:
 
 def _free_title(wanted: str, name: str, owner: Any) -> str:
     for title in (wanted, _suffixed(wanted, tidy(name))):
-        if not Campaign.objects.filter(name=title, owner=owner).exists():
+        if not is_taken(Campaign, title, owner):
             return title
     raise InputError(f"There is already a campaign named '{title}'.")
 

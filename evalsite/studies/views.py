@@ -21,7 +21,7 @@ class StudyForm(forms.Form):
         label="New name (optional)",
         max_length=200,
         required=False,
-        help_text="Needed if you already have a test set or a campaign of the same name.",
+        help_text="Needed if you can already see a test set or a campaign of the same name.",
     )
 
 

@@ -14,7 +14,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file")
-        parser.add_argument("--name", default="", help="another name for the test set, if its owner has it")
+        parser.add_argument("--name", default="", help="another name for the test set, if it is taken")
         add_owner_option(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -92,7 +92,7 @@ def test_an_admin_switches_off_every_way_of_uploading(api, admin_api, lead_clien
     assert {lead_client.post(f"/{page}/").status_code for page in pages} == {403}
     assert "Upload a test set" not in lead_client.get("/").text
     api("POST", f"campaigns/{campaign.pk}/judgments/", form={"file": text_file("j.csv", *RANKED)})
-    admin_api("POST", "test-sets/", form=sheet(), status=201)
+    admin_api("POST", "test-sets/", form=sheet(name="theirs"), status=201)
     assert run("lead_uploads", "on") == "Leads can upload.\n"
     api("POST", f"uploads/{waiting}/import/", status=201)
     lead_client.force_login(admin_api.user)
@@ -100,17 +100,19 @@ def test_an_admin_switches_off_every_way_of_uploading(api, admin_api, lead_clien
     assert run("lead_uploads") == "Only admins can upload.\n"
 
 
-def test_commands_ask_whose_an_ambiguous_name_is(campaign, lead):
+def test_commands_ask_whose_an_ambiguous_name_is(campaign, lead, other_api):
     assert lookups.test_set_named("news") == campaign.test_set
     unowned, slashed = make_test_set(), make_test_set("wmt/news")
     with pytest.raises(InputError, match="'lead/news', '/news'"):
         lookups.test_set_named("news")
     found = [lookups.test_set_named(name) for name in ("lead/news", "/news", "wmt/news")]
     assert found == [campaign.test_set, unowned, slashed]
-    run("create_campaign", "study", "--test-set", "lead/news")
+    with pytest.raises(InputError, match="already a campaign"):  # A command sees everyone's.
+        run("create_campaign", "study", "--test-set", "lead/news")
+    run("create_campaign", "study", "--test-set", "lead/news", "--owner", other_api.user.username)
     run("create_campaign", "second", "--test-set", "lead/news", "--owner", "lead")
     assert lookups.campaign_named("second").owner == lead
-    assert "Report: lead/study" in run("report", "lead/study", "/study")
+    assert "Report: lead/study" in run("report", "lead/study", "other/study")
     copy = import_study(archive_of(campaign.test_set), "copy", lead)
     assert sorted(map(str, copy.campaigns.all())) == ["second (copy)", "study (2)", "study (copy)"]
 

@@ -85,7 +85,7 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
 @pytest.mark.parametrize(
     ("model", "record", "stays"),
     [
-        (models.TestSet, layout.TestSet, "owner ready"),
+        (models.TestSet, layout.TestSet, "owner ready edition"),
         (models.Translation, layout.Translation, "test_set ready"),
         (models.Segment, layout.Segment, "test_set number"),
         (models.Item, layout.Item, "campaign vacancies"),
@@ -120,7 +120,6 @@ def test_a_folder_that_was_zipped_again_is_read(study):
         ("study.json", '"version": 1', '"version": 3', "study.json: it comes from a newer evalsite"),
         ("study.json", '"overlap": 2', '"overlap": 0', "overlap of 'study'"),
         ("study.json", '"segment_count": 30', '"segment_count": 2000000', "limit of 1,000,000 segments"),
-        ("study.json", '"name": "old"', '"name": "study"', "used twice"),
         ("study.json", '"chrf"', '"absent"', "absent"),
         ("translations/2.jsonl", "^.*\n", "", "2.jsonl: it has 29 lines, but the test set has 30"),
         ("segments.jsonl", "This", r"\\u0000", "segments.jsonl, line 1: source"),

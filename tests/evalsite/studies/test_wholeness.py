@@ -180,7 +180,7 @@ def test_whatever_the_site_accepts_survives_a_backup_and_an_archive(seed, lead, 
     call_command("flush", interactive=False)
     call_command("restore", backup)
     assert contents() == before
-    assert import_study(archive, "copy", lead).campaigns.count() == 2
+    assert import_study(archive, "copy").campaigns.count() == 2
     deletion.delete_test_set(TestSet.objects.get(name="news"))
     assert members_of(archive_of(import_study(archive))) == members_of(archive)
 
