@@ -55,11 +55,7 @@ def read_judgments(file: File, subject: Subject) -> JudgmentFile:
     found.design = set(" ".join(set(table.column(["design"]) or ())).lower().split()) & set(DESIGNS)
     if not found.judgments:
         raise InputError(f"{file.name}: there are no judgments in it.")
-    found.notes += [
-        f"'{name}' is read as today's system of that name. It was once the name of '{now}'."
-        for name, now in subject.renamed.items()
-        if name != now and any(name in found.judgments.column(side) for side in ("system1", "system2"))
-    ]
+    found.notes += subject.name_notes.values()
     return found
 
 

@@ -56,7 +56,7 @@ def read_scores(file: File, subject: Subject, metric: str = "") -> ScoreFile:
         is_metricx = table.header[at] == "prediction" and "hypothesis" in table.header
     if all(score is None for column in scores.values() for score in column):
         raise InputError(f"{file.name}: there are no scores for this test set in it.")
-    return ScoreFile(scores, table.notes, is_metricx)
+    return ScoreFile(scores, [*table.notes, *subject.name_notes.values()], is_metricx)
 
 
 class _Reader:
@@ -209,8 +209,13 @@ def _columns_of_systems(table: Table, subject: Subject) -> dict[str, int]:
     """For a table with a column of scores under each system's name."""
     if table.find(SYSTEM) is not None:
         return {}
-    columns = ((subject.find_system(name), at) for at, name in enumerate(table.header))
-    return {system: at for system, at in columns if system and _is_numeric(table.columns[at])}
+    columns: dict[str, int] = {}
+    for at, name in enumerate(table.header):
+        system = subject.find_system(name)
+        if system and _is_numeric(table.columns[at]) and columns.setdefault(system, at) != at:
+            both = f"'{table.header[columns[system]]}' and '{name}'"
+            raise InputError(f"{table.file.name}: the columns {both} are both for '{system}'. Keep one.")
+    return columns
 
 
 def _score_column(table: Table, metric: str) -> int:

@@ -40,12 +40,13 @@ class Subject:
     # These load what few files call for: a field of each segment, and a system's lines.
     stored: Callable[[str], Sequence[str]] = lambda field: ()
     lines: Callable[[str], Sequence[str]] = lambda system: ()
-    renamed: dict[str, str] = field(default_factory=dict)  # each former name's present one
+    former_names: dict[str, list[str]] = field(default_factory=dict)  # by each system's present one
+    name_notes: dict[str, str] = field(default_factory=dict)  # how each former name that came up was read
 
     def system(self, cell: str) -> str:
         name = clean_name(cell, "system")
         if not self.has_texts:
-            return name if name in self.systems else self.renamed.get(name, name)
+            return self._present_name(name)
         system = self.find_system(name)
         if system is None:
             raise InputError(unknown_system(name, self.systems))
@@ -53,8 +54,21 @@ class Subject:
 
     def find_system(self, name: str) -> str | None:
         """By its present name, or else by one that it had when the file was written."""
-        found = match_system(name, [*{*self.systems, *self.renamed}])
-        return found if found in self.systems else self.renamed.get(found or "")
+        found = match_system(name, set(self.systems).union(*self.former_names.values()))
+        return self._present_name(found) if found else None
+
+    def _present_name(self, name: str) -> str:
+        bearers = [now for now, former in self.former_names.items() if name in former and now != name]
+        if not bearers:
+            return name
+        once = "was once the name of " + " and of ".join(f"'{now}'" for now in bearers)
+        if name in self.systems:
+            self.name_notes[name] = f"'{name}' is read as today's system of that name. It {once}."
+            return name
+        if len(bearers) > 1:
+            raise InputError(f"'{name}' {once}. Give the present name of the one that is meant.")
+        self.name_notes[name] = f"'{name}' is read as '{bearers[0]}', which once had that name."
+        return bearers[0]
 
     def known(self, rows: Segments) -> Segments:
         """The test set's side of whatever these rows say."""

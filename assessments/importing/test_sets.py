@@ -125,7 +125,7 @@ def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
     return Subject(
         systems=[system.name for system in test_set.systems],
         references=[name for text in test_set.references for name in (text.name, *text.former_names)],
-        renamed={former: system.name for system in test_set.systems for former in system.former_names},
+        former_names={system.name: system.former_names for system in test_set.systems if system.former_names},
         segments=test_set.segment_count,
         languages=parse_languages(languages) if languages else own,
         has_texts=test_set.has_texts,

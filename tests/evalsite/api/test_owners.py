@@ -155,6 +155,8 @@ def test_reports_series_and_old_files_follow_a_renamed_system(api, campaign, cli
         assert [import_judgments(into, File("old.csv", old.encode())).added for old in exports] == [0, 0]
     scores = File("alpha.txt", "\n".join(map(str, range(30))).encode())
     assert list(import_scores(test_set, "outside", scores, True).systems) == ["zeta"]
+    with pytest.raises(InputError, match="'zeta' and 'alpha' are both for 'zeta'"):
+        import_scores(test_set, "twice", File("s.csv", b"zeta,alpha\n" + b"1,2\n" * 30), True)
 
 
 def test_an_old_file_doubles_nothing_where_there_are_no_texts():
@@ -163,9 +165,13 @@ def test_an_old_file_doubles_nothing_where_there_are_no_texts():
     run("rename_system", "old", "alpha", "zeta")
     again = import_judgments(Campaign.objects.get(), file)
     assert (again.added, [system.name for system in TestSet.objects.get().systems]) == (0, ["zeta", "beta"])
+    assert "'alpha' is read as 'zeta'" in str(again)
     run("rename_system", "old", "beta", "alpha")
     newer = File("j.csv", file.data.replace(b"beta", b"zeta"))
     assert "once the name of 'zeta'" in str(import_judgments(Campaign.objects.get(), newer))
+    run("rename_system", "old", "alpha", "eta")
+    with pytest.raises(InputError, match="once the name of 'zeta' and of 'eta'"):
+        import_judgments(Campaign.objects.get(), newer)
 
 
 def test_corrected_languages_give_the_scores_of_a_right_import(api, lead):
@@ -224,6 +230,7 @@ def test_a_segment_is_found_by_its_own_id(api, lead_client, campaign):
     sentences = f"campaigns/{campaign.pk}/report/sentences/?segment_id=ui.Key-125"
     assert [(one["segment"], one["segment_id"]) for one in api.every(sentences)] == [(25, "ui.Key-125")]
     assert lead_client.get(f"/{sentences}").text.count("<bdi>ui.Key-") == 1
+    assert "<bdi>ui.Key-125" in lead_client.get(f"/campaigns/{campaign.pk}/quality/?segment=25").text
     ids = ["ui.Key-101", "ui.Key-102", "ui.Key-125"]
     assert [one["segment_id"] for one in api.every(f"campaigns/{campaign.pk}/judgments/")] == ids
     assert [row["segment_id"] for row in csv.DictReader(run("export_judgments", "study").splitlines())] == ids
