@@ -38,6 +38,7 @@ TRANSIENT = {
     "reports.storedarray",
     "sessions.session",
     "evalsite.heartbeat",
+    "evalsite.submission",
     "assessments.ratecount",
 }
 # JSON and the databases agree on the values of these.

@@ -120,7 +120,7 @@ def _judgments_failed(request: HttpRequest, upload: Upload) -> HttpResponse:
     campaign = upload.choices["campaign"]
     query = {"campaign": campaign} if campaign else {"name": upload.name}
     name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
-    deletion.discard_upload(upload)
+    deletion.delete_chunks(upload)  # The same form, sent again, leads here too.
     return redirect(reverse(name, args=args, query=query))
 
 

@@ -19,6 +19,7 @@ from django.db.models.functions import Now
 
 from assessments import jobs, ratelimit
 from assessments.models import Job
+from evalsite import submissions
 from evalsite.celery import app
 from evalsite.models import Heartbeat
 
@@ -82,5 +83,6 @@ def _tidy() -> None:
     Heartbeat.objects.filter(seen__lt=Now() - timedelta(days=1)).delete()
     SessionStore.clear_expired()
     ratelimit.forget_expired()
+    submissions.forget_old()
     if not settings.REDIS_URL and not Job.objects.filter(state=Job.State.WAITING).exists():
         app.control.purge()  # The embedded transport keeps delivered messages for ever.

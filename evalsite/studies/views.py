@@ -9,7 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from assessments import access
 from assessments.errors import InputError
-from assessments.importing.deletion import discard_upload
+from assessments.importing.deletion import delete_chunks
 from assessments.models import Job, TestSet, Upload
 
 from . import uploads
@@ -73,5 +73,5 @@ def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(upload.outcome["url"])
     failure = upload.job.message if upload.job and upload.job.state == Job.State.FAILED else upload.error
     messages.error(request, f"Nothing was imported. {failure}")
-    discard_upload(upload)
+    delete_chunks(upload)  # The same form, sent again, leads here too.
     return redirect("import_study")

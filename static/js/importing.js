@@ -49,6 +49,9 @@ function send(files) {
   }
   const body = new FormData(input.form);
   body.delete("files");
+  // With its token in a header, a drop is never taken for a form that was sent twice.
+  const token = body.get("csrfmiddlewaretoken");
+  body.delete("csrfmiddlewaretoken");
   for (const [path, file] of files) {
     body.append("files", file);
     body.append("paths", path);
@@ -58,10 +61,14 @@ function send(files) {
   request.upload.onload = () => show("Reading the files…", true);
   request.onerror = () => show("The upload was cut off. Check your connection and try again.", false);
   request.onload = () => {
-    if (request.status === 200) location.assign(request.responseURL);
+    // Logging in again, as in another tab, changes the token.
+    if (request.status === 403 || new URL(request.responseURL).pathname === zone.dataset.login) {
+      show("Your login has expired, so nothing was uploaded. Reload the page, log in and drop the files again.", false);
+    } else if (request.status === 200) location.assign(request.responseURL);
     else show(`The server refused the upload (${request.status}). Many files go better as one zip.`, false);
   };
   request.open("POST", location.href);
+  request.setRequestHeader("X-CSRFToken", token);
   request.send(body);
   show(`Uploading ${files.length} ${files.length === 1 ? "file" : "files"}…`, true);
 }

@@ -16,6 +16,30 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// The second half of a double click may land on the next page, where the server would take it as meant.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.form?.method === "post") event.preventDefault();
+});
+
+// The server knows a repeated form by its page's token. Back may fetch the page anew, with another token.
+const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+const loadedToken = document.querySelector("[name=csrfmiddlewaretoken]")?.value;
+const tokenBeforeBack = cameBack && sessionStorage.getItem(`sent ${location.pathname}`);
+document.addEventListener("formdata", ({ formData }) => {
+  const token = formData.get("csrfmiddlewaretoken");
+  if (tokenBeforeBack && token === loadedToken) formData.set("token_before_back", tokenBeforeBack);
+  else if (token) sessionStorage.setItem(`sent ${location.pathname}`, token);
+}, true);
+
+// The browser cannot point at an invalid field that is folded away, and nobody would see the server's message.
+function unfold(element) {
+  for (let part = element; (part = part.parentElement.closest("details")); ) part.open = true;
+}
+const unfoldErrors = () => document.querySelectorAll(".errorlist").forEach(unfold);
+document.addEventListener("invalid", ({ target }) => unfold(target), true);
+document.addEventListener("htmx:afterSwap", unfoldErrors);
+unfoldErrors();
+
 // htmx ignores an error page. Where it stands in for loading a whole page, the user must see it.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.isError && detail.target.matches("main")) detail.shouldSwap = true;
