@@ -6,6 +6,7 @@ from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
 
 from assessments.ratelimit import Limit, client_address
+from evalsite.accounts import names
 
 WINDOW = timedelta(minutes=15)
 # Only failures count, and the tight limit is for one name at one address, so neither a
@@ -15,6 +16,9 @@ FAILURES_BY_ADDRESS = Limit("login address", 300, WINDOW)
 
 
 class LoginForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        return names.as_stored(self.cleaned_data["username"])
+
     def clean(self) -> dict[str, Any]:
         assert self.request is not None
         address = client_address(self.request)
@@ -30,12 +34,20 @@ class LoginForm(AuthenticationForm):
         return cleaned
 
 
-class FirstAdminForm(UserCreationForm):
+class NewNameForm(forms.ModelForm):
+    def clean_username(self) -> str:
+        name = self.cleaned_data["username"]
+        if taken := names.spellings(name):
+            raise forms.ValidationError(f"An account named {taken[0]} already exists.", code="unique")
+        return name
+
+
+class FirstAdminForm(NewNameForm, UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, instance=User(is_staff=True), **kwargs)
 
 
-class AccountForm(forms.ModelForm):
+class AccountForm(NewNameForm):
     """A new account, which has no password until its owner follows a password link."""
 
     class Meta:

@@ -127,3 +127,18 @@ def test_accounts_in_a_browser(site, page, new_page):
     lead.wait_for_url("**/login/")
     assert accessibility_violations(lead) == []
     assert referers == {None, site.url + "/"}
+
+
+def test_names_that_differ_only_in_case_are_one_name(admin_client):
+    set_password(call_command("create_account", "Léna"))
+    assert "Léna already exists" in admin_client.post("/accounts/", {"username": "LÉNA"}).text
+    with pytest.raises(InputError, match="Léna already exists"):
+        call_command("create_account", "léna")
+    bearer = {"Authorization": f"Bearer {Token(user=get_user(admin_client)).issue()}"}
+    refusal = Client().post("/api/v1/accounts/", {"username": "léna"}, "application/json", headers=bearer)
+    assert (refusal.status_code, "already exists" in refusal.text) == (400, True)
+    assert log_in("léna", PASSWORD) == 302
+
+    User.objects.create_user("léna", password="from an older site")
+    assert (log_in("léna", PASSWORD), log_in("léna", "from an older site")) == (200, 302)
+    assert log_in("Léna", PASSWORD) == 302

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from evalsite.accounts.links import reset_password
+from evalsite.accounts.names import as_stored
 
 
 class Command(BaseCommand):
@@ -15,7 +16,7 @@ class Command(BaseCommand):
         parser.add_argument("username")
 
     def handle(self, *, username: str, **_: Any) -> str:
-        user = User.objects.filter(username=username).first()
+        user = User.objects.filter(username=as_stored(username)).first()
         if user is None:
             names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))
             raise InputError(f"No account is named {username}. There are: {names or 'none'}.")
