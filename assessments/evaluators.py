@@ -84,6 +84,16 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
 
 
 @transaction.atomic
+def delete(evaluator: Evaluator) -> None:
+    """Remove someone who has no judgments. The pairs that they hold or skipped return to the pool."""
+    evaluator.campaign.touch()  # A verdict on its way is either stored by now, or will find no link.
+    if evaluator.judgments.exists():
+        raise InputError(f"{evaluator} has judgments, so cannot be deleted. Leave them out instead.")
+    set_left_out(evaluator, True)
+    evaluator.delete()
+
+
+@transaction.atomic
 def erase_name(evaluator: Evaluator) -> None:
     evaluator.campaign.touch()
     taken = set(evaluator.campaign.evaluators.values_list("name", flat=True))

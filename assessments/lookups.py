@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from .access import Owned
 from .errors import InputError
-from .models import Campaign, TestSet
+from .models import Campaign, Evaluator, TestSet
 
 
 def add_owner_option(parser: ArgumentParser) -> None:
@@ -29,6 +29,12 @@ def test_set_named(name: str) -> TestSet:
 
 def campaign_named(name: str) -> Campaign:
     return _named(Campaign.objects.filter(test_set__ready=True), name)
+
+
+def evaluator_named(campaign: Campaign, name: str) -> Evaluator:
+    if evaluator := campaign.evaluators.filter(name=name).first():
+        return evaluator
+    raise InputError(f"'{campaign}' has no evaluator named '{name}'.")
 
 
 def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:

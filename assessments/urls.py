@@ -30,4 +30,5 @@ urlpatterns = [
     path("probes/<int:pk>/remove/", probes.remove, name="remove_probe"),
     path("evaluators/<int:pk>/", evaluators.detail, name="evaluator"),
     path("evaluators/<int:pk>/leave-out/", evaluators.leave_out, name="leave_out"),
+    path("evaluators/<int:pk>/delete/", evaluators.delete, name="delete_evaluator"),
 ]

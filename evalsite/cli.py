@@ -12,7 +12,7 @@ usage: evalsite COMMAND [options]
 The site     serve, worker, create_account, reset_password, lead_uploads, backup, restore
 Test sets    import_test_set, add_system, segments, export_study, import_study
 Campaigns    create_campaign, links, import_judgments, export_judgments, report
-Correcting   rename_test_set, rename_campaign, rename_system, set_languages
+Correcting   rename_test_set, rename_campaign, rename_system, set_languages, delete_evaluator
 Metrics      score, import_scores, add_combination
 Taggers      taggers, install_tagger, train_tagger
 
@@ -35,7 +35,7 @@ def main() -> None:
             case [command, *_]:
                 run_django(command)
     except InputError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {error} {error.command_hint}".rstrip())
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # As with `evalsite links ... | head`.

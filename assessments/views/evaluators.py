@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.views.decorators.http import require_POST
 
 from assessments import access, comments, evaluators, quality
+from assessments.errors import InputError
 from assessments.forms.people import EvaluatorForm
 from assessments.models import Evaluator, Showing
 
@@ -55,6 +56,18 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
     back = request.POST.get("next", "")
     is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back) if is_local else redirect("evaluator", pk)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    evaluator = _get_evaluator(request, pk)
+    try:
+        evaluators.delete(evaluator)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("evaluator", pk)
+    messages.success(request, f"Deleted {evaluator}.")
+    return redirect(evaluator.campaign)
 
 
 def list_comments(request: HttpRequest, pk: int) -> HttpResponse:

@@ -44,7 +44,7 @@ AUDIENCES = [
         campaigns/<pk>/ campaigns/<pk>/act/ campaigns/<pk>/settings/ campaigns/<pk>/quality/
         campaigns/<pk>/links.csv campaigns/<pk>/active-time.csv campaigns/<pk>/judgments.csv
         campaigns/<pk>/preview/ campaigns/<pk>/comments/
-        probes/<pk>/remove/ evaluators/<pk>/ evaluators/<pk>/leave-out/
+        probes/<pk>/remove/ evaluators/<pk>/ evaluators/<pk>/leave-out/ evaluators/<pk>/delete/
 
         campaigns/<pk>/report/ campaigns/<pk>/report/status/ campaigns/<pk>/report/sentences/
         campaigns/<pk>/report/tables/<key>/ campaigns/<pk>/report/charts/<key>/

@@ -173,7 +173,9 @@ def test_no_page_acts_on_a_repeat():
         first = client.post(address, form)
         with CaptureQueriesContext(connection) as queries:
             second = client.post(address, form)
-        writes = [query["sql"] for query in queries if re.match("INSERT|UPDATE|DELETE", query["sql"])]
+        log = "\n".join(query["sql"] for query in queries)
+        committed = re.sub(r"(?ms)^BEGIN((?!^COMMIT).)*?^ROLLBACK$", "", log)
+        writes = re.findall(r"(?m)^(?:INSERT|UPDATE|DELETE).*", committed)
         assert all("evalsite_submission" in sql for sql in writes), route
         assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
         acted |= set() if writes else {route}

@@ -94,6 +94,12 @@ def change_evaluator(request: Request, pk: int, left_out: bool | None = None, **
     return _shown(_visible(request, pk))
 
 
+@call("DELETE", "evaluators/<int:pk>/")
+def delete_evaluator(request: Request, pk: int) -> None:
+    """Delete an evaluator who has no judgments. Their pairs return to the pool."""
+    evaluators.delete(_visible(request, pk))
+
+
 @call("POST", "evaluators/<int:pk>/link/", returns=Evaluator)
 def reissue_link(request: Request, pk: int) -> Any:
     """Issue a new link. The old one stops working."""
