@@ -90,7 +90,8 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = get_object_or_404(access.managed_campaigns(request.user), pk=pk)
+    get_object_or_404(access.managed_campaigns(request.user), pk=pk)
+    campaign = get_campaign(request, pk)
     judgments = campaign.judgments.count()
     # More may have come in since the page said how many would be lost.
     if request.POST.get("judgments") == str(judgments):

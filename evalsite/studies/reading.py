@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from pydantic import ValidationError
 
@@ -22,6 +22,23 @@ ZIP_MEMBERS = 100_000
 Kind = TypeVar("Kind", bound=layout.Record)
 
 
+def is_study(stream: IO[bytes]) -> bool:
+    """A zip of texts may have a table that happens to bear the manifest's name."""
+    try:
+        with zipfile.ZipFile(stream) as archive, archive.open(_manifest_in(archive)) as manifest:
+            return f'"{layout.FORMAT}"'.encode() in manifest.read(limits.MB)
+    except (*ZIP_ERRORS, KeyError, ValueError):
+        return False
+    finally:
+        stream.seek(0)
+
+
+def _manifest_in(archive: zipfile.ZipFile) -> str:
+    # Someone who unpacks an archive and zips the folder again puts everything one level down.
+    manifests = (name for name in archive.namelist() if name.rpartition("/")[2] == layout.MANIFEST)
+    return min(manifests, key=len, default="")
+
+
 class Archive:
     def __init__(self, file: File, progress: Callable[[float], None]) -> None:
         self.name, self._progress = file.name, progress
@@ -31,11 +48,9 @@ class Archive:
         self._size, self._done = sum(entry.file_size for entry in entries), 0
         limits.check(len(entries), ZIP_MEMBERS, "the archive", "files")
         limits.check_size(self._size, limits.unpacked_allowance(len(file.data)), "the unpacked archive")
-        # Someone who unpacks an archive and zips the folder again puts everything one level down.
-        manifests = [name for name in self._zip.namelist() if name.rpartition("/")[2] == layout.MANIFEST]
-        if not manifests:
+        if not (manifest := _manifest_in(self._zip)):
             raise InputError(f"it has no {layout.MANIFEST}, so it is not a study archive.")
-        self._folder = min(manifests, key=len).removesuffix(layout.MANIFEST)
+        self._folder = manifest.removesuffix(layout.MANIFEST)
 
     def study(self) -> layout.Study:
         with self._open(layout.MANIFEST) as stream:

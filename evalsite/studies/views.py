@@ -9,6 +9,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from assessments import access
 from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.importing import views as importing
 from assessments.importing.deletion import delete_chunks
 from assessments.models import Job, TestSet, Upload
 
@@ -47,6 +49,18 @@ def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
         return redirect(test_set)
 
 
+def upload_test_set(request: HttpRequest) -> HttpResponse:
+    """The Upload page, which takes a study archive as well as texts."""
+    from .reading import is_study  # Pydantic is slow to load.
+
+    access.check_may_upload(request.user)
+    files = request.FILES.getlist("files")
+    # The page for texts says so when a file is too large.
+    if len(files) == 1 and (files[0].size or 0) <= limits.UPLOAD_BYTES and is_study(files[0]):
+        return redirect("study_upload", uploads.start(files[0], "", request.user.pk).pk)
+    return importing.upload_test_set(request)
+
+
 def import_study(request: HttpRequest) -> HttpResponse:
     access.check_may_upload(request.user)
     form = StudyForm(request.POST or None, request.FILES or None)
@@ -65,7 +79,8 @@ def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk, owner=request.user, kind=Upload.Kind.STUDY)
     if upload.job and upload.job.is_pending:
         return render(request, "studies/import.html", {"upload": upload})
-    if request.headers.get("HX-Request"):
+    # A script would follow the redirect and use up the message, so the browser itself must come here.
+    if "HX-Request" in request.headers or "X-Requested-With" in request.headers:
         return HttpResponseClientRefresh()
     upload.refresh_from_db()  # Its job may have ended since it was read.
     if upload.outcome:

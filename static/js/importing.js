@@ -61,14 +61,16 @@ function send(files) {
   request.upload.onload = () => show("Reading the files…", true);
   request.onerror = () => show("The upload was cut off. Check your connection and try again.", false);
   request.onload = () => {
-    // Logging in again, as in another tab, changes the token.
-    if (request.status === 403 || new URL(request.responseURL).pathname === zone.dataset.login) {
+    if (new URL(request.responseURL).pathname === zone.dataset.login) {
       show("Your login has expired, so nothing was uploaded. Reload the page, log in and drop the files again.", false);
+    } else if (request.status === 403) {
+      show("Nothing was uploaded, because your login or its rights have changed. Reload the page.", false);
     } else if (request.status === 200) location.assign(request.responseURL);
     else show(`The server refused the upload (${request.status}). Many files go better as one zip.`, false);
   };
   request.open("POST", location.href);
   request.setRequestHeader("X-CSRFToken", token);
+  request.setRequestHeader("X-Requested-With", "XMLHttpRequest");
   request.send(body);
   show(`Uploading ${files.length} ${files.length === 1 ? "file" : "files"}…`, true);
 }

@@ -7,6 +7,8 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.db.models import Value
+from django.db.models.functions import Concat
 
 from assessments import campaigns, evaluators, jobs, models, quality
 from assessments.errors import InputError
@@ -224,6 +226,20 @@ def test_a_study_moves_in_the_browser(page, live_server, study, admin_user, tmp_
         page.get_by_label("New name").fill(name)
         page.get_by_role("button", name="Import the study").click()
         assert outcome in page.locator(".notice").first.inner_text()
+
+    page.goto(f"{live_server.url}{study.get_absolute_url()}delete/")
+    assert page.get_by_role("link", name="Export the study").get_attribute("href") in download.value.url
+    models.TestSet.objects.filter(pk=study.pk).update(name="old")
+    study.campaigns.update(name=Concat("name", Value(" old")))
+    page.goto(f"{live_server.url}/test-sets/new/")
+    page.set_input_files("#files", path)
+    page.get_by_text(f"Imported '{study.name}' with").wait_for()
+
+
+def test_a_table_that_is_named_like_the_manifest_is_no_study(admin_client):
+    texts = zipped({layout.MANIFEST: json.dumps([{"source": "One.", "alpha": "Eins."}])})
+    admin_client.post("/test-sets/new/", {"files": SimpleUploadedFile("texts.zip", texts.data)})
+    assert models.Upload.objects.get().kind == models.Upload.Kind.TEST_SET
 
 
 @pytest.mark.django_db
