@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from django import template
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
@@ -35,6 +35,12 @@ def language_tag(code: str) -> str:
     return code.replace("_", "-")
 
 
+@register.filter
+def breakable(name: str) -> SafeString:
+    """Lets a line end after an underscore, as it may after a hyphen."""
+    return SafeString(escape(name).replace("_", "_<wbr>"))
+
+
 @register.simple_tag
 def verdict_mark(verdict: str) -> str:
     if verdict not in MARKS:
@@ -55,10 +61,10 @@ def score_cell(cell: "Cell", most_segments: int = 0) -> SafeString:
     if cell.segments < most_segments:
         notes.append(f"on {cell.segments:,}")
     return format_html(
-        "{}{} <small>{}</small>",
+        "{}{}{}",
         verdict_mark(estimate.verdict),
         score(estimate.score, cell.metric),
-        ", ".join(notes),
+        format_html_join("", " <small>{}</small>", zip(notes)),
     )
 
 

@@ -142,11 +142,12 @@ def test_a_lead_watches_scores_arrive_adds_metrics_and_browses(page, live_server
 
     page.get_by_role("link", name="Metrics").click()
     form = page.locator("form", has_text="Define a combination")
-    form.get_by_label("Name").fill("mix")
+    form.get_by_label("Name").fill("mix_of_word_errors_and_characters")
     for label in ("WER", "chrF++"):
         form.get_by_label(label, exact=True).check()
     form.get_by_role("button").click()
     expect(page.get_by_role("columnheader", name="mix")).to_be_visible()
+    assert page.get_by_role("region", name="Scores").evaluate("box => box.scrollWidth <= box.clientWidth")
 
     page.get_by_role("link", name="Segments").click()
     page.get_by_label("Search", exact=True).fill("script")
