@@ -3,3 +3,8 @@
 
 class InputError(ValueError):
     """Input that cannot be used. The message is shown to the user as it is."""
+
+    def __init__(self, message: str, command_hint: str = "") -> None:
+        """Only the command line adds the hint, so that is where options and commands are named."""
+        super().__init__(message)
+        self.command_hint = command_hint

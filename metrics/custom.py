@@ -77,9 +77,7 @@ def uploaded_file(upload: Stream, encoding: str) -> File:
     file = File(name, upload.read(), encoding=encoding)
     size, cells = AT_ONCE_BYTES + BYTES_PER_BYTE_SENT * sent, AT_ONCE_CELLS + CELLS_PER_BYTE_SENT * sent
     if not is_within([file], size, cells):
-        raise InputError(
-            f"{name} unpacks to far more than its size. Send it unpacked, or use `evalsite import_scores`."
-        )
+        raise InputError(f"{name} unpacks to far more than its size. Send it unpacked.")
     return file
 
 

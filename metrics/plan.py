@@ -132,10 +132,7 @@ class Plan:
             return ""
         if self.test_set.target_language == UNKNOWN:
             return f"{problem} To use a tagger, its owner can set the languages under Manage. Or upload tags."
-        return (
-            f"{problem} An admin can install a tagger on the Taggers page or with "
-            f"“evalsite install_tagger {self.test_set.target_language}”. Tags can be uploaded too."
-        )
+        return f"{problem} An admin can install a tagger. Tags can be uploaded too."
 
     def missing(self, key: str) -> list[Translation]:
         """The systems that the worker still has to score with an installed metric."""

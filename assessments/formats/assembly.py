@@ -16,7 +16,9 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
     columns = [*_stored_source(stored), *columns]
     sources = _with_role(columns, Role.SOURCE)
     if not sources:
-        raise InputError("There is no source. Say which file or column has that role (--source, or --role).")
+        raise InputError(
+            "There is no source. Say which file or column has that role.", "Use --source or --role."
+        )
     # A plain source gains nothing by leading, where another copy of it has ids.
     source = next((column for column in sources if column.keys and not stored), sources[0])
     limits.check(len(source.texts), limits.SEGMENTS, source.title, "segments")

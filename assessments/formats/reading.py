@@ -38,10 +38,11 @@ class Reading:
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     mixed_accents: str = ""
+    command_hint: str = ""
 
     def result(self) -> Corpus:
         if self.corpus is None:
-            raise InputError("\n".join(self.errors))
+            raise InputError("\n".join(self.errors), self.command_hint)
         return self.corpus
 
 
@@ -73,6 +74,7 @@ def read_test_set(
         # What could not be read is the likelier cause.
         unread = [column.error for column in reading.columns if column.error and column.role != Role.IGNORE]
         reading.errors += dict.fromkeys(unread or [str(error)])
+        reading.command_hint = "" if unread else error.command_hint
     return reading
 
 
@@ -159,8 +161,8 @@ def _settle_accents(corpus: Corpus, reading: Reading, normalize: bool | None, st
     reading.mixed_accents = accents.mixed_accents(texts + source)
     if reading.mixed_accents and normalize is None:
         raise InputError(
-            f"{reading.mixed_accents} Choose to normalise them (--normalize), "
-            "or to keep them as written (--no-normalize)."
+            f"{reading.mixed_accents} Choose to normalise them, or to keep them as written.",
+            "Give --normalize or --no-normalize.",
         )
     if reading.mixed_accents and normalize:
         form = accents.accent_form([line for text in kept for line in text.lines]) or "NFC"

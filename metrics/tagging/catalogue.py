@@ -73,8 +73,8 @@ def find_offer(language: str, model: str = "") -> Offer:
     published = offers(language)
     if not (published and language):
         raise InputError(
-            f"Neither spaCy nor UDPipe has a model for “{language}” in our list. Give one that is on disk, "
-            f"or train one: evalsite train_tagger {language} TREEBANK.conllu"
+            f"Neither spaCy nor UDPipe has a model for “{language}” in our list. Give one that is on disk.",
+            f"Or train one: evalsite train_tagger {language} TREEBANK.conllu",
         )
     for offer in published:
         if model in ("", offer.kind, offer.name):

@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from assessments import jobs
 from assessments.access import admin_required
 from assessments.errors import InputError
-from assessments.formats.languages import base_language
+from assessments.formats.languages import base_language, is_stated
 from assessments.models import Job, TestSet
 from metrics import taggers
 from metrics.forms import TaggerFromDiskForm
@@ -30,7 +30,11 @@ def _installations() -> QuerySet[Job]:
 @admin_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def index(request: HttpRequest) -> HttpResponse:
-    form = TaggerFromDiskForm(request.POST if request.method == "POST" else None)
+    asked = request.GET.get("language", "")
+    language = base_language(asked) if is_stated(asked) else ""
+    form = TaggerFromDiskForm(
+        request.POST if request.method == "POST" else None, initial={"language": language}
+    )
     if form.is_valid():
         # Here and not in a job: the path is on this machine, and a worker may be on another.
         try:
@@ -52,6 +56,8 @@ def index(request: HttpRequest) -> HttpResponse:
         "busy": busy,
         "installed": [(tagger, _name(tagger.language)) for tagger in installed],
         "languages": _named(published),
+        "language": language,
+        "unpublished": _name(language) if language and language not in published else "",
         "wanted": _named(in_use & published - {tagger.language for tagger in installed}),
     }
     return render(request, "metrics/taggers.html", context)

@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import get_commands
 
 from evalsite.cli import USAGE
@@ -21,3 +22,15 @@ def test_commands_that_start_together_prepare_one_empty_site(idle_site):
         links = list(threads.map(lambda name: idle_site.run("create_account", name).strip(), "abc"))
     idle_site.start("--no-worker")
     assert [idle_site.request("GET", link.removeprefix(idle_site.url))[0] for link in links] == [302] * 3
+
+
+def test_only_a_command_names_its_options(idle_site, admin_client, tmp_path):
+    files = [tmp_path / name for name in ("alpha.txt", "beta.txt")]
+    for file in files:
+        file.write_text(f"Das ist {file.stem}.\n")
+    refusal = idle_site.attempt("import_test_set", "news", "--languages", "en-de", "--system", *files)
+    assert "has that role. Use --source or --role." in refusal.stderr
+    dropped = [SimpleUploadedFile(file.name, file.read_bytes()) for file in files]
+    page = admin_client.post("/test-sets/new/", {"files": dropped}, follow=True).text
+    assert "has that role." in page
+    assert "--" not in page

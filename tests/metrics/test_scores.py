@@ -54,7 +54,7 @@ def test_weights_draw_segments_as_subsets_do(test_set):
 def test_without_tags_the_pos_metrics_say_how_to_get_them(test_set):
     state = load_scores(test_set).state("A", "comb_bleu")
     assert state.status == "impossible"
-    assert "evalsite install_tagger de" in state.reason
+    assert "An admin can install a tagger" in state.reason
 
 
 def add(test_set, corpus):

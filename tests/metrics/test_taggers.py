@@ -221,3 +221,15 @@ def test_a_damaged_wheel_is_refused():
 def test_a_bad_treebank_is_refused(text, message):
     with pytest.raises(InputError, match=message):
         train_udpipe([File("bad.conllu", text.encode())])
+
+
+@pytest.mark.parametrize(
+    ("language", "offered"), [("de-AT", '"de" selected>German'), ("is", '"">None is published for Icelandic')]
+)
+def test_get_a_tagger_offers_the_test_sets_language(admin_client, language, offered):
+    make_test_set("other", target_language="en")
+    leaderboard = admin_client.get(make_test_set(target_language=language).get_absolute_url()).text
+    assert "install_tagger" not in leaderboard
+    address = re.search(r'href="([^"]*)">Get a tagger', leaderboard)[1]
+    assert f"<option value={offered}" in admin_client.get(address).text
+    assert " selected" not in admin_client.get("/taggers/?language=no such thing").text

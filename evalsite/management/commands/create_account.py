@@ -18,5 +18,5 @@ class Command(BaseCommand):
     def handle(self, *, username: str, admin: bool, **_: Any) -> str:
         form = AccountForm({"username": username, "is_staff": admin})
         if not form.is_valid():
-            raise InputError(form.errors["username"][0])
+            raise InputError(str(form.errors["username"][0]))
         return password_link(form.save())

@@ -23,7 +23,7 @@ def document(reports: Sequence[Report]) -> str:
         for part in section.parts:
             if isinstance(part, Table):
                 short = len(part.rows) <= MOST_ROWS
-                advice = f"{part.title}: {len(part.rows):,} rows, which --part {part.key} prints."
+                advice = f"{part.title}: {len(part.rows):,} rows. Ask for the part “{part.key}” alone."
                 blocks.append(table(part.without_widgets()).rstrip() if short else advice)
     blocks += [_heading("Methods", "="), *(_wrap(report.data["methods"]) for report in reports)]
     return "\n\n".join(blocks) + "\n"
