@@ -8,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
-from .models import Campaign, Policy, TestSet, Translation
+from .models import Campaign, Import, Policy, TestSet, Translation
 
 Owned = TypeVar("Owned", TestSet, Campaign)
 
@@ -36,6 +36,12 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may rename, share and delete."""
     return _owned(_campaigns(), user)
+
+
+def undoable_imports(user: Any) -> QuerySet[Import]:
+    """Those into the user's campaigns, and their own into campaigns that they were given."""
+    mine = Q(campaign__in=managed_campaigns(user)) | Q(owner=user, campaign__in=visible_campaigns(user))
+    return Import.objects.filter(mine)
 
 
 def may_upload(user: Any) -> bool:

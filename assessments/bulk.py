@@ -1,12 +1,16 @@
 """Inserting many rows without building a model instance for each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
 from django.db import connection, models, transaction
 
 ROWS_PER_TRANSACTION = 2000
+
+
+def batches(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + ROWS_PER_TRANSACTION] for start in range(0, len(ids), ROWS_PER_TRANSACTION))
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

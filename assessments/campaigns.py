@@ -1,17 +1,17 @@
 """Planning a campaign's items, growing it, and opening and closing it."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
 from django.db import IntegrityError, transaction
-from django.db.models import F, Min, Q, QuerySet, Sum
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Sum
 
 from . import jobs, sampling, seats
 from .bulk import insert_rows
 from .errors import InputError
 from .identical import ItemKey, identical_items
-from .models import Campaign, Item, Job, Judgment, Sample, Translation
+from .models import Campaign, Item, Job, Judgment, Line, Sample, Showing, Translation
 
 MAX_ITEMS = 5_000_000
 # A larger plan is written in the background, this many at a time, so that verdicts are not held up.
@@ -20,15 +20,17 @@ LAST_POSITION = 2**62
 
 
 @transaction.atomic
-def widen(campaign: Campaign, systems: Iterable[Translation], sample_size: int | None) -> None:
+def widen(campaign: Campaign, systems: Collection[Translation], sample_size: int | None) -> None:
     """Add systems, and grow the sample to this size (None for every segment). Nothing is ever removed."""
-    sample = max(campaign.sample(), sampling.draw(campaign, sample_size), key=len)
     campaign.touch()
+    _check_blind(campaign, [text for text in systems if text.is_reference])
     campaign.systems.add(*systems)
+    sample = sampling.draw(campaign, sample_size)
     campaign.imported_systems.remove(*campaign.systems.all())
     Sample.objects.update_or_create(campaign=campaign, defaults={"segments": sample})
-    if campaign.adaptive:
-        return  # Its items are made as verdicts come in.
+    check_references(campaign)
+    if campaign.adaptive or not pairs(campaign):
+        return  # An adaptive one's items are made as verdicts come in.
     count = len(sample) * len(pairs(campaign))
     if count > MAX_ITEMS:
         raise InputError(
@@ -39,6 +41,45 @@ def widen(campaign: Campaign, systems: Iterable[Translation], sample_size: int |
         plan(None, campaign.pk)
     else:
         jobs.enqueue(plan, campaign_id=campaign.pk)
+
+
+def _check_blind(campaign: Campaign, references: list[Translation]) -> None:
+    """Evaluators must not know a competing reference for what it is."""
+    advice = "Leave it out, or judge it in a campaign that shows the source only."
+    for reference in references:
+        if seen_under(campaign, reference):
+            raise InputError(f"Evaluators have seen '{reference}' as the reference. {advice}")
+    shows_one = campaign.prompt != Campaign.Prompt.SOURCE
+    if references and shows_one and set(campaign.shown_references()) <= set(references):
+        raise InputError(
+            "A reference that is judged cannot also stand above the translations, "
+            f"and there is no other. {advice}"
+        )
+
+
+def seen_under(campaign: Campaign, text: Translation) -> dict[int, int]:
+    """The segment of each item, by id, that evaluators have had with this text as the reference."""
+    shown = campaign.shown_references()
+    if campaign.prompt == Campaign.Prompt.SOURCE or not shown.contains(text):
+        return {}
+    # A pair stands under the first reference that is not empty.
+    earlier = Line.objects.filter(translation__in=shown.filter(pk__lt=text.pk)).exclude(text="")
+    # A study archive brings verdicts without their showings.
+    given = Judgment.objects.filter(item=OuterRef("pk"), imported_by=None)
+    seen = campaign.items.filter(Exists(Showing.objects.filter(item=OuterRef("pk"))) | Exists(given))
+    covered = set(earlier.values_list("number", flat=True))
+    return {pk: number for pk, number in seen.values_list("pk", "segment") if number not in covered}
+
+
+def check_references(campaign: Campaign) -> None:
+    """Monolingual evaluators have nothing else to go by."""
+    if campaign.prompt == Campaign.Prompt.REFERENCE and pairs(campaign):
+        lines = Line.objects.filter(translation__in=campaign.shown_references()).exclude(text="")
+        if lacking := set(campaign.sample()) - set(lines.values_list("number", flat=True)):
+            raise InputError(
+                "A campaign that shows only the reference would have none to show for segment "
+                f"{min(lacking)}. Add another reference first."
+            )
 
 
 def pairs(campaign: Campaign) -> list[tuple[int, int]]:

@@ -8,3 +8,14 @@ class InputError(ValueError):
         """Only the command line adds the hint, so that is where options and commands are named."""
         super().__init__(message)
         self.command_hint = command_hint
+
+
+class NotConfirmed(InputError):
+    """A change would delete judgments, and the user has not agreed to that number."""
+
+    def __init__(self, judgments: int) -> None:
+        super().__init__(
+            f"Nothing was changed. Judgments that this would delete: {judgments:,}.",
+            f"To confirm, add --judgments {judgments}.",
+        )
+        self.judgments = judgments

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from .access import Owned
 from .errors import InputError
-from .models import Campaign, Evaluator, TestSet
+from .models import Campaign, Evaluator, TestSet, Translation
 
 
 def add_owner_option(parser: ArgumentParser) -> None:
@@ -35,6 +35,13 @@ def evaluator_named(campaign: Campaign, name: str) -> Evaluator:
     if evaluator := campaign.evaluators.filter(name=name).first():
         return evaluator
     raise InputError(f"'{campaign}' has no evaluator named '{name}'.")
+
+
+def translation_named(test_set: TestSet, name: str) -> Translation:
+    named = {text.name: text for text in test_set.translations.all()}
+    if name not in named:
+        raise InputError(f"'{test_set}' has no system or reference '{name}'. It has: {', '.join(named)}.")
+    return named[name]
 
 
 def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:

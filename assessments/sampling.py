@@ -11,19 +11,23 @@ Sampling = Campaign.Sampling
 
 
 def draw(campaign: Campaign, size: int | None) -> list[int]:
-    """`size` segment numbers, or all of them. A sample of whole documents may come out larger."""
-    sample: list[int] = []
+    """`size` segment numbers, or all of them. A sample of whole documents may come out larger.
+
+    What was drawn before stays, though a later reference may have changed what there is to draw from.
+    """
+    sample = campaign.sample()
+    drawn = set(sample)
     for unit in _shuffled_units(campaign):
         if size is not None and len(sample) >= size:
             break
-        sample += unit
+        sample += [number for number in unit if number not in drawn]
     return sample
 
 
 def _shuffled_units(campaign: Campaign) -> list[list[int]]:
     segments = campaign.test_set.segments.order_by("number")
     if campaign.prompt == Campaign.Prompt.REFERENCE:
-        references = Line.objects.filter(translation__in=campaign.test_set.references).exclude(text="")
+        references = Line.objects.filter(translation__in=campaign.shown_references()).exclude(text="")
         segments = segments.filter(number__in=references.values("number"))
     rows = list(segments.values_list("number", "document", "domain"))
     random.Random(campaign.seed).shuffle(rows)

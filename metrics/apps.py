@@ -3,7 +3,7 @@ from typing import Any
 
 from django.apps import AppConfig
 
-from assessments.signals import translations_added
+from assessments.signals import lines_replaced, translations_added
 
 
 class MetricsConfig(AppConfig):
@@ -11,8 +11,13 @@ class MetricsConfig(AppConfig):
 
     def ready(self) -> None:
         translations_added.connect(_score_new_translations)
+        lines_replaced.connect(_forget_lines)
 
 
 def _score_new_translations(test_set: Any, **_: Any) -> None:
     # Imported late, so that commands which score nothing start without NumPy.
     import_module("metrics.computing").schedule(test_set)
+
+
+def _forget_lines(translation: Any, numbers: list[int], **_: Any) -> None:
+    import_module("metrics.computing").forget_lines(translation, numbers)

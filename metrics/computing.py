@@ -10,14 +10,15 @@ import numpy as np
 from django.db import transaction
 
 from assessments import jobs
+from assessments.bulk import batches
 from assessments.errors import InputError
 from assessments.models import Job, TestSet, Translation
 from metrics.models import Score, Summary
-from metrics.plan import Plan
+from metrics.plan import OUTSIDE, Plan
 from metrics.scoring.arrays import Ints
 from metrics.scoring.base import Metric
 from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
-from metrics.storage import replace_score, to_bytes
+from metrics.storage import from_bytes, replace_score, to_bytes
 from metrics.tags import stored_tags, tag_translations
 
 if TYPE_CHECKING:
@@ -39,6 +40,19 @@ def retry(test_set: TestSet) -> None:
     with transaction.atomic():
         Score.objects.filter(system__test_set=test_set).exclude(error="").delete()
         schedule(test_set)
+
+
+def forget_lines(translation: Translation, numbers: list[int]) -> None:
+    """Their texts were replaced. Outside scores cannot be computed again, so they get gaps."""
+    for batch in batches(numbers):
+        translation.tagged_lines.filter(number__in=batch).delete()
+    for score in list(translation.scores.filter(basis=OUTSIDE)):
+        rows = from_bytes(score.statistics)
+        rows[np.array(numbers, dtype=int) - 1] = 0
+        if rows.any():
+            replace_score(translation, score.metric, basis=OUTSIDE, statistics=to_bytes(rows))
+        else:
+            score.delete()
 
 
 def score_test_set(job: Job) -> None:
@@ -100,7 +114,7 @@ class Run:
             logger.exception("%s failed on test set %s", metric.key, plan.test_set.pk)
             outcomes = [{"error": f"{type(error).__name__}: {error}"}] * len(lines)
         for system, outcome in zip(lines, outcomes, strict=True):
-            replace_score(system, metric.key, basis=plan.basis(metric.key), **outcome)
+            replace_score(system, metric.key, basis=plan.basis(system, metric.key), **outcome)
 
     def summarise(self) -> None:
         """Resample every score that has not been, imported ones included."""

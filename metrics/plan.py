@@ -37,11 +37,11 @@ class Plan:
         self.tagger = self._choose_tagger(translations)
         stored = Score.objects.filter(system__test_set=test_set).defer("statistics")
         stored = stored.annotate(summarised=Exists(Summary.objects.filter(score=OuterRef("pk"))))
-        names = {system.pk: system.name for system in self.systems}
+        systems = {system.pk: system for system in self.systems}
         self.scores = {
-            (names[score.system_id], score.metric): score
+            (system.name, score.metric): score
             for score in stored.order_by("pk")
-            if score.system_id in names and score.basis == self.basis(score.metric)
+            if (system := systems.get(score.system_id)) and score.basis == self.basis(system, score.metric)
         }
 
     def _choose_tagger(self, translations: list[Translation]) -> Tagger | None:
@@ -57,14 +57,14 @@ class Plan:
             return self.tagger.signature
         return (self.references[0].tagged_by if self.references else "") or "uploaded"
 
-    def basis(self, key: str) -> str:
+    def basis(self, system: Translation, key: str) -> str:
         if key not in self.installed:
             return OUTSIDE
         metric = self.installed[key]
         tags = self.tag_source if metric.uses_tags else ""
-        return _digest(
-            [text.pk for text in self.references], self.test_set.target_language, tags, metric.package
-        )
+        references, language = [text.pk for text in self.references], self.test_set.target_language
+        revised = [(text.pk, text.revision) for text in (*self.references, system) if text.revision]
+        return _digest(references, language, tags, metric.package, *revised)
 
     def statistics(self, key: str, stored: bytes | memoryview) -> Statistics:
         rows = from_bytes(stored)
@@ -132,7 +132,7 @@ class Plan:
             return ""
         if self.test_set.target_language == UNKNOWN:
             return f"{problem} To use a tagger, its owner can set the languages under Manage. Or upload tags."
-        return f"{problem} An admin can install a tagger. Tags can be uploaded too."
+        return f"{problem} An admin can install a tagger. Tags can be uploaded too, under Manage."
 
     def missing(self, key: str) -> list[Translation]:
         """The systems that the worker still has to score with an installed metric."""

@@ -10,6 +10,7 @@ from metrics.plan import Plan
 from metrics.scoring.table import Scores, State
 
 REPLACED = State("pending", "It has just been replaced.")
+IS_REFERENCE = State("impossible", "Only people judge a reference, since metrics compare with it.")
 
 
 def current_plan(test_set: TestSet) -> Plan:
@@ -50,4 +51,6 @@ def scores_of(plan: Plan, systems: Collection[str] | None, metrics: Collection[s
         system, key = wanted.pop(pk)
         statistics[system, key] = plan.statistics(key, data)
     states |= dict.fromkeys(wanted.values(), REPLACED)
+    leaves = {key for metric in infos.values() for key in metric.leaves}
+    states |= {(reference.name, key): IS_REFERENCE for reference in plan.references for key in leaves}
     return Scores(plan.test_set.segment_count, names, infos, statistics, states)

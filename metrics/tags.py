@@ -52,5 +52,6 @@ def tag_translations(
             known = {texts.pop((translation, number), ""): tags for translation, number, tags in tagged}
             new = [text for text in texts.values() if text not in known]
             known.update(zip(new, tag(new), strict=True))
-            rows = [(tagger.pk, *line, known[text]) for line, text in texts.items()]
+            current = set(lines.all())  # A text may have been replaced or removed meanwhile.
+            rows = [(tagger.pk, *at, known[text]) for at, text in texts.items() if (*at, text) in current]
             insert_rows(TaggedLine, ["tagger", "translation", "number", "tags"], rows)

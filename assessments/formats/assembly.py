@@ -1,7 +1,5 @@
 """Turns the columns of all files, with their roles settled, into one corpus."""
 
-from collections.abc import Collection
-
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.alignment import align
@@ -12,7 +10,7 @@ from assessments.formats.tables import shorten
 
 
 def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> Corpus:
-    """With `stored`, the columns are systems to add to that test set, and align with it."""
+    """With `stored`, the columns are texts or tags to add to that test set, and align with it."""
     columns = [*_stored_source(stored), *columns]
     sources = _with_role(columns, Role.SOURCE)
     if not sources:
@@ -34,10 +32,9 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
         domains=_labels(others, Role.DOMAIN),
         ids=[identifier for _, identifier in keys],
     )
-    taken = {text.name for text in stored.translations} if stored else set()
-    corpus.references, corpus.systems = (_translations(others, role, taken) for role in TRANSLATIONS)
+    corpus.references, corpus.systems = (_translations(others, role) for role in TRANSLATIONS)
     for tags in _with_role(others, Role.TAGS):
-        _attach_tags(tags, corpus.translations)
+        _attach_tags(tags, corpus, stored or Corpus([]))
     for reference in corpus.references:  # WMT also enters human translations as systems
         if any(system.name == reference.name for system in corpus.systems):
             reference.name = f"{reference.name[:180]} (reference)"
@@ -85,12 +82,10 @@ def _labels(columns: list[Column], role: Role) -> list[str]:
     return labels
 
 
-def _translations(columns: list[Column], role: Role, taken: Collection[str]) -> list[Text]:
+def _translations(columns: list[Column], role: Role) -> list[Text]:
     found: dict[str, Column] = {}
     for column in _with_role(columns, role):
         name = _name_of(column)
-        if name in taken:
-            raise InputError(f"{column.title}: the test set already has '{name}'. Give another name.")
         # One and the same may come twice: files for one system each often repeat the reference.
         if found.setdefault(name, column).texts != column.texts:
             raise InputError(
@@ -99,12 +94,16 @@ def _translations(columns: list[Column], role: Role, taken: Collection[str]) -> 
     return [Text(name, column.texts) for name, column in found.items()]
 
 
-def _attach_tags(column: Column, texts: list[Text]) -> None:
-    owners = [text for text in texts if text.name == tidy(column.name)]
+def _attach_tags(column: Column, corpus: Corpus, stored: Corpus) -> None:
+    name = tidy(column.name)
+    if name not in (text.name for text in corpus.translations):  # They may be for a stored text.
+        corpus.systems += [Text(name, stored.whole(t).lines) for t in stored.translations if t.name == name]
+    owners = [text for text in corpus.translations if text.name == name]
     if not owners or owners[0].lines != owners[-1].lines:
+        names = dict.fromkeys(text.name for text in corpus.translations + stored.translations)
         raise InputError(
             f"{column.title}: these tags belong to no single reference or system. Give the file the same "
-            f"stem as its text file, or name it after one of: {', '.join(text.name for text in texts)}."
+            f"stem as its text file, or name it after one of: {', '.join(names)}."
         )
     for text in owners:
         if text.tags is not None:

@@ -27,6 +27,8 @@ class Choices:
     sheets: dict[str, list[str]] = field(default_factory=dict)  # likewise
     header_rows: dict[str, int] = field(default_factory=dict)  # likewise; 0 for no header
     normalize: bool | None = None  # None until the user has been asked about mixed accents
+    replace: str = ""  # the stored system or reference whose new texts the files hold
+    judgments: int = 0  # how many the user agrees to lose by that
 
 
 def correct_file(file: File, choices: Choices) -> File:
@@ -74,7 +76,7 @@ def correct_roles(columns: list[Column], choices: Choices) -> set[Column]:
     corrected = set()
     for column in columns:
         if column.label and (role := choices.roles.get(column.key) or choices.roles.get(column.label)):
-            column.role = _role(role)
+            column.role, column.chosen = _role(role), True
             corrected.add(column)
     return corrected
 
@@ -85,14 +87,14 @@ def settle(columns: list[Column], choices: Choices, adding: bool) -> list[Column
     referenced = any(column.role == Role.REFERENCE for column in columns)
     if len(unsure) == 1 and not (adding or referenced or correct_roles(unsure, choices)):
         unsure[0].role, unsure[0].name = Role.REFERENCE, "reference"
-    _correct(columns, choices, adding)
+    _correct(columns, choices)
     by_file: dict[str, list[Column]] = {}
     for column in columns:
         by_file.setdefault(column.file, []).append(column)
     used = [column for group in by_file.values() for column in apply_ids(group)]
     known = {column.key for column in columns}
     widened = [column for column in used if column.key not in known]
-    _correct(widened, choices, adding)
+    _correct(widened, choices)
     columns += widened
     limits.check(len(used), limits.COLUMNS, "The files together", "texts")
     for column in columns + used:
@@ -101,10 +103,8 @@ def settle(columns: list[Column], choices: Choices, adding: bool) -> list[Column
     return [column for column in used if column.role != Role.IGNORE]
 
 
-def _correct(columns: list[Column], choices: Choices, adding: bool) -> None:
+def _correct(columns: list[Column], choices: Choices) -> None:
     for column in columns:
-        if adding and column.role == Role.REFERENCE:
-            column.role = Role.IGNORE
         column.name = next(filter(None, map(choices.names.get, column.aliases)), column.name)
     correct_roles(columns, choices)
 
@@ -114,6 +114,7 @@ def _name_after_text(tags: Column, columns: list[Column]) -> None:
     owner = next((c for c in columns if c.file == tags.file and c.label == tags.name != ""), None)
     if not tags.label:
         file = File(tags.file, b"", label=tags.name)
+        tags.name = file.title  # Unless its text came along, a stored one may have that name.
         for roles in (TRANSLATIONS, (Role.SOURCE, Role.IGNORE)):
             texts = [column for column in columns if column.role in roles]
             with suppress(InputError):

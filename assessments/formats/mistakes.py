@@ -34,6 +34,8 @@ def find_mistakes(corpus: Corpus, stored: Sequence[Text] = ()) -> list[str]:
         found += _placeholders(text)
         found += check_tags(text, step)
         earlier.append(sampled)
+    for text in corpus.tagged:
+        found += check_tags(text, step)
     return found
 
 

@@ -41,6 +41,8 @@ class Preview(TypedDict):
     segments: int
     references: list[str]
     systems: list[str]
+    tagged: list[str]  # the stored systems and references that get tags
+    judgments: int  # those that a replacement would delete
     documents: int
     domains: list[str]
     rows: list[PreviewRow]  # the first and the last: the source, then references, then systems
@@ -65,6 +67,8 @@ def preview(reading: Reading) -> Preview:
         segments=size,
         references=[text.name for text in corpus.references],
         systems=[text.name for text in corpus.systems],
+        tagged=[text.name for text in corpus.tagged],
+        judgments=0,
         documents=len(set(corpus.documents) - {""}),
         domains=sorted(set(corpus.domains) - {""})[:50],
         rows=[
@@ -83,7 +87,7 @@ def _part(column: Column, reading: Reading) -> Part:
         key=column.key,
         file=column.file,
         label=column.label,
-        role=column.role.value,
+        role=(Role.IGNORE if column.left_out else column.role).value,
         name=column.name if column.role in (*TRANSLATIONS, Role.TAGS) else "",
         count=max(filled_length(column.texts), min(len(column.texts), segments)),
         encoding=reading.encodings.get(column.file, ""),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from assessments.errors import InputError
 from assessments.formats import accents, limits, tables
+from assessments.formats.additions import choose_replacement, keep_new
 from assessments.formats.archives import unpack
 from assessments.formats.assembly import assemble
 from assessments.formats.choices import Choices, correct_file, correct_roles, settle, tell_names_apart
@@ -54,7 +55,7 @@ def read_test_set(
 ) -> Reading:
     """Never raises InputError, so that a preview can show what needs correcting.
 
-    With `stored`, the files hold systems to add to that test set.
+    With `stored`, the files hold texts or tags to add to that test set, or one text to replace.
     """
     choices, reading = choices or Choices(), Reading()
     try:
@@ -67,9 +68,14 @@ def read_test_set(
             _read_file(file, files, named, reading)
             progress(done, len(files))
         columns = _settle(files, reading, choices, adding=stored is not None)
-        reading.errors += dict.fromkeys(column.error for column in columns if column.error)
+        if stored and choices.replace:
+            choose_replacement(columns, stored, choices.replace)
+        reading.errors += dict.fromkeys(c.error for c in columns if c.error and c.role != Role.IGNORE)
         if not reading.errors:
-            reading.corpus = _finish(assemble(columns, stored, reading.warnings), reading, choices, stored)
+            corpus = assemble([c for c in columns if c.role != Role.IGNORE], stored, reading.warnings)
+            if stored and not choices.replace:
+                keep_new(corpus, stored, columns, reading.warnings)
+            reading.corpus = _finish(corpus, reading, choices, stored)
     except InputError as error:
         # What could not be read is the likelier cause.
         unread = [column.error for column in reading.columns if column.error and column.role != Role.IGNORE]
@@ -121,6 +127,8 @@ def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Re
         for column in columns:
             column.role, column.note = Role.IGNORE, ""
     reading.warnings += dict.fromkeys(column.note for column in columns if column.note)
+    for column in columns:
+        column.chosen = column.role == file.role
     reading.columns += columns
 
 
@@ -139,11 +147,15 @@ def _settle(files: list[File], reading: Reading, choices: Choices, adding: bool)
 
 
 def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus | None) -> Corpus:
-    if stored and (corpus.references or not corpus.systems):
-        raise InputError("Only systems can be added to a test set, and at least one is needed.")
     corpus.source_language, corpus.target_language = (c or UNKNOWN for c in reading.languages)
     _settle_accents(corpus, reading, choices.normalize, stored)
-    reading.warnings += find_mistakes(corpus, stored.translations if stored else ())
+    others = [text for text in stored.translations if text.name != choices.replace] if stored else []
+    reading.warnings += find_mistakes(corpus, others)
+    if not (stored or corpus.references):
+        reading.warnings.append(
+            "There is no reference, so no metric can be computed. People can still compare the systems, "
+            "and you can add a reference later."
+        )
     if not reading.languages.target:
         text = "".join(line for each in corpus.translations for line in each.lines[:20])
         if len(OWN_TOKENIZER.findall(text)) > len(text) / 5:

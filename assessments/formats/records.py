@@ -1,8 +1,9 @@
 """What the readers return (columns), and what those add up to (a corpus)."""
 
-from collections.abc import MutableSequence
+from collections.abc import Callable, Iterator, MutableSequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import count, repeat
 
 Key = tuple[str, str]  # a segment's document, or "", and its id
 
@@ -46,6 +47,8 @@ class Column:
     language: str = ""
     hinted: bool = False  # the language comes from a name, which may mean something else
     unsure: bool = False  # a translation that could as well be a reference
+    chosen: bool = False  # its role is the user's word, and no guess
+    left_out: bool = False  # its role stands, but the test set that it would join has no use for it
     note: str = ""  # what its reader left out, for the preview
     error: str = ""  # why it cannot be imported, though a preview can show it
     layout: Layout | None = None
@@ -82,6 +85,10 @@ class Text:
     lines: list[str]
     tags: list[str] | None = None
 
+    def rows(self, owner: int) -> Iterator[tuple[int, int, str, str]]:
+        """The owner, number, text and tags of each line."""
+        return zip(repeat(owner), count(1), self.lines, self.tags or repeat(""))
+
 
 @dataclass
 class Corpus:
@@ -95,6 +102,8 @@ class Corpus:
     ids: list[str] = field(default_factory=list)
     source_language: str = ""
     target_language: str = ""
+    tagged: list[Text] = field(default_factory=list)  # stored translations that are getting tags
+    whole: Callable[[Text], Text] = lambda text: text  # loads one that is only a sample
 
     @property
     def translations(self) -> list[Text]:

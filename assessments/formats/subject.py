@@ -33,7 +33,7 @@ class Subject:
     """Without texts, any system and segment is taken, and the test set grows to hold it."""
 
     systems: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
+    references: dict[str, str] = field(default_factory=dict)  # the present name, by each that one has had
     segments: int = 0
     languages: Languages = field(default_factory=Languages)
     has_texts: bool = True
@@ -47,7 +47,7 @@ class Subject:
         name = clean_name(cell, "system")
         if not self.has_texts:
             return self._present_name(name)
-        system = self.find_system(name)
+        system = self.find_system(name) or self.references.get(match_system(name, self.references) or "")
         if system is None:
             raise InputError(unknown_system(name, self.systems))
         return system

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_noop
 from assessments import campaigns, evaluators
 from assessments.errors import InputError
 from assessments.judging import crowd
-from assessments.models import Campaign, TestSet
+from assessments.models import Campaign, TestSet, Translation
 from assessments.naming import check_free
 
 from .base import Form, NamesField, PeopleField
@@ -51,6 +51,10 @@ HELP_TEXTS = {
     "completion_code": "Shown to each person who finishes.",
     "completion_url": "Each person who finishes is sent there.",
 }
+
+
+def _label(text: Translation) -> str:
+    return f"{text} (reference)" if text.is_reference else text.name
 
 
 class SettingsForm(Form, forms.ModelForm):
@@ -130,9 +134,10 @@ class CampaignForm(SettingsForm):
         super().__init__(*args, instance=Campaign(test_set=test_set, owner=owner), **options)
         self.test_set = test_set
         fields: Any = self.fields
-        fields["systems"].queryset = fields["baseline"].queryset = test_set.systems
+        fields["systems"].queryset = fields["baseline"].queryset = test_set.contenders
+        fields["systems"].label_from_instance = _label
         fields["baseline"].empty_label = "Every system against every other"
-        fields["baseline"].label_from_instance = lambda system: f"Each against {system.name}"
+        fields["baseline"].label_from_instance = lambda system: f"Each against {_label(system)}"
         fields["seed"].show_hidden_initial = False
         self.initial.update(systems=list(test_set.systems), reasons=USUAL_REASONS)
 
@@ -195,7 +200,8 @@ class WidenForm(Form, forms.Form):
         super().__init__(*args, **options)
         self.campaign, self.size = campaign, len(campaign.sample())
         systems: Any = self.fields["systems"]
-        systems.queryset = campaign.test_set.systems.exclude(pk__in=campaign.systems.all())
+        systems.queryset = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
+        systems.label_from_instance = _label
         self.fields["sample_size"] = forms.IntegerField(
             initial=self.size,
             min_value=self.size,

@@ -49,7 +49,7 @@ class ProbeForm(Form, forms.ModelForm):
         number: int = self.cleaned_data["segment"]
         if not self.campaign.test_set.segments.filter(number=number).exists():
             raise forms.ValidationError(f"The test set has no segment {number}.")
-        references = Line.objects.filter(translation__in=self.campaign.test_set.references, number=number)
+        references = Line.objects.filter(translation__in=self.campaign.shown_references(), number=number)
         if self.campaign.prompt == Campaign.Prompt.REFERENCE and not references.exclude(text="").exists():
             raise forms.ValidationError("This segment has no reference to show.")
         return number

@@ -39,6 +39,10 @@ def add_reading_options(parser: ArgumentParser) -> None:
     )
 
 
+def add_confirmation(parser: ArgumentParser) -> None:
+    parser.add_argument("--judgments", type=int, default=0, metavar="N", help="how many you agree to lose")
+
+
 def read_arguments(
     files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus | None = None
 ) -> Corpus:
@@ -53,6 +57,7 @@ def read_arguments(
         encodings=dict(_by_file(options["encoding"])),
         header_rows={file: _row(text) for file, text in _by_file(options["header_row"])},
         normalize=options["normalize"],
+        replace=options.get("replace", ""),
     )
     for file, sheet in _by_file(options["sheet"]):
         choices.sheets.setdefault(file, []).append(sheet)

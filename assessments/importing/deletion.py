@@ -107,23 +107,30 @@ def purge_test_set(job: Job | None, test_set_id: int) -> None:
     if not hidden.exists():
         return
     for campaign in Campaign.objects.filter(test_set=test_set_id):
-        _drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
-        _drain(Judgment.objects.filter(campaign=campaign))
-        _drain(Item.objects.filter(campaign=campaign))
+        drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
+        drain(Judgment.objects.filter(campaign=campaign))
+        purge_items(Item.objects.filter(campaign=campaign))
         Evaluator.objects.filter(campaign=campaign).delete()
         campaign.delete()
     purge_translations(Translation.including_unready.filter(test_set=test_set_id))
-    _drain(Segment.objects.filter(test_set=test_set_id))
+    drain(Segment.objects.filter(test_set=test_set_id))
     hidden.delete()
+
+
+def purge_items(items: QuerySet[Item]) -> None:
+    """With all that refers to them."""
+    drain(Showing.objects.filter(item__in=items))
+    drain(Judgment.objects.filter(item__in=items))
+    drain(items)
 
 
 def purge_translations(translations: QuerySet[Translation]) -> None:
     for translation in translations:
-        _drain(Line.objects.filter(translation=translation))
+        drain(Line.objects.filter(translation=translation))
         translation.delete()
 
 
-def _drain(rows: QuerySet[Any]) -> None:
+def drain(rows: QuerySet[Any]) -> None:
     """Delete a batch at a time. Nothing refers to these rows any more, so Django need not load them."""
     while True:
         batch = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_PER_TRANSACTION])

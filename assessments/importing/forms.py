@@ -54,6 +54,7 @@ class PreviewForm(forms.Form):
         max_length=71, required=False, help_text="Source and target, such as en-de or en-zh-Hans."
     )
     normalize = forms.BooleanField(label="Normalise the accents (recommended)", required=False)
+    judgments = forms.IntegerField(required=False)  # how many the page said that a replacement deletes
 
     def __init__(self, upload: Upload, data: Any = None) -> None:
         self.upload, self.choices = upload, Choices(**upload.choices)
@@ -127,6 +128,7 @@ class PreviewForm(forms.Form):
         if "languages" in self.changed_data:
             choices.languages = self.cleaned_data["languages"]
         choices.normalize = self.cleaned_data.get("normalize", choices.normalize)
+        choices.judgments = self.cleaned_data["judgments"] or 0
         self.upload.name, self.upload.choices = self.cleaned_data["name"], vars(choices)
 
     def _choose(self, chosen: dict[str, Any], file: str, field: str) -> None:

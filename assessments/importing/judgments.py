@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.db import IntegrityError, connection, transaction
@@ -15,7 +16,8 @@ from assessments.formats.judged import JudgmentFile
 from assessments.formats.judgments import read_judgments
 from assessments.formats.languages import UNKNOWN, parse_languages
 from assessments.formats.records import Key
-from assessments.models import Campaign, Evaluator, Segment, TestSet, Translation
+from assessments.formats.tables import shorten
+from assessments.models import Campaign, Evaluator, Import, Segment, TestSet, Translation
 from assessments.naming import free_name
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
@@ -56,22 +58,26 @@ def import_judgments(
     languages: str = "",
 ) -> Imported:
     """Into a campaign, or a new one of the given name. A new one without a test set has no texts."""
+    record = Import(file_name=shorten(PurePosixPath(file.name).name, 190), owner=owner)
     if isinstance(campaign, Campaign):
         if test_set and test_set != campaign.test_set:
             raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
-        return _into_existing(campaign, read_judgments(file, subject_of(campaign.test_set, languages)))
+        competing = campaign.compared_systems().filter(is_reference=True)
+        subject = subject_of(campaign.test_set, languages, competing)
+        return _into_existing(campaign, read_judgments(file, subject), record)
     name = free_name(Campaign, campaign, owner)
     found = read_judgments(file, subject_of(test_set, languages))
     if test_set is None:
         found.languages = parse_languages(languages) if languages else found.languages
     try:
-        return _into_new(name, found, test_set, owner)
+        return _into_new(name, found, test_set, record)
     except IntegrityError:
         raise InputError(f"Another import took the name '{name}' meanwhile.") from None
 
 
-def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: Any) -> Imported:
+def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, record: Import) -> Imported:
     """The campaign is written under a hidden test set, so that it needs no long transaction."""
+    owner, record.simulated = record.owner, "simulated" in found.design
     source, target = (code or UNKNOWN for code in found.languages)
     with hidden_test_set(
         name="" if test_set else free_name(TestSet, name, owner),
@@ -89,7 +95,7 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
             **dict.fromkeys(found.design, True),
         )
         merge = Merge(campaign, test_set, _systems(test_set, found), found.judgments)
-        merge.write()
+        merge.write(record)
         with transaction.atomic():
             check_not_abandoned(holder.created)
             TestSet.including_unready.filter(pk=holder.pk).update(ready=test_set is holder)
@@ -98,16 +104,18 @@ def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, owner: A
     return Imported.by(merge, found)
 
 
-def _into_existing(campaign: Campaign, found: JudgmentFile) -> Imported:
+def _into_existing(campaign: Campaign, found: JudgmentFile, record: Import) -> Imported:
     """The slow part, finding what is new, runs outside the transaction. Constraints catch a race."""
     if len(found.judgments) > limits.JUDGMENTS_WHILE_JUDGING and _would_stall_evaluators(campaign):
         raise InputError(
             f"People are judging, and would have to wait for more than {limits.JUDGMENTS_WHILE_JUDGING:,} "
             "judgments to be added. Import them into a new campaign, or when nobody is judging."
         )
+    simulated_itself = campaign.simulated and not campaign.imports.filter(simulated=True).exists()
+    record.simulated = "simulated" in found.design and not simulated_itself
     for _ in range(TRIES):
         try:
-            merge = _merge(campaign, found)
+            merge = _merge(campaign, found, record)
         except IntegrityError:
             continue
         campaign.refresh_from_db()
@@ -121,11 +129,11 @@ def _would_stall_evaluators(campaign: Campaign) -> bool:
     return waiting.filter(last_seen__gt=timezone.now() - AT_WORK_FOR).exists()
 
 
-def _merge(campaign: Campaign, found: JudgmentFile) -> Merge:
+def _merge(campaign: Campaign, found: JudgmentFile, record: Import) -> Merge:
     merge = Merge(campaign, campaign.test_set, _systems(campaign.test_set, found), found.judgments)
     with transaction.atomic():
         campaign.touch()
-        merge.write()
+        merge.write(record)
         if "simulated" in found.design:
             Campaign.objects.filter(pk=campaign.pk).update(simulated=True)
     return merge
@@ -144,7 +152,7 @@ def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
             TestSet.including_unready.filter(pk=test_set.pk, segment_count__lt=last).update(
                 segment_count=last
             )
-    return dict(test_set.systems.values_list("name", "pk"))
+    return dict(test_set.translations.values_list("name", "pk"))
 
 
 def _remember_ids(test_set: TestSet, numbers: dict[Key, int]) -> None:

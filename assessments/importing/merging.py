@@ -22,11 +22,11 @@ from assessments.formats.judged import Judgments
 from assessments.formats.names import tidy
 from assessments.formats.tables import shorten
 from assessments.identical import ItemKey, identical_items
-from assessments.models import Campaign, Evaluator, Item, Judgment, TestSet
+from assessments.models import Campaign, Evaluator, Import, Item, Judgment, TestSet
 
 from .recognising import Recogniser, Said
 
-FIELDS = "campaign item evaluator verdict attempt spare swapped seconds comment reasons created"
+FIELDS = "campaign item evaluator verdict attempt spare swapped seconds comment reasons created imported_by"
 
 
 class Merge:
@@ -97,9 +97,14 @@ class Merge:
         most = int(self.attempt.max(initial=0)) + 1
         limits.check(most, limits.REPEATS, "The file", "judgments of one item by one evaluator")
 
-    def write(self) -> None:
+    def write(self, record: Import) -> None:
         """The rows, and every total that follows from them. Others must not see one without the other."""
         campaign = self.campaign
+        if not len(self.new):
+            return
+        self.record = record
+        record.pk, record.campaign, record.added = None, campaign, len(self.new)
+        record.save()
         campaign.admit({system for _, *pair in self._unpacked(self.new_keys) for system in pair})
         rows = ((campaign.pk, *key, key in self.identical) for key in self._unpacked(self.new_keys))
         insert_rows(Item, ["campaign", "segment", "system1", "system2", "identical"], rows)
@@ -119,9 +124,11 @@ class Merge:
         """The id for each of `names`."""
         left_out = dict(zip(*map(self.judgments.column, ("evaluator", "left_out")), strict=True))
         rows = (
-            (self.campaign.pk, name, None, left_out[name]) for name in self.names if name not in self.known
+            (self.campaign.pk, name, None, True, left_out[name])
+            for name in self.names
+            if name not in self.known
         )
-        insert_rows(Evaluator, ["campaign", "name", "token", "left_out"], rows)
+        insert_rows(Evaluator, ["campaign", "name", "token", "imported", "left_out"], rows)
         ids = dict(self.campaign.evaluators.values_list("name", "pk"))
         return np.array([self.known[name].pk if name in self.known else ids[name] for name in self.names])
 
@@ -149,6 +156,7 @@ class Merge:
                 comment,
                 reasons(ticked),
                 stamp(time) if time else now,
+                self.record.pk,
             )
 
     def _fields_of_new(self, *fields: str) -> Iterator[Any]:

@@ -1,6 +1,6 @@
-"""Storing a corpus as a test set, and adding systems to one."""
+"""Storing a corpus as a test set, and adding systems, references and tags to one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import count, repeat
@@ -16,10 +16,12 @@ from assessments.formats.names import checked_name
 from assessments.formats.reading import Progress
 from assessments.formats.records import Corpus, Text
 from assessments.formats.subject import Subject
+from assessments.lookups import translation_named
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.naming import free_name
 from assessments.signals import translations_added
 
+from .changes import set_tags
 from .deletion import check_not_abandoned, hidden_test_set, purge_translations
 
 
@@ -52,7 +54,15 @@ def add_systems(
     with _storing(test_set, corpus, series, progress) as added:
         if not TestSet.objects.filter(pk=test_set.pk).exists():
             raise InputError("The test set has been deleted.")
+        for text in corpus.tagged:
+            set_tags(translation_named(test_set, text.name), text)
     return added
+
+
+def describe_additions(corpus: Corpus) -> str:
+    references = (f"the reference {text.name}" for text in corpus.references)
+    tags = (f"tags for {text.name}" for text in corpus.tagged)
+    return ", ".join([*(text.name for text in corpus.systems), *references, *tags])
 
 
 @contextmanager
@@ -68,11 +78,10 @@ def _storing(
                 name=text.name,
                 is_reference=done <= len(corpus.references),
                 has_tags=text.tags is not None,
-                series=series,
+                series=series if done > len(corpus.references) else "",
             )
             added.append(translation)
-            rows = zip(repeat(translation.pk), count(1), text.lines, text.tags or repeat(""))
-            insert_rows(Line, ["translation", "number", "text", "tags"], rows)
+            insert_rows(Line, ["translation", "number", "text", "tags"], text.rows(translation.pk))
             if progress:
                 progress(done, len(corpus.translations))
         with transaction.atomic():
@@ -94,10 +103,17 @@ def _storing(
 def stored_corpus(test_set: TestSet) -> Corpus:
     """What new systems are aligned with and checked against. Its translations are only samples."""
     if not test_set.has_texts:
-        raise InputError(f"'{test_set.name}' has judgments but no texts, so it takes no systems.")
+        raise InputError(f"'{test_set.name}' has judgments but no texts, so none can be added or replaced.")
     rows = test_set.segments.order_by("number").values_list("source", "document", "label")
     source, documents, ids = map(list, zip(*rows, strict=True))
-    corpus = Corpus(source, documents=documents, ids=ids)
+
+    @cache
+    def whole(name: str) -> Text:
+        translation = translation_named(test_set, name)
+        lines, tags = zip(*translation.lines.order_by("number").values_list("text", "tags"), strict=True)
+        return Text(name, list(lines), list(tags) if translation.has_tags else None)
+
+    corpus = Corpus(source, documents=documents, ids=ids, whole=lambda text: whole(text.name))
     corpus.source_language, corpus.target_language = test_set.source_language, test_set.target_language
     step = sample_step(len(source))
     for translation in test_set.translations.all():
@@ -108,8 +124,10 @@ def stored_corpus(test_set: TestSet) -> Corpus:
     return corpus
 
 
-def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
-    """What a file of judgments or scores is matched against."""
+def subject_of(
+    test_set: TestSet | None, languages: str = "", competing: Iterable[Translation] = ()
+) -> Subject:
+    """What a file of judgments or scores is matched against. `competing` references count as systems."""
     if test_set is None:
         return Subject(languages=parse_languages(languages), has_texts=False)
 
@@ -122,10 +140,12 @@ def subject_of(test_set: TestSet | None, languages: str = "") -> Subject:
         return list(test_set.systems.get(name=system).lines.order_by("number").values_list("text", flat=True))
 
     own = Languages(test_set.source_language, test_set.target_language)
+    systems, references = [*test_set.systems, *competing], test_set.references
+    formerly = {name: text.name for text in references for name in text.former_names}
     return Subject(
-        systems=[system.name for system in test_set.systems],
-        references=[name for text in test_set.references for name in (text.name, *text.former_names)],
-        former_names={system.name: system.former_names for system in test_set.systems if system.former_names},
+        systems=[system.name for system in systems],
+        references=formerly | {text.name: text.name for text in references},
+        former_names={system.name: system.former_names for system in systems if system.former_names},
         segments=test_set.segment_count,
         languages=parse_languages(languages) if languages else own,
         has_texts=test_set.has_texts,

@@ -18,11 +18,13 @@ from assessments.formats.files import File
 from assessments.formats.preview import preview
 from assessments.formats.reading import Choices, Progress, read_test_set
 from assessments.formats.sizes import is_within
+from assessments.lookups import translation_named
 from assessments.models import Campaign, Job, TestSet, Upload, UploadChunk
 
+from . import changes
 from .deletion import delete_chunks
 from .judgments import import_judgments
-from .test_sets import add_systems, import_test_set, stored_corpus
+from .test_sets import add_systems, describe_additions, import_test_set, stored_corpus
 
 # About a second's work is done within the request, where it need not queue behind scoring.
 AT_ONCE_BYTES = 16 * limits.MB
@@ -119,17 +121,26 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     stored = stored_corpus(test_set) if test_set else None
     reading_ends = 0.3 if confirmed else 1
     progress = _progress(job, "Reading the files", 0, reading_ends)
-    reading = read_test_set(stored_files(upload), Choices(**upload.choices), stored, progress)
+    choices = Choices(**upload.choices)
+    reading = read_test_set(stored_files(upload), choices, stored, progress)
     seen = upload.preview["warnings"] if upload.preview else reading.warnings
     upload.preview = preview(reading)
-    if not confirmed or reading.corpus is None:
+    if reading.corpus is None:
+        return
+    if replaced := test_set and choices.replace and translation_named(test_set, choices.replace):
+        [new] = reading.corpus.translations
+        upload.preview["judgments"] = changes.Loss(replaced, new).judgments
+    if not confirmed:
         return
     if not set(reading.warnings) <= set(seen):
         raise InputError("Not imported yet: your corrections brought up something new to check.")
     progress = _progress(job, "Storing the texts", reading_ends, 1)
-    if test_set:
-        names = ", ".join(map(str, add_systems(test_set, reading.corpus, upload.name, progress)))
-        message = f"Added {names}."
+    if test_set and replaced:
+        changes.replace(replaced, new, choices.judgments)
+        message = f"Replaced {replaced}."
+    elif test_set:
+        add_systems(test_set, reading.corpus, upload.name, progress)
+        message = f"Added {describe_additions(reading.corpus)}."
     else:
         test_set = import_test_set(upload.name, reading.corpus, upload.owner, progress)
         message = f"Imported '{test_set}'."

@@ -1,5 +1,8 @@
 """Pages that upload, export and delete."""
 
+from collections.abc import Callable
+from functools import partial
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +17,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.models import Job, TestSet, Upload
 
-from . import deletion, exporting, uploads
+from . import changes, deletion, exporting, undoing, uploads
 from .forms import JudgmentsForm, PreviewForm, dropped_files
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -31,6 +34,51 @@ def add_system(request: HttpRequest, pk: int) -> HttpResponse:
     return _drop_files(request, Upload(kind=Upload.Kind.SYSTEMS, test_set=test_set))
 
 
+@form_page
+def replace_translation(request: HttpRequest, pk: int) -> HttpResponse:
+    text = get_object_or_404(access.managed_translations(request.user), pk=pk, test_set__has_texts=True)
+    upload = Upload(kind=Upload.Kind.SYSTEMS, test_set=text.test_set, choices={"replace": text.name})
+    return _drop_files(request, upload)
+
+
+@form_page
+def remove_translation(request: HttpRequest, pk: int) -> HttpResponse:
+    text = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    if _confirmed(request, partial(changes.remove, text), f"Removed '{text}'."):
+        return redirect("manage_test_set", text.test_set_id)
+    loss, visible = changes.Loss(text), set(access.visible_campaigns(request.user))
+    context = {
+        "translation": text,
+        "test_set": text.test_set,
+        "judgments": loss.judgments,
+        "campaigns": [(each, count) for each, count in loss.by_campaign.items() if each in visible],
+        "of_others": sum(count for each, count in loss.by_campaign.items() if each not in visible),
+    }
+    return render(request, "importing/remove.html", context)
+
+
+@form_page
+def undo_import(request: HttpRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(access.undoable_imports(request.user), pk=pk)
+    if _confirmed(request, partial(undoing.undo_import, record), f"Undid the import of {record}."):
+        return redirect(record.campaign)
+    context = {"record": record, "judgments": undoing.judgments_of(record).count()}
+    return render(request, "importing/undo.html", context)
+
+
+def _confirmed(request: HttpRequest, change: Callable[[int], None], message: str) -> bool:
+    """Make the change, if the page that was sent back still has the right number of judgments."""
+    if not (agreed := request.POST.get("judgments", "")[:18]).isdecimal():
+        return False
+    try:
+        change(int(agreed))
+    except InputError as error:
+        messages.error(request, str(error))
+        return False
+    messages.success(request, message)
+    return True
+
+
 def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
     access.check_may_upload(request.user)
     if request.method == "POST":
@@ -41,7 +89,7 @@ def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
         except InputError as error:
             upload.error = str(error)
         else:
-            upload.owner_id, upload.choices = request.user.pk, {"normalize": True}
+            upload.owner_id, upload.choices = request.user.pk, upload.choices | {"normalize": True}
             upload.name = "" if upload.test_set else uploads.suggested_name([path for path, _ in files])
             upload.save()
             uploads.add_files(upload, files)

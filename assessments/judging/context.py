@@ -27,7 +27,7 @@ def surrounding(
         return dict(found.values_list("number", "text"))
 
     if campaign.prompt == Campaign.Prompt.REFERENCE:
-        prompts = lines(campaign.test_set.references[0].pk)
+        prompts = lines(campaign.shown_references()[0].pk)
     left, right = map(lines, (systems or _systems(campaign, pair))[:: -1 if pair.swapped else 1])
     rows = {n: {"source": text, "left": left[n], "right": right[n]} for n, text in prompts.items()}
     return {

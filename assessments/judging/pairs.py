@@ -7,7 +7,7 @@ from assessments.models.judgments import CHOICES, verdict_of
 
 from .desk import Desk, Refusal
 
-# The reference is the first one that is not empty there.
+# The reference is the first of `Campaign.shown_references` that is not empty there.
 SELECT_PAIRS = """
     SELECT s.id, s.key, s.item_id, s.attempt, s.swapped, s.state, s.choice, p.kind, p.expected, p.explanation,
            g.number, g.source, COALESCE(a.text, p.text1), COALESCE(b.text, p.text2),
@@ -15,6 +15,9 @@ SELECT_PAIRS = """
                SELECT r.text FROM assessments_translation t
                JOIN assessments_line r ON r.translation_id = t.id AND r.number = g.number
                WHERE t.test_set_id = g.test_set_id AND t.is_reference AND t.ready AND r.text <> ''
+                 AND t.id NOT IN (SELECT c.translation_id FROM assessments_campaign_systems c
+                                  JOIN assessments_evaluator e ON e.campaign_id = c.campaign_id
+                                  WHERE e.id = s.evaluator_id)
                ORDER BY t.id LIMIT 1) END
     FROM assessments_showing s
     LEFT JOIN assessments_item i ON i.id = s.item_id

@@ -41,7 +41,7 @@ def _items(campaign: Campaign) -> list[tuple[int, int, int]]:
 
 
 def _pair(campaign: Campaign, segment: int, text1: str, text2: str) -> Pair:
-    references = Line.objects.filter(translation__in=campaign.test_set.references, number=segment)
+    references = Line.objects.filter(translation__in=campaign.shown_references(), number=segment)
     reference = references.exclude(text="").order_by("translation").values_list("text", flat=True)
     return Pair(
         showing_id=0,

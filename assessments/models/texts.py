@@ -63,6 +63,11 @@ class TestSet(models.Model):
         TestSet.objects.filter(pk=self.pk).update(edition=F("edition") + 1)
         self.refresh_from_db(fields=["edition"])
 
+    @property
+    def contenders(self) -> models.QuerySet["Translation"]:
+        """What people can be asked to compare: the systems, and then the references."""
+        return self.translations.order_by("is_reference", "pk")
+
     def documents(self) -> list[str]:
         """Each segment's, or "" for one that has none."""
         named = dict(self.segments.exclude(document="").values_list("number", "document"))

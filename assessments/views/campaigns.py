@@ -54,6 +54,8 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.all(),
         "imported_systems": campaign.imported_systems.all(),
+        "imports": campaign.imports.all(),
+        "undoable": access.undoable_imports(request.user).filter(campaign=campaign),
         "open_link": crowd.link(campaign),
         "stalled": not (campaign.adaptive or crowd.has_room(campaign)) and seats.is_stalled(campaign),
         "outlook": adaptive.outlook(campaign),

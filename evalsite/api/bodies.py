@@ -9,10 +9,9 @@ from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
+from assessments.errors import NotConfirmed
 from assessments.formats.files import UNSTORABLE
 from assessments.formats.tables import shorten
-
-from .errors import Refusal
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
 MAX_ID = 2**63 - 1
@@ -103,7 +102,4 @@ class Confirmation(Input):
 
 def confirm_loss(confirmed: int, judgments: int) -> None:
     if confirmed != judgments:
-        message = (
-            f"Judgments that would be deleted with it: {judgments:,}. To confirm, add ?judgments={judgments}."
-        )
-        raise Refusal(409, "not_confirmed", message, {"judgments": [str(judgments)]})
+        raise NotConfirmed(judgments)

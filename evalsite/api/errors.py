@@ -13,7 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from assessments.errors import InputError
+from assessments.errors import InputError, NotConfirmed
 
 logger = logging.getLogger(__name__)
 GENERAL = ("non_field_errors", django.NON_FIELD_ERRORS)
@@ -56,6 +56,9 @@ def _refusal(error: Exception) -> Refusal:
     match error:
         case Refusal():
             return error
+        case NotConfirmed(judgments=count):
+            message = f"{error} To confirm, add ?judgments={count}."
+            return Refusal(409, "not_confirmed", message, {"judgments": [str(count)]})
         case InputError():
             return Refusal(400, "invalid", str(error))
         case exceptions.ValidationError():

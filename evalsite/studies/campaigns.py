@@ -36,6 +36,7 @@ class CampaignImport:
 
     def run(self, described: layout.Campaign) -> Campaign:
         self.campaign = self._create(described)
+        self.imports = [self.campaign.imports.create(**vars(record)).pk for record in described.imports]
         self.people = self._store_evaluators()
         self.left_out = set(self.campaign.evaluators.filter(left_out=True).values_list("pk", flat=True))
         insert_rows(Item, ["campaign", *layout.Item.model_fields], self._items())
@@ -44,7 +45,7 @@ class CampaignImport:
         self.campaign.admit({system for _, *pair in self.items for system in pair})
         self._mark_identical()
         fields = ["campaign", "item", "evaluator", "verdict", "attempt", "spare", "swapped", "seconds"]
-        insert_rows(Judgment, [*fields, "comment", "reasons", "created"], self._judgments())
+        insert_rows(Judgment, [*fields, "comment", "reasons", "created", "imported_by"], self._judgments())
         fields = ["evaluator", "key", "swapped", "state", "choice", "skip_reason", "comment", "reasons"]
         insert_rows(Showing, [*fields, "item", "attempt"], self._skips())
         insert_rows(Showing, [*fields, "probe"], self._store_probes())
@@ -66,8 +67,8 @@ class CampaignImport:
         except ValidationError as error:
             field, messages = next(iter(error.message_dict.items()))
             raise InputError(f"{field} of '{described.name}': {messages[0]}") from None
-        if len(planned) < 2 or len(set(described.sample)) < len(described.sample):
-            raise InputError(f"'{described.name}' needs two systems or more, and each sampled segment once.")
+        if len(set(described.sample)) < len(described.sample):
+            raise InputError(f"'{described.name}' needs each sampled segment once.")
         campaign.save()
         campaign.systems.set(planned.values())
         if described.sample:
@@ -103,7 +104,7 @@ class CampaignImport:
             _update_items(missed, identical=True)
 
     def _judgments(self) -> Iterator[Row]:
-        adapt_time = connection.ops.adapt_datetimefield_value
+        adapt_time, imports = connection.ops.adapt_datetimefield_value, dict(enumerate(self.imports, 1))
         for each in self.archive.records(layout.JUDGMENTS.format(self.number), layout.Judgment):
             item, person = self._item(each), _find(self.people, each.evaluator, "evaluator")
             if not (each.attempt or each.spare):
@@ -117,6 +118,7 @@ class CampaignImport:
                     each.comment,
                     json.dumps(each.reasons),
                     adapt_time(each.created),
+                    imports.get(each.imported_by or 0),
                 ),
             )
 

@@ -62,17 +62,18 @@ def _checked_members(
         raise InputError(f"'{test_set}' was deleted or extended during the export.")
     for campaign, people in zip(chosen, names, strict=True):
         check_intact(campaign, people)
-    if _outline(test_set, chosen) != before:
+    texts = set(test_set.translations.values_list("pk", "revision"))
+    if _outline(test_set, chosen) != before or not texts >= {(t.pk, t.revision) for t in translations}:
         raise InputError(f"'{test_set}' was changed during the export. Export it again.")
 
 
 def _outline(test_set: TestSet, campaigns: list[Campaign]) -> Outline:
-    """What the manifest promises of the other members: metrics, and each campaign's systems and sample."""
+    """What the manifest promises of the other members: metrics, and each campaign's plan and imports."""
     metrics = set(CustomMetric.objects.filter(test_set=test_set))
     plans = [
         (set(each.systems.all()), set(each.imported_systems.all()), len(each.sample())) for each in campaigns
     ]
-    return [metrics, plans]
+    return [metrics, plans, [list(each.imports.all()) for each in campaigns]]
 
 
 def _members(plan: Plan, translations: list[Translation], campaigns: list[Campaign]) -> Iterator[Member]:
@@ -107,6 +108,7 @@ def _description(campaign: Campaign) -> Row:
         "baseline": campaign.baseline and campaign.baseline.name,
         "sample": campaign.sample(),
         "stopped": Standing.objects.filter(campaign=campaign, stopped=True).exists(),
+        "imports": [fields_of(layout.Import, record) for record in campaign.imports.all()],
         "options": fields_of(layout.Options, campaign),
     }
 
@@ -115,7 +117,10 @@ def _campaign(campaign: Campaign, number: int, systems: dict[int, str]) -> Itera
     """Judging may go on. What is referred to is read after what refers to it, so nothing dangles."""
     shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
     skips = shown.filter(state=Showing.State.SKIPPED, item__isnull=False)
-    yield layout.JUDGMENTS.format(number), _about_items(campaign.judgments.all(), layout.Judgment, systems)
+    places = {record.pk: place for place, record in enumerate(campaign.imports.all(), 1)}
+    judgments = _about_items(campaign.judgments.all(), layout.Judgment, systems)
+    placed = (row | {"imported_by": places.get(row["imported_by"])} for row in judgments)
+    yield layout.JUDGMENTS.format(number), placed
     yield layout.SKIPS.format(number), _about_items(skips, layout.Skip, systems)
     yield layout.PROBES.format(number), _probes(campaign)
     yield layout.ITEMS.format(number), _about_items(campaign.items.all(), layout.Item, systems)

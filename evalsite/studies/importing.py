@@ -76,7 +76,7 @@ def _free_title(wanted: str, name: str, owner: Any) -> str:
 
 
 def _store_texts(archive: Archive, study: layout.Study, test_set: TestSet) -> dict[str, int]:
-    """Returns each system's id."""
+    """Returns the id of each system and reference."""
     archive.member = layout.MANIFEST
     texts = [
         Translation.objects.create(test_set=test_set, ready=True, **text.model_dump())
@@ -100,7 +100,7 @@ def _store_texts(archive: Archive, study: layout.Study, test_set: TestSet) -> di
             (test_set.pk, "", *vars(each).values()) for each in archive.records(layout.IDS, layout.SegmentId)
         )
         insert_rows(Segment, ["test_set", "source", *layout.SegmentId.model_fields], ids)
-    return {text.name: text.pk for text in texts if not text.is_reference}
+    return {text.name: text.pk for text in texts}
 
 
 def _store_metrics(archive: Archive, study: layout.Study, test_set: TestSet) -> None:

@@ -102,12 +102,20 @@ class Options(Record):
     max_participants: Count
 
 
+class Import(Record):
+    file_name: Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+    added: Count
+    simulated: bool
+    created: Time
+
+
 class Campaign(Record):
     name: Name
     systems: list[str]
     baseline: str | None
     sample: list[Count]
     stopped: bool | None = None  # Version 0.1.0 did not say.
+    imports: list[Import] = []
     options: Options
 
 
@@ -143,6 +151,7 @@ class Scores(Record):
 
 class Evaluator(Record):
     name: Name
+    imported: bool = False
     renamed: bool = False
     quota: Count | None
     left_out: bool
@@ -176,6 +185,7 @@ class Judgment(AboutItem):
     comment: Text
     reasons: list[Text]
     created: Time
+    imported_by: Count | None = None  # its place among the campaign's imports, from 1
 
 
 class Skip(AboutItem):

@@ -60,7 +60,7 @@ AUDIENCES = [
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
         api/v1/campaigns/<pk>/probes/ api/v1/campaigns/<pk>/probes/<probe_id>/
-        api/v1/campaigns/<pk>/evaluators/ api/v1/campaigns/<pk>/skips/
+        api/v1/campaigns/<pk>/evaluators/ api/v1/campaigns/<pk>/skips/ api/v1/campaigns/<pk>/imports/
         api/v1/campaigns/<pk>/judgments/ api/v1/campaigns/<pk>/judgments/export/
         api/v1/evaluators/<pk>/ api/v1/evaluators/<pk>/link/ api/v1/evaluators/<pk>/erase-name/
         api/v1/campaigns/<pk>/report/ api/v1/campaigns/<pk>/report/sentences/ api/v1/reports/
@@ -72,6 +72,8 @@ AUDIENCES = [
         """
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
         test-sets/<pk>/manage/ translations/<pk>/rename/ api/v1/translations/<pk>/
+        translations/<pk>/replace/ translations/<pk>/remove/ api/v1/translations/<pk>/texts/
+        imports/<pk>/undo/ api/v1/imports/<pk>/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/

@@ -56,6 +56,7 @@ class World:
             "campaigns": campaign.pk,
             "evaluators": evaluator.pk,
             "probes": Probe.objects.create(campaign=campaign, kind="check", segment=1).pk,
+            "imports": campaign.imports.create(file_name=PRIVATE, added=1, owner=owner).pk,
             "share-links": share_link.pk,
             "links": share_link.pk,
             "uploads": Upload.objects.create(
@@ -117,6 +118,7 @@ class World:
             "probes/": {"kind": "check", "segment": 1, "expected": "system1"},
             "evaluators/": {"evaluators": 1},
             "translations/<pk>/": {"name": "new"},
+            "texts/": {"lines": ["one"]},
             "sharing/": {"shared_with": []},
             "systems/": {"name": "new", "lines": ["one"]},
             "combinations/": {"name": "new", "parts": ["bleu", "ter"]},

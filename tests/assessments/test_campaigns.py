@@ -144,7 +144,7 @@ def test_changing_settings_keeps_what_verdicts_changed_meanwhile():
     ("options", "message"),
     [
         (["--systems", "alpha"], "at least two systems"),
-        (["--systems", "alpha", "delta"], "no system 'delta'. It has: alpha, beta, gamma"),
+        (["--systems", "alpha", "delta"], "no system or reference 'delta'. It has: ref, alpha, beta, gamma"),
         (["--sample", "11"], "only 10 segments"),
         (["--overlap", "0"], "overlap"),
         (["--evaluators", "20000"], "at most 10,000"),

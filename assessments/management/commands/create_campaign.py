@@ -6,8 +6,8 @@ from assessments import campaigns, jobs
 from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.forms.campaigns import CampaignForm
-from assessments.lookups import add_owner_option, owner_named, test_set_named
-from assessments.models import Campaign, TestSet
+from assessments.lookups import add_owner_option, owner_named, test_set_named, translation_named
+from assessments.models import Campaign
 
 
 class Command(BaseCommand):
@@ -18,7 +18,13 @@ class Command(BaseCommand):
         add = parser.add_argument
         add("name")
         add("--test-set", required=True)
-        add("--systems", nargs="+", action="extend", metavar="NAME", help="default: all")
+        add(
+            "--systems",
+            nargs="+",
+            action="extend",
+            metavar="NAME",
+            help="references too; default: all systems",
+        )
         add("--baseline", metavar="NAME", help="compare each system with this one only")
         add("--sample", dest="sample_size", type=int, metavar="N", help="segments; default: all")
         add("--sampling", choices=Campaign.Sampling.values)
@@ -41,9 +47,9 @@ class Command(BaseCommand):
         values = {key: options[key] for key in CampaignForm.base_fields if options.get(key) is not None}
         values["evaluators"] = "\n".join(options["evaluators"] or [str(options["overlap"])])
         if "systems" in values:
-            values["systems"] = [system_id(test_set, name) for name in values["systems"]]
+            values["systems"] = [translation_named(test_set, name).pk for name in values["systems"]]
         if "baseline" in values:
-            values["baseline"] = system_id(test_set, values["baseline"])
+            values["baseline"] = translation_named(test_set, values["baseline"]).pk
         if "instructions" in values:
             values["instructions"] = load(values["instructions"]).text()
         form = CampaignForm.filled(values, test_set=test_set, owner=owner_named(options["owner"])).check()
@@ -55,10 +61,3 @@ class Command(BaseCommand):
         self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {form.cost()}", str)
         if hidden := campaigns.hidden_identical_count(campaign):
             self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)
-
-
-def system_id(test_set: TestSet, name: str) -> int:
-    ids = dict(test_set.systems.values_list("name", "pk"))
-    if name not in ids:
-        raise InputError(f"'{test_set}' has no system '{name}'. It has: {', '.join(ids)}.")
-    return ids[name]

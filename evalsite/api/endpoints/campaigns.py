@@ -59,7 +59,7 @@ class CampaignChanges(Input, serializers.ModelSerializer):
 class NewCampaign(CampaignChanges):
     name = serializers.CharField(max_length=200)
     test_set = id_field()
-    systems = names_field(required=False, help_text="All of them by default.")
+    systems = names_field(required=False, help_text="All systems by default. References can be named too.")
     baseline = serializers.CharField(
         required=False, allow_null=True, help_text="Compare each only with this one."
     )
@@ -174,9 +174,9 @@ def create_campaign(request: Request, test_set: int, **values: Any) -> Any:
     """Create a campaign. It opens at once."""
     on = test_sets.visible(request, test_set)
     if "systems" in values:
-        values["systems"] = ids_of(values["systems"], on.systems, "systems")
+        values["systems"] = ids_of(values["systems"], on.contenders, "systems")
     if values.get("baseline"):
-        [values["baseline"]] = ids_of([values["baseline"]], on.systems, "baseline")
+        [values["baseline"]] = ids_of([values["baseline"]], on.contenders, "baseline")
     return visible(request, checked(CampaignForm.filled(values, test_set=on, owner=request.user)).save().pk)
 
 
@@ -216,7 +216,7 @@ def delete_campaign(request: Request, pk: int, judgments: int) -> None:
 def widen_campaign(request: Request, pk: int, **values: Any) -> Any:
     """Add systems or segments while it runs."""
     campaign = visible(request, pk)
-    outsiders = campaign.test_set.systems.exclude(pk__in=campaign.systems.all())
+    outsiders = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
     values["systems"] = ids_of(values["systems"], outsiders, "systems")
     checked(WidenForm.filled(values, campaign=campaign)).save()
     return visible(request, pk)

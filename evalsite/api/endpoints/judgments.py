@@ -5,13 +5,14 @@ from typing import Any
 from django.db.models import F, OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import models
-from assessments.importing import exporting
+from assessments import access, models
+from assessments.importing import exporting, undoing
 
-from ..bodies import Input, id_field, names_field
+from ..bodies import Confirmation, Input, id_field, names_field
 from ..paging import PageQuery, page, page_of
 from ..routing import call
 from . import campaigns
@@ -57,6 +58,12 @@ class Skip(AboutItem):
     reasons = serializers.ListField(child=serializers.CharField())
 
 
+class Import(serializers.ModelSerializer):
+    class Meta:
+        model = models.Import
+        fields = ["id", "file_name", "added", "created"]
+
+
 class JudgmentQuery(PageQuery):
     evaluator = id_field(required=False, help_text="Only those of the evaluator with this id.")
 
@@ -89,3 +96,18 @@ def export_judgments(request: Request, pk: int, format: str) -> Any:
     """Download them all as CSV."""
     pieces = exporting.export_judgments(campaigns.visible(request, pk), format)
     return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8")
+
+
+@call("GET", "campaigns/<int:pk>/imports/", query=PageQuery, returns=page_of(Import))
+def list_imports(request: Request, pk: int, **query: Any) -> Any:
+    """List the files that added judgments to it."""
+    return page(request, campaigns.visible(request, pk).imports.all(), **query)
+
+
+@call("DELETE", "imports/<int:pk>/", query=Confirmation)
+def undo_import(request: Request, pk: int, judgments: int) -> None:
+    """Undo an import of judgments.
+
+    The answer is 409 and says how many would be deleted. Send that number to confirm.
+    """
+    undoing.undo_import(get_object_or_404(access.undoable_imports(request.user), pk=pk), judgments)

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from assessments import access, models, naming, searching
 from assessments.forms.people import ShareForm
 from assessments.forms.test_sets import DetailsForm
-from assessments.importing import deletion
+from assessments.importing import changes, deletion
 from evalsite.studies.views import download
 
 from ..bodies import NAMES_IN_QUERY, Confirmation, Input, checked, confirm_loss, ids_of, names_field
@@ -118,6 +118,15 @@ def delete_test_set(request: Request, pk: int, judgments: int) -> None:
     test_set = managed(request, pk)
     confirm_loss(judgments, deletion.count_judgments(test_set))
     deletion.delete_test_set(test_set)
+
+
+@call("DELETE", "translations/<int:pk>/", query=Confirmation)
+def remove_translation(request: Request, pk: int, judgments: int) -> None:
+    """Remove a system or a reference.
+
+    If judgments go with it, the answer is 409 and says how many. Send that number to confirm.
+    """
+    changes.remove(get_object_or_404(access.managed_translations(request.user), pk=pk), judgments)
 
 
 @call("GET", "test-sets/<int:pk>/systems/", query=NameQuery, returns=page_of(Translation))

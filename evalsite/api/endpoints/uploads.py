@@ -21,7 +21,7 @@ from assessments.importing.deletion import discard_upload
 from assessments.naming import free_name
 from evalsite.studies import uploads as studies
 
-from ..bodies import Input, files_field, id_field
+from ..bodies import Confirmation, Input, confirm_loss, files_field, id_field
 from ..errors import Refusal
 from ..routing import call
 from . import campaigns, test_sets
@@ -67,18 +67,22 @@ class NewTestSet(Texts):
 
 
 class SystemFiles(Texts):
+    reference = files_field(help_text="Further references. All scores are computed again.")
     name = serializers.CharField(max_length=200, default="", help_text="For a single `system` file.")
     series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
 
 
-class SystemLines(Input):
-    name = serializers.CharField(max_length=200)
-    series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
+class Lines(Input):
     lines = serializers.ListField(
         child=serializers.CharField(allow_blank=True, trim_whitespace=False),
         allow_empty=False,
         help_text="A translation for each segment, in order.",
     )
+
+
+class SystemLines(Lines):
+    name = serializers.CharField(max_length=200)
+    series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
 
 
 class Corrections(Input):
@@ -102,6 +106,7 @@ class Corrections(Input):
         help_text="By file; 0 for a table without a header.",
     )
     normalize = serializers.BooleanField(required=False)
+    judgments = id_field(required=False, help_text="How many you agree to lose by a replacement.")
 
 
 class JudgmentsFile(Input):
@@ -134,17 +139,38 @@ def create_test_set(request: Request, name: str, languages: str, **texts: Any) -
 def add_systems(
     request: Request, pk: int, name: str, series: str, lines: Sequence[str] = (), **texts: Any
 ) -> Any:
-    """Add systems to a test set, as files or as one JSON list. Scoring starts by itself."""
+    """Add systems, references or tags as files, or one system as a JSON list. Scoring starts by itself."""
     upload = models.Upload(kind=Kind.SYSTEMS, test_set=test_sets.managed(request, pk), name=series)
     if lines:
-        records = "".join(json.dumps({"translation": line}) + "\n" for line in lines)
-        texts["files"] = [ContentFile(records.encode(), "lines.jsonl")]
+        texts["files"] = [_file_of(lines)]
         upload.choices = {"names": {"translation": name}}
     elif name:
         if len(texts["system"]) != 1:
             raise InputError("A name needs exactly one `system` file.")
         upload.choices = {"names": {_key("system", texts["system"][0]): name}}
     return _start(request, upload, **texts)
+
+
+@call(
+    "POST",
+    "translations/<int:pk>/texts/",
+    query=Confirmation,
+    json=Lines,
+    form=Texts,
+    returns=Upload,
+    status=STARTED,
+)
+def replace_translation(
+    request: Request, pk: int, judgments: int, lines: Sequence[str] = (), **texts: Any
+) -> Any:
+    """Give a system or a reference new texts. Verdicts stay on the segments that stay the same.
+
+    If others would be deleted, the answer is 409 and says how many. Send that number to confirm.
+    """
+    old = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    choices = {"replace": old.name, "judgments": judgments}
+    upload = models.Upload(kind=Kind.SYSTEMS, test_set=old.test_set, choices=choices)
+    return _start(request, upload, **({"files": [_file_of(lines)]} if lines else texts))
 
 
 @call("POST", "campaigns/import/", form=JudgedCampaign, returns=Upload, status=STARTED)
@@ -227,6 +253,11 @@ def _start(
     return _answer(upload, keep=preview, previewing=preview)
 
 
+def _file_of(lines: Sequence[str]) -> Stream:
+    records = "".join(json.dumps({"translation": line}) + "\n" for line in lines)
+    return ContentFile(records.encode(), "lines.jsonl")
+
+
 def _path(field: str, file: Stream) -> str:
     """In a folder for its role, since a text and its tags often have the same name."""
     return str(file.name) if field == "files" else f"{field}/{file.name}"
@@ -256,6 +287,8 @@ def _answer(upload: models.Upload, keep: bool = False, previewing: bool = False)
     if described["state"] == "failed" and not previewing:
         if not keep:
             discard_upload(upload)
+        if upload.preview and not upload.preview["errors"]:
+            confirm_loss(upload.choices.get("judgments", 0), upload.preview["judgments"])
         raise InputError(described["message"])
     return Response(Upload(described).data, 201 if described["state"] == "done" else 202)
 

@@ -189,6 +189,7 @@ def _contradictions(settled: list[Figures]) -> list[Figures]:
 
 
 def _recommendation(figures: Figures, settled: list[Figures]) -> Figures:
+    settled = [row for row in settled if row["sides"]]  # A pair with a reference tests no metric.
     agreeing = {key: [row["sides"].get(key) == 1 for row in settled] for key in figures["metrics"]}
     details = recommend(figures["metric_comparison"], agreeing)
     if not is_connected(figures):

@@ -45,7 +45,7 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
         for first, second, turned in zip(*pairs, selection.turned(keys), strict=True)
     ]
     translations = list(test_set.translations.order_by("pk"))
-    ids = {text.name: text.pk for text in translations if not text.is_reference}
+    ids = {text.name: text.pk for text in translations}
     references = [text.pk for text in translations if text.is_reference]
     wanted = {ids[name] for pair in names for name in pair if name in ids}
     lines = Line.objects.filter(translation__in=[*references, *wanted], number__in=numbers)

@@ -95,13 +95,14 @@ def _contradictions(data: Data) -> list[Finding]:
     if len(found) <= CONTRADICTIONS_TOLD_ONE_BY_ONE:
         return [finding("contradiction", *_contradiction(data, row)) for row in found]
     times = Counter(key for row in found for key in row["metrics"]).most_common()
-    settled = sum(bool(pair["test"] and pair["test"]["winner"]) for pair in data["pairs"])
+    settled = [pair for pair in data["pairs"] if pair["test"] and pair["test"]["winner"]]
+    scored = sum(any(m["score"] is not None for m in p["headroom"]["metrics"].values()) for p in settled)
+    pairs = "settled pairs" if scored == len(settled) else "settled pairs that have scores"
     headline, evidence = _contradiction(data, found[0])
     return [
         finding(
             "contradiction",
-            f"In {len(found)} of the {settled} settled pairs, a metric prefers the system that people "
-            "reject.",
+            f"In {len(found)} of the {scored} {pairs}, a metric prefers the system that people reject.",
             "That happens to "
             f"{listing((f'{label(data, key)} in {n}' for key, n in times), most=len(times))}.",
             f"The clearest case: {headline}",

@@ -106,5 +106,5 @@ def test_damaged_scores(file):
         with suppress(InputError):
             assert {
                 len(each)
-                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], [], 2)).scores.values()
+                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], {}, 2)).scores.values()
             } == {2}

@@ -17,7 +17,7 @@ from assessments.formats.subject import Subject
 
 from .samples import as_xlsx, text
 
-SUBJECT = Subject(["a", "b", "c", "a+c"], ["ref"], 3, Languages("en", "de"))
+SUBJECT = Subject(["a", "b", "c", "a+c"], {"ref": "ref"}, 3, Languages("en", "de"))
 HEADER = "segment,system1,system2,evaluator,verdict"
 PAIRWISE = "srclang,trglang,srcIndex,judgeID,system1Id,system1rank,system2Id,system2rank,rankingID"
 
@@ -118,7 +118,7 @@ def test_an_export_reads_back_and_holds_no_formula(system, person, comment, reas
     judged = Judged(
         2, system, "b", person, verdict, flag, 0.1, comment, tuple(reasons), 1, flag, not flag, time
     )
-    subject = Subject([system, "b"], [], 3)
+    subject = Subject([system, "b"], {}, 3)
     ours, wmt = (
         "".join(write_judgments([judged])),
         "".join(write_rankings([Judged(*judged[:5])], Languages("en", "de"))),

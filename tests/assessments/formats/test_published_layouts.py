@@ -170,7 +170,7 @@ def test_split_conllu_sentences_are_counted_as_sentences():
 @pytest.mark.parametrize("ending", ["", "\tno\tunavailable"])
 def test_a_metric_submission_gives_the_scores_of_the_test_sets_pair(ending):
     lines = [f"m\t{pair}\tnews\ta\t1\t{score}{ending}" for pair, score in (("de-en", 1), ("en-de", 2))]
-    assert read_scores(text("m.seg.score", lines), Subject(["a"], [], 1, Languages("en", "de"))).scores == {
+    assert read_scores(text("m.seg.score", lines), Subject(["a"], {}, 1, Languages("en", "de"))).scores == {
         "a": [2]
     }
 

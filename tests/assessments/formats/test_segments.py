@@ -23,7 +23,7 @@ SHUFFLED = ["4", "1", "3", "2"]
 
 def subject(ids=(), documents=()):
     fields = {"source": SOURCE, "label": list(ids), "document": list(documents)}
-    return Subject(["a"], [], 4, stored=fields.get, lines=lambda system: OUTPUT)
+    return Subject(["a"], {}, 4, stored=fields.get, lines=lambda system: OUTPUT)
 
 
 def by_system(header, cells, ids=(), documents=()):

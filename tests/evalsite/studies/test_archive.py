@@ -88,7 +88,7 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
     ("model", "record", "stays"),
     [
         (models.TestSet, layout.TestSet, "owner ready edition"),
-        (models.Translation, layout.Translation, "test_set ready"),
+        (models.Translation, layout.Translation, "test_set ready revision"),
         (models.Segment, layout.Segment, "test_set number"),
         (models.Item, layout.Item, "campaign vacancies"),
         (models.Judgment, layout.Judgment, "campaign item"),
