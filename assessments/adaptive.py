@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
-from . import campaigns, jobs
+from . import campaigns, jobs, shares
 from .analysis.adaptive import Counts, Mask, Tally, batch_size, choose_pairs, items_needed
 from .models import Campaign, Judgment, Standing
 
@@ -65,6 +65,8 @@ def extend(campaign: Campaign) -> None:
             return
         # Those pairs were used up, or their translations were all identical: look further.
         count = min(2 * count, 2000)
+    if campaign.dealing == Campaign.Dealing.OFF:  # With all its items made, it has shares like any other.
+        shares.redeal(campaign.pk)
 
 
 def outlook(campaign: Campaign) -> Outlook | None:

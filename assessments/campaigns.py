@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Sum
+from django.db.models import Exists, F, Min, OuterRef
 
-from . import jobs, sampling, seats
+from . import jobs, sampling, seats, shares
 from .bulk import insert_rows
 from .errors import InputError
 from .identical import ItemKey, identical_items
@@ -29,6 +29,7 @@ def widen(campaign: Campaign, systems: Collection[Translation], sample_size: int
     campaign.imported_systems.remove(*campaign.systems.all())
     Sample.objects.update_or_create(campaign=campaign, defaults={"segments": sample})
     check_references(campaign)
+    shares.recall(campaign)
     if campaign.adaptive or not pairs(campaign):
         return  # An adaptive one's items are made as verdicts come in.
     count = len(sample) * len(pairs(campaign))
@@ -97,6 +98,9 @@ def plan(job: Job | None, campaign_id: int) -> None:
         _plan(job, campaign)
     except IntegrityError:  # An import has made one of the items meanwhile.
         _plan(job, Campaign.objects.get(pk=campaign_id))
+    if job:  # Someone may have finished a share of the first items meanwhile.
+        shares.recall(campaign)
+        shares.deal_if_due(campaign_id)
 
 
 def _plan(job: Job | None, campaign: Campaign) -> None:
@@ -149,12 +153,6 @@ def _seats_wanted(campaign: Campaign, identical: bool) -> int:
     return 0 if identical and not campaign.show_identical else campaign.overlap
 
 
-def with_progress(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
-    """Adds `judged`, from running totals: the counted judgments, less those beyond a campaign's plan."""
-    counted = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
-    return campaigns.annotate(judged=counted - F("surplus"))
-
-
 def hidden_identical_count(campaign: Campaign) -> int:
     """Of the planned items. Imported judgments may have brought others."""
     sample, planned = set(campaign.sample()), set(pairs(campaign))
@@ -188,8 +186,12 @@ def plan_items(campaign: Campaign, items: Sequence[ItemKey], positions: Iterable
 def set_state(campaign: Campaign, state: str) -> None:
     if state not in Campaign.State.values:
         raise InputError("A campaign is open, paused or closed.")
+    row = Campaign.objects.filter(pk=campaign.pk)
+    if state == Campaign.State.PAUSED:  # The page with the button may be older than the closing.
+        row = row.exclude(state=Campaign.State.CLOSED)
+    if not row.update(state=state):
+        raise InputError("The campaign is closed, so there is nothing to pause.")
     campaign.state = state
-    campaign.save(update_fields=["state"])
     if state == Campaign.State.CLOSED:
         seats.release(campaign, campaign.evaluators.all())
     else:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 
-from . import seats
+from . import seats, shares
 from .errors import InputError
 from .formats.csv_out import guard, write_csv
 from .models import Campaign, Evaluator
@@ -30,6 +30,7 @@ def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
         if name in taken:
             raise InputError(f"There is already an evaluator called {name}.")
         taken.add(name)
+    shares.redeal(campaign.pk)
     return Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
 
 
@@ -62,14 +63,17 @@ def revoke(evaluator: Evaluator) -> None:
     _change_and_release(evaluator, token=None)
 
 
+@transaction.atomic
 def reissue(evaluator: Evaluator) -> None:
     """Replace the link. The old one stops working, and the work goes on from where it was."""
+    if evaluator.token is None:
+        shares.redeal(evaluator.campaign_id)
     evaluator.token = new_token()
     Evaluator.objects.filter(pk=evaluator.pk).update(token=evaluator.token)
 
 
 def set_quota(evaluator: Evaluator, quota: int | None) -> None:
-    _change_and_release(evaluator, quota=quota)
+    _change_and_release(evaluator, quota=quota, finished=False)
 
 
 @transaction.atomic
@@ -106,6 +110,7 @@ def erase_name(evaluator: Evaluator) -> None:
 @transaction.atomic
 def _change_and_release(evaluator: Evaluator, **fields: object) -> None:
     row = Evaluator.objects.filter(pk=evaluator.pk)
+    shares.redeal(evaluator.campaign_id)
     seats.release(evaluator.campaign, row)
     row.update(**fields)
     evaluator.refresh_from_db()

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
-from . import jobs
-from .models import Campaign, Evaluator, Item, Judgment, Showing
+from . import jobs, shares
+from .models import Assignment, Campaign, Evaluator, Item, Judgment, Showing
+from .models.campaigns import AWAY_AFTER
 
-HOLD_FOR = timedelta(minutes=20)
 ITEMS_PER_TRANSACTION = 2000
 
 
@@ -21,6 +20,7 @@ ITEMS_PER_TRANSACTION = 2000
 def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
     """Around a change to what counts on these items, or to their seats. It commits with its totals."""
     with _locked(campaign):
+        shares.redeal(campaign.pk)
         before = _surplus(item_ids)
         yield
         # A pair in someone's browser for which a file brought their verdict can now only be corrected.
@@ -44,6 +44,7 @@ def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
     for evaluator_id in evaluator_ids:
         with _locked(campaign):
             Evaluator.objects.filter(pk=evaluator_id).update(judged=_count(firsts, "evaluator"))
+            shares.redeal(campaign.pk)
 
 
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
@@ -55,29 +56,27 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
             # A closed campaign's results stay as they were.
             if not Campaign.objects.filter(pk=campaign.pk, state=Campaign.State.CLOSED).exists():
                 _seat_spares(batch)
-
-
-def is_stalled(campaign: Campaign) -> bool:
-    """Whether seats are vacant and none of the present evaluators may take any of them."""
-    vacant = campaign.items.filter(vacancies__gt=0)
-    quota = Coalesce("quota", Value(campaign.quota), output_field=IntegerField())
-    working = campaign.evaluators.filter(left_out=False).exclude(token=None).alias(most=quota)
-    theirs = {"item": OuterRef(OuterRef("pk")), "evaluator": OuterRef("pk"), "attempt": 0}
-    able = working.filter(
-        Q(participant="") | Q(last_seen__gt=timezone.now() - HOLD_FOR),  # A crowd's dropouts stay away.
-        Q(most=None) | Q(answered__lt=F("most")),
-        ~Exists(Showing.objects.filter(**theirs).exclude(state=Showing.State.RELEASED)),
-        ~Exists(Judgment.objects.filter(**theirs)),
-    )
-    # Items that nobody has started come first, which nearly always settles it at once.
-    return vacant.exists() and not vacant.filter(Exists(able)).order_by("-vacancies").values("pk")[:1]
+            shares.mend(campaign.pk, batch)
 
 
 @transaction.atomic
 def release(campaign: Campaign, evaluators: QuerySet[Evaluator]) -> None:
     """Return the pairs that these evaluators hold to the pool."""
     campaign.touch()
-    held = _held_seats().filter(evaluator__in=evaluators)
+    _release(campaign, Showing.objects.holding_seats().filter(evaluator__in=evaluators))
+
+
+def reclaim(campaign: Campaign, owner_id: int) -> bool:
+    """Free one seat of someone's share that a helper holds: the last that the helper would have reached."""
+    owned = Assignment.objects.filter(evaluator=owner_id).values("item")
+    their_own = Assignment.objects.filter(evaluator=OuterRef("evaluator"), item=OuterRef("item"))
+    lent = Showing.objects.holding_seats().filter(~Exists(their_own), item__in=owned).order_by("-pk").first()
+    if lent:
+        _release(campaign, Showing.objects.filter(pk=lent.pk))
+    return bool(lent)
+
+
+def _release(campaign: Campaign, held: QuerySet[Showing]) -> None:
     item_ids = list(held.values_list("item", flat=True))
     held.update(state=Showing.State.RELEASED)
     reopen(campaign, item_ids)
@@ -85,12 +84,15 @@ def release(campaign: Campaign, evaluators: QuerySet[Evaluator]) -> None:
 
 @jobs.periodic
 def release_abandoned(campaign_id: int | None = None) -> None:
-    holding = _held_seats().filter(evaluator=OuterRef("pk"))
-    gone = Evaluator.objects.filter(Exists(holding), last_seen__lt=timezone.now() - HOLD_FOR)
+    holding = Showing.objects.holding_seats().filter(evaluator=OuterRef("pk"))
+    gone = Evaluator.objects.filter(Exists(holding), last_seen__lt=timezone.now() - AWAY_AFTER)
     if campaign_id:
         gone = gone.filter(campaign=campaign_id)
     for campaign in Campaign.objects.filter(pk__in=gone.values("campaign")):
-        release(campaign, gone.filter(campaign=campaign))
+        with transaction.atomic():
+            if campaign.max_participants:  # A crowd's dropouts stay away.
+                shares.redeal(campaign.pk)
+            release(campaign, gone.filter(campaign=campaign))
 
 
 @contextmanager
@@ -132,15 +134,11 @@ def _seat_spares(item_ids: list[int]) -> None:
 
 def _taken() -> CombinedExpression:
     """An item's seats that are judged or held."""
-    return _counted() + _count(_held_seats().filter(item=OuterRef("pk")), "item")
+    return _counted() + _count(Showing.objects.holding_seats().filter(item=OuterRef("pk")), "item")
 
 
 def _counted() -> Coalesce:
     return _count(Judgment.objects.counted().filter(item=OuterRef("pk")), "item")
-
-
-def _held_seats() -> QuerySet[Showing]:
-    return Showing.objects.filter(state=Showing.State.HELD, item__isnull=False, attempt=0)
 
 
 def _count(rows: QuerySet[Judgment] | QuerySet[Showing], by: str) -> Coalesce:

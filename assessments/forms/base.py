@@ -63,3 +63,11 @@ class PeopleField(NamesField):
         if is_count and int(names[0]) < 0:
             raise forms.ValidationError("The number cannot be negative.")
         return int(names[0]) if is_count else names
+
+
+class QuotaField(forms.IntegerField):
+    def __init__(self, help_text: str) -> None:
+        too_low = {"min_value": "A quota is at least 1. Leave it empty for none."}
+        super().__init__(
+            min_value=1, max_value=1_000_000, required=False, help_text=help_text, error_messages=too_low
+        )

@@ -9,13 +9,13 @@ from django.db import IntegrityError, transaction
 from django.template.defaultfilters import pluralize
 from django.utils.translation import gettext_noop
 
-from assessments import campaigns, evaluators
+from assessments import campaigns, evaluators, seats, shares
 from assessments.errors import InputError
 from assessments.judging import crowd
 from assessments.models import Campaign, TestSet, Translation
 from assessments.naming import check_free
 
-from .base import Form, NamesField, PeopleField
+from .base import Form, NamesField, PeopleField, QuotaField
 
 MAX_REASONS = 20
 USUAL_REASONS = [
@@ -65,6 +65,7 @@ class SettingsForm(Form, forms.ModelForm):
         help_text="One a line. Empty for none.",
         initial=USUAL_REASONS,
     )
+    quota = QuotaField(help_text=HELP_TEXTS["quota"])
     completion_url = forms.URLField(
         label=LABELS["completion_url"],
         help_text=HELP_TEXTS["completion_url"],
@@ -112,6 +113,11 @@ class SettingsForm(Form, forms.ModelForm):
         except IntegrityError:
             raise InputError(f"There is already a campaign named '{campaign.name}'.") from None
         campaign.touch()
+        if {"check_rate", "repeat_rate", "max_participants"} & set(self.changed_data):
+            shares.redeal(campaign.pk)
+        if "quota" in self.changed_data:
+            shares.recall(campaign)
+            seats.release(campaign, campaign.evaluators.filter(quota=None))
         if "max_participants" in self.changed_data and not campaign.open_token:
             crowd.set_link(campaign, enabled=campaign.max_participants > 0)
         return campaign

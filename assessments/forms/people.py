@@ -10,7 +10,7 @@ from django.db.models import Q
 from assessments import evaluators
 from assessments.models import Campaign, Evaluator, TestSet
 
-from .base import Form, PeopleField
+from .base import Form, PeopleField, QuotaField
 
 
 class AddEvaluatorsForm(Form, forms.Form):
@@ -25,12 +25,7 @@ class AddEvaluatorsForm(Form, forms.Form):
 
 
 class EvaluatorForm(Form, forms.ModelForm):
-    quota = forms.IntegerField(
-        min_value=0,
-        max_value=1_000_000,
-        required=False,
-        help_text="The most pairs that this person gets. Empty for the campaign's quota.",
-    )
+    quota = QuotaField(help_text="The most pairs that this person gets. Empty for the campaign's quota.")
 
     class Meta:
         model = Evaluator

@@ -17,6 +17,7 @@ from assessments import jobs
 from assessments.bulk import ROWS_PER_TRANSACTION
 from assessments.errors import InputError
 from assessments.models import (
+    Assignment,
     Campaign,
     Evaluator,
     Item,
@@ -119,6 +120,7 @@ def purge_test_set(job: Job | None, test_set_id: int) -> None:
 
 def purge_items(items: QuerySet[Item]) -> None:
     """With all that refers to them."""
+    drain(Assignment.objects.filter(item__in=items))
     drain(Showing.objects.filter(item__in=items))
     drain(Judgment.objects.filter(item__in=items))
     drain(items)

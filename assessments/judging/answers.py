@@ -3,7 +3,6 @@
 import json
 import re
 from dataclasses import dataclass, field
-from datetime import UTC
 from typing import Any
 
 from django.utils import timezone
@@ -12,6 +11,7 @@ from assessments import seats
 from assessments.models import Campaign, Judgment, Showing
 from assessments.models.judgments import CHOICES, verdict_of
 
+from . import pool
 from .desk import Desk, Refusal
 from .pairs import Pair, choice_of
 
@@ -96,7 +96,7 @@ def _store(desk: Desk, pair: Pair, answer: Answer) -> None:
         if desk.state == Campaign.State.CLOSED:
             raise Refusal(409, "closed", "The campaign is closed, so answers cannot be changed.")
     elif answer.seconds is None:
-        answer.seconds = _seconds_since_last_seen(desk)
+        answer.seconds = desk.seconds_away
     makes_judgment = pair.item_id and answer.choice
     desk.execute(
         """UPDATE assessments_showing SET state = %s, choice = %s, skip_reason = %s, comment = %s,
@@ -111,12 +111,14 @@ def _store(desk: Desk, pair: Pair, answer: Answer) -> None:
     counts = bool(answer.choice) and pair.is_item and pair.state == State.HELD
     if makes_judgment:
         _store_judgment(desk, pair, answer, spare=pair.is_item and not counts)
+    was_own = counts and pair.item_id and pool.fill_seat(desk, pair.item_id)
     _tally(desk, pair, answer, counts)
-    if counts:
+    if counts and not was_own:
         _note_surplus(desk, pair)
     if pair.item_id and pair.is_item and not counts and pair.state != State.ANSWERED:
         # A skip frees a seat, and a late verdict gets one if one is free.
-        seats.reopen(Campaign.objects.get(pk=desk.campaign_id), [pair.item_id])
+        seats.reopen(desk.campaign(), [pair.item_id])
+        desk.reload()
 
 
 def _store_judgment(desk: Desk, pair: Pair, answer: Answer, spare: bool) -> None:
@@ -146,14 +148,16 @@ def _tally(desk: Desk, pair: Pair, answer: Answer, counts: bool) -> None:
     real = int(not pair.is_practice)
     seconds = (answer.seconds or 0) if is_new else 0
     desk.answered += real * is_new
+    desk.judged += counts
     desk.execute(
-        """UPDATE assessments_evaluator SET last_seen = %s, answered = %s, judged = judged + %s,
+        """UPDATE assessments_evaluator SET last_seen = %s, answered = %s, judged = %s, assigned = %s,
                lefts = lefts + %s, rights = rights + %s, hasty = hasty + %s,
                active_seconds = active_seconds + %s
            WHERE id = %s""",
         _now(desk),
         desk.answered,
-        int(counts),
+        desk.judged,
+        desk.assigned,
         real * ((answer.choice == "left") - (pair.choice == "left")),
         real * ((answer.choice == "right") - (pair.choice == "right")),
         real * (is_new and seconds < _least_seconds(pair)),
@@ -187,12 +191,6 @@ def _offered(desk: Desk, reasons: list[str]) -> list[str]:
         return []
     offered = Campaign.objects.values_list("reasons", flat=True).get(pk=desk.campaign_id)
     return [reason for reason in offered if reason in reasons]
-
-
-def _seconds_since_last_seen(desk: Desk) -> float:
-    now = timezone.now()
-    # SQLite hands back times in UTC without saying so.
-    return max(0, (now - (desk.last_seen or now).replace(tzinfo=UTC)).total_seconds())
 
 
 def _now(desk: Desk) -> Any:

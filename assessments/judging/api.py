@@ -114,9 +114,10 @@ def _late(at: Desk) -> dict[str, int]:
 def _progress(at: Desk) -> dict[str, Any]:
     held = pairs.held(at) if at.gets_pairs else []
     ahead = sum(not pair.is_practice for pair in held)
-    more_to_come = ahead >= pool.PAIRS_AHEAD or at.state == Campaign.State.PAUSED
-    # With the end in sight there is no need to estimate, nor to tell anyone that they may stop short of it.
-    share = at.share if more_to_come or at.share is None else at.answered + ahead
+    share = at.share
+    is_paused = at.state == Campaign.State.PAUSED and not at.finished
+    if share is not None and not is_paused and (not held or (ahead < pool.PAIRS_AHEAD and not at.may_stop)):
+        share = at.answered + ahead  # With the end in sight there is no need to estimate.
     progress: dict[str, Any] = {
         "done": at.answered,
         "total": max(at.answered + ahead, share or 0),
@@ -124,7 +125,9 @@ def _progress(at: Desk) -> dict[str, Any]:
         "state": at.state,
         "pairs": [pair.for_browser(at) for pair in held],
     }
-    if at.answered and not held and not more_to_come and at.has_completion:
+    # Whoever was let in from a crowd is owed the code, even if the work ran out before they began.
+    has_earned = (at.answered or at.is_participant) and not (held or is_paused or at.left_out)
+    if at.has_completion and has_earned:
         progress["completion"] = {"code": at.completion_code, "url": at.completion_url}
     return progress
 

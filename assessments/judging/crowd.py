@@ -1,16 +1,20 @@
 """One open link for many people."""
 
 import hashlib
+import re
 import secrets
+import unicodedata
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from assessments import shares
 from assessments.evaluators import public_address
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import new_token
 
+from . import answers, desk, pool
 from .desk import Refusal
 
 
@@ -22,31 +26,55 @@ def set_link(campaign: Campaign, enabled: bool) -> None:
     """Issue a new open link, or withdraw it. Those who have joined keep their own links."""
     campaign.open_token = new_token() if enabled else None
     campaign.save(update_fields=["open_token"])
-
-
-def has_room(campaign: Campaign) -> bool:
-    joined = campaign.evaluators.exclude(participant="").filter(left_out=False)
-    return bool(campaign.open_token) and joined.count() < campaign.max_participants
+    shares.redeal(campaign.pk)
 
 
 def digest(participant_id: str) -> str:
     return hashlib.sha256(participant_id.casefold().encode()).hexdigest()
 
 
-@transaction.atomic
-def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
+def is_valid_id(text: str) -> bool:
+    """An id or a name in any script, but not a platform's placeholder such as {{%PROLIFIC_PID%}}."""
+    has_marks_only = not any(letter.isalnum() for letter in text)
+    is_hidden = any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in text)
+    return len(text) <= 100 and not (has_marks_only or is_hidden or re.search(r"[{}%$<>\[\]]", text))
+
+
+def returning(campaign: Campaign, participant_id: str, proof: str) -> Evaluator | None:
     """An id alone opens nobody's work: coming back takes the participant's token as proof."""
-    campaign.touch()
     known = campaign.evaluators.filter(Q(participant=digest(participant_id)) | Q(name=participant_id)).first()
-    if known:
-        if known.token and secrets.compare_digest(known.token.encode(), proof.encode()):
-            return known
+    if known and not (known.token and secrets.compare_digest(known.token.encode(), proof.encode())):
         message = _(
             "This id is already in use. Continue in the browser where you began, or ask for your link."
         )
         raise Refusal(403, "taken", message)
+    return known
+
+
+def check_admits(campaign: Campaign) -> None:
     if campaign.state != Campaign.State.OPEN:
         raise Refusal(403, "closed", _("This study is not taking new participants."))
-    if not has_room(campaign):
-        raise Refusal(403, "full", _("This study is full. Thank you for your interest."))
-    return campaign.evaluators.create(name=participant_id, participant=digest(participant_id))
+    if not campaign.free_places():
+        raise _full()
+
+
+@transaction.atomic
+def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
+    """A newcomer gets their first pairs at once, so that nobody is let in to find nothing to do."""
+    campaign.touch()
+    campaign.refresh_from_db()
+    if known := returning(campaign, participant_id, proof):
+        return known
+    check_admits(campaign)
+    newcomer = campaign.evaluators.create(name=participant_id, participant=digest(participant_id))
+    with connection.cursor() as cursor:
+        at = desk.find(cursor, newcomer.token or "")
+        answers.mark_present(at)
+        pool.top_up(at)
+        if not pool.count_held(at):
+            raise _full()
+    return newcomer
+
+
+def _full() -> Refusal:
+    return Refusal(403, "full", _("This study is full. Thank you for your interest."))

@@ -1,10 +1,13 @@
 """An evaluator at work: all that one request needs to know of them and their campaign."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
+from django.utils import timezone
+
 from assessments.models import Campaign
+from assessments.models.campaigns import AWAY_AFTER
 
 
 class Refusal(Exception):
@@ -23,6 +26,10 @@ class Desk:
     token: str
     evaluator_id: int
     answered: int
+    judged: int
+    assigned: int
+    finished: bool
+    is_participant: bool
     left_out: bool
     last_seen: datetime | None
     quota: int | None
@@ -37,18 +44,54 @@ class Desk:
     repeat_rate: int
     completion_code: str
     completion_url: str
-    colleagues: int
+    has_crowd: bool
+    dealing: str
 
     def rows(self, statement: str, *values: Any) -> list[tuple[Any, ...]]:
         self.cursor.execute(statement, values)
         return self.cursor.fetchall()
 
-    def execute(self, statement: str, *values: Any) -> None:
+    def execute(self, statement: str, *values: Any) -> int:
+        """Returns how many rows it changed."""
         self.cursor.execute(statement, values)
+        return self.cursor.rowcount
+
+    def reload(self) -> None:
+        """After anything that may have changed the evaluator or the campaign."""
+        fresh = find(self.cursor, self.token)
+        for name in self.__slots__:
+            setattr(self, name, getattr(fresh, name))
+
+    def campaign(self) -> Campaign:
+        return Campaign.objects.get(pk=self.campaign_id)
 
     @property
     def gets_pairs(self) -> bool:
-        return self.state == Campaign.State.OPEN and not self.left_out
+        is_paid_off = self.finished and self.is_participant and self.has_completion
+        return self.state == Campaign.State.OPEN and not self.left_out and not is_paid_off
+
+    @property
+    def seconds_away(self) -> float:
+        """Since the request before this one."""
+        # SQLite hands back times in UTC without saying so.
+        return (
+            max(0, (timezone.now() - self.last_seen.replace(tzinfo=UTC)).total_seconds())
+            if self.last_seen
+            else 0
+        )
+
+    @property
+    def was_away(self) -> bool:
+        return self.last_seen is None or self.seconds_away > AWAY_AFTER.total_seconds()
+
+    @property
+    def has_share(self) -> bool:
+        return self.dealing in Campaign.HAS_SHARES
+
+    @property
+    def may_stop(self) -> bool:
+        """Whether their work is done with their share. A completion code is earned by going on to the end."""
+        return self.dealing == Campaign.Dealing.DONE and not (self.has_completion or self.is_participant)
 
     @property
     def has_completion(self) -> bool:
@@ -57,14 +100,18 @@ class Desk:
     @property
     def share(self) -> int | None:
         """How many pairs this evaluator should expect in all; None where nobody can know."""
-        if self.adaptive:
+        if self.may_stop:
+            # Checks and repeats come on top. Counted from the start, so that the number stays still.
+            turns = self._turns(min(self.judged, self.answered) + self.assigned) if self.assigned else 1
+            share = max(turns, self.answered + self.assigned)
+        elif self.adaptive:
             return self.quota
-        # Someone with a quota, or a completion code to earn, cannot stop at an equal part.
-        may_stop = self.quota is None and not self.has_completion
-        sharers = max(self.overlap, self.colleagues) if may_stop else self.overlap
-        real_percent = 100 - self.check_rate - self.repeat_rate
-        share = -(-self.planned * 100 // (sharers * real_percent))
+        else:
+            share = self._turns(self.planned // self.overlap)
         return share if self.quota is None else min(share, self.quota)
+
+    def _turns(self, items: int) -> int:
+        return -(-items * 100 // (100 - self.check_rate - self.repeat_rate))
 
 
 def take(cursor: Any, token: str, changes_report: bool) -> Desk:
@@ -79,11 +126,10 @@ def take(cursor: Any, token: str, changes_report: bool) -> Desk:
 
 def find(cursor: Any, token: str) -> Desk:
     cursor.execute(
-        """SELECT e.token, e.id, e.answered, e.left_out, e.last_seen, COALESCE(e.quota, c.quota),
-                  c.id, c.test_set_id, c.state, c.prompt, c.adaptive, c.overlap, c.planned,
-                  c.check_rate, c.repeat_rate, c.completion_code, c.completion_url,
-                  (SELECT COUNT(*) FROM assessments_evaluator
-                   WHERE campaign_id = c.id AND token IS NOT NULL AND NOT left_out)
+        """SELECT e.token, e.id, e.answered, e.judged, e.assigned, e.finished, e.participant <> '',
+                  e.left_out, e.last_seen, COALESCE(e.quota, c.quota),
+                  c.id, c.test_set_id, c.state, c.prompt, c.adaptive, c.overlap, c.planned, c.check_rate,
+                  c.repeat_rate, c.completion_code, c.completion_url, c.max_participants > 0, c.dealing
            FROM assessments_evaluator e JOIN assessments_campaign c ON c.id = e.campaign_id
            WHERE e.token = %s""",
         [token],

@@ -2,7 +2,7 @@
 
 import secrets
 
-from assessments import adaptive, seats
+from assessments import adaptive, seats, shares
 from assessments.models import Campaign
 
 from . import extras
@@ -11,39 +11,89 @@ from .desk import Desk
 # Enough to judge through a slow or dropped connection, and few enough not to starve a small campaign.
 PAIRS_AHEAD = 5
 
-# Fewest vacancies first, which finishes started items. A pair that was released can be had again.
-# One COALESCE, because PostgreSQL expects separate conditions to pass almost nothing, and then
-# spends a tenth of a second compiling the query for a scan of the whole pool.
-NEXT_ITEMS = """
-    SELECT i.id FROM assessments_item i
-    WHERE i.campaign_id = %s AND i.vacancies > 0 AND COALESCE(
+# A pair that was released can be had again. One COALESCE, because PostgreSQL expects separate conditions
+# to pass almost nothing, and then spends a tenth of a second compiling the query for a scan of the pool.
+MAY_TAKE = """
+    i.vacancies > 0 AND COALESCE(
         (SELECT false FROM assessments_judgment j
          WHERE j.item_id = i.id AND j.evaluator_id = %s AND j.attempt = 0),
         (SELECT s.state = 'released' FROM assessments_showing s
          WHERE s.item_id = i.id AND s.evaluator_id = %s AND s.attempt = 0),
-        true)
+        true)"""
+# Fewest vacancies first, which finishes started items.
+NEXT_ITEMS = f"""
+    SELECT i.id FROM assessments_item i WHERE i.campaign_id = %s AND {MAY_TAKE}
     ORDER BY i.vacancies, i.position LIMIT %s"""
+NEXT_OWN_ITEMS = f"""
+    SELECT a.item_id FROM assessments_assignment a
+    WHERE a.evaluator_id = %s AND (SELECT {MAY_TAKE} FROM assessments_item i WHERE i.id = a.item_id)
+    ORDER BY a.vacancies, a.position LIMIT %s"""
 
 
 def top_up(desk: Desk) -> None:
-    """Reserve pairs until the evaluator holds a few."""
-    if not desk.gets_pairs:
-        return
+    """Reserve pairs until the evaluator holds a few, and note when their work is done."""
+    if desk.gets_pairs and desk.has_crowd and desk.was_away:
+        shares.redeal(desk.campaign_id)
+        desk.dealing = Campaign.Dealing.DUE
+    if desk.state != Campaign.State.CLOSED and desk.dealing == Campaign.Dealing.DUE:
+        shares.deal_if_due(desk.campaign_id)
+        desk.reload()
+    holding = _reserve(desk) if desk.gets_pairs else None
+    is_at_quota = desk.quota is not None and desk.answered >= desk.quota
+    has_no_more = holding == 0 or (desk.may_stop and not desk.assigned)
+    if not desk.finished and desk.answered and (is_at_quota or has_no_more):
+        desk.finished = True
+        desk.execute("UPDATE assessments_evaluator SET finished = true WHERE id = %s", desk.evaluator_id)
+        if desk.assigned:  # Skips or checks have used up the quota.
+            shares.redeal(desk.campaign_id)
+
+
+def fill_seat(desk: Desk, item_id: int) -> bool:
+    """Strike a judged seat from the shares, and say whether it was the evaluator's own."""
+    if not desk.has_share:
+        return False
+    take = "DELETE FROM assessments_assignment WHERE item_id = %s AND evaluator_id = %s"
+    if is_own := desk.execute(take, item_id, desk.evaluator_id):
+        desk.assigned -= 1
+    else:
+        owners = desk.rows(
+            """SELECT a.evaluator_id, a.vacancies FROM assessments_assignment a
+               LEFT JOIN assessments_showing s ON s.item_id = a.item_id AND s.evaluator_id = a.evaluator_id
+                                              AND s.attempt = 0 AND s.state = 'held'
+               WHERE a.item_id = %s ORDER BY s.id IS NOT NULL, a.id DESC""",
+            item_id,
+        )
+        # Unless the seat was in nobody's share, it relieves someone who does not have the pair on screen.
+        if owners and len(owners) >= owners[0][1]:
+            desk.execute(take, item_id, owners[0][0])
+            desk.execute(
+                "UPDATE assessments_evaluator SET assigned = assigned - 1 WHERE id = %s", owners[0][0]
+            )
+    if desk.overlap > 1:
+        desk.execute(
+            "UPDATE assessments_assignment SET vacancies = vacancies - 1 WHERE item_id = %s", item_id
+        )
+    return bool(is_own)
+
+
+def _reserve(desk: Desk) -> int:
+    """Returns how many pairs they then hold, practice aside."""
     if desk.answered == 0:
         for probe_id in extras.unseen_practice(desk):
             _show(desk, extras.Subject(probe_id=probe_id))
-    holding = _count_held(desk)
+    holding = count_held(desk)
     wanted = PAIRS_AHEAD if desk.quota is None else min(PAIRS_AHEAD, desk.quota - desk.answered)
-    if holding < wanted:
-        for turn, item_id in enumerate(_next_items(desk, wanted - holding), desk.answered + holding):
-            if extra := extras.due(desk, turn):
-                _show(desk, extra)
-            else:
-                desk.execute("UPDATE assessments_item SET vacancies = vacancies - 1 WHERE id = %s", item_id)
-                _show(desk, extras.Subject(item_id=item_id))
+    item_ids = _next_items(desk, wanted - holding, holding) if holding < wanted else []
+    for turn, item_id in enumerate(item_ids, desk.answered + holding):
+        if extra := extras.due(desk, turn):
+            _show(desk, extra)
+        else:
+            desk.execute("UPDATE assessments_item SET vacancies = vacancies - 1 WHERE id = %s", item_id)
+            _show(desk, extras.Subject(item_id=item_id))
+    return holding + len(item_ids)
 
 
-def _count_held(desk: Desk) -> int:
+def count_held(desk: Desk) -> int:
     [(count,)] = desk.rows(
         """SELECT COUNT(*) FROM assessments_showing s LEFT JOIN assessments_probe p ON p.id = s.probe_id
            WHERE s.evaluator_id = %s AND s.state = 'held' AND COALESCE(p.kind, '') <> 'practice'""",
@@ -52,20 +102,26 @@ def _count_held(desk: Desk) -> int:
     return count
 
 
-def _next_items(desk: Desk, count: int) -> list[int]:
-    def vacant() -> list[int]:
-        found = desk.rows(NEXT_ITEMS, desk.campaign_id, desk.evaluator_id, desk.evaluator_id, count)
-        return [item_id for (item_id,) in found]
+def _next_items(desk: Desk, count: int, holding: int) -> list[int]:
+    """From their own share while it lasts, and then from anyone's."""
 
-    if len(found := vacant()) == count:
+    def vacant(query: str, among: int) -> list[int]:
+        return [pk for (pk,) in desk.rows(query, among, desk.evaluator_id, desk.evaluator_id, count)]
+
+    while desk.has_share and desk.assigned:
+        if (found := vacant(NEXT_OWN_ITEMS, desk.evaluator_id)) or holding:
+            return found
+        if not seats.reclaim(desk.campaign(), desk.evaluator_id):
+            break
+        desk.reload()
+    if len(found := vacant(NEXT_ITEMS, desk.campaign_id)) == count:
         return found
     if desk.adaptive:
-        campaign = Campaign.objects.get(pk=desk.campaign_id)
-        adaptive.extend(campaign)
-        desk.state = Campaign.objects.values_list("state", flat=True).get(pk=campaign.pk)
+        adaptive.extend(desk.campaign())
     else:
         seats.release_abandoned(desk.campaign_id)
-    return vacant() if desk.gets_pairs else []
+    desk.reload()
+    return vacant(NEXT_ITEMS, desk.campaign_id) if desk.gets_pairs else []
 
 
 def _show(desk: Desk, what: extras.Subject) -> None:

@@ -1,6 +1,6 @@
 """The evaluator's pages. They never name the campaign, whose name may give its systems away."""
 
-import re
+import unicodedata
 from datetime import timedelta
 from typing import Any
 
@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 from markdown_it import MarkdownIt
 
 from assessments.forms.campaigns import USUAL_REASONS
@@ -63,22 +63,28 @@ def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> H
 
 
 @login_not_required
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
+    """Only the button joins, since link scanners and previews open the address before its owner does."""
     campaign = Campaign.objects.filter(open_token=token).first()
     with _language(request, campaign):
         if not JOINS.allow(client_address(request)):
             return _message(request, _("Too many attempts from your network. Try again in ten minutes."), 429)
         if campaign is None:
             return _unknown_link(request)
-        given = {key.lower(): value.strip() for key, value in request.GET.dict().items()}
-        participant_id = next(filter(None, map(given.get, ID_PARAMETERS)), "")
-        if not re.fullmatch(r"\w[\w .@'+-]{0,99}", participant_id):
-            return render(request, "judging/join.html", {"invalid": bool(participant_id)})
+        given = {key.lower(): value for key, value in (request.POST or request.GET).dict().items()}
+        typed = next(filter(None, map(given.get, ID_PARAMETERS)), "")
+        participant_id = unicodedata.normalize("NFC", " ".join(str(typed).split()))
+        is_valid = crowd.is_valid_id(participant_id)
         cookie = f"joined-{campaign.pk}-{crowd.digest(participant_id)[:12]}"
+        admit = crowd.join if request.method == "POST" else crowd.returning
         try:
-            evaluator = crowd.join(campaign, participant_id, request.COOKIES.get(cookie, ""))
+            evaluator = admit(campaign, participant_id, request.COOKIES.get(cookie, "")) if is_valid else None
+            if evaluator is None:
+                if is_valid:  # Someone who has yet to say who they are may be coming back.
+                    crowd.check_admits(campaign)
+                return render(request, "judging/join.html", {"id": participant_id, "is_valid": is_valid})
         except Refusal as refusal:
             return _message(request, str(refusal), refusal.status)
     response = redirect("judge", evaluator.token)

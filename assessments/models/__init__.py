@@ -1,4 +1,4 @@
-from .campaigns import Campaign, Evaluator, Item, Sample
+from .campaigns import Assignment, Campaign, Evaluator, Item, Sample
 from .jobs import Job
 from .judgments import Import, Judgment, Probe, Showing, Verdict
 from .policy import Policy
@@ -8,6 +8,7 @@ from .texts import Line, Segment, TestSet, Translation
 from .uploads import Upload, UploadChunk
 
 __all__ = [
+    "Assignment",
     "Campaign",
     "Evaluator",
     "Import",

@@ -3,18 +3,21 @@
 import re
 import secrets
 from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, Sum
 from django.urls import reverse
 from django.utils import timezone
 
 from .texts import OWNER_AND_NAME, TestSet, Translation
 
 ERASED_NAME = "Anonymous"
+# Someone unseen for this long has left, and what they hold returns to the pool.
+AWAY_AFTER = timedelta(minutes=20)
 
 
 def new_token() -> str:
@@ -40,6 +43,17 @@ class Campaign(models.Model):
         SOURCE = "source", "The source only"
         BOTH = "both", "The source and the reference"
         REFERENCE = "reference", "The reference only (for monolingual evaluators)"
+
+    class Dealing(models.TextChoices):
+        """How far its open seats are dealt into shares."""
+
+        DUE = "due"
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        OFF = "off"  # Its items or its people are not known yet.
+
+    HAS_SHARES = (Dealing.RUNNING, Dealing.DONE)
 
     name = models.CharField(max_length=200)
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="campaigns")
@@ -86,6 +100,7 @@ class Campaign(models.Model):
     surplus = models.PositiveIntegerField(
         default=0, help_text="Counted judgments that fill no seat. 0 for a campaign without a sample."
     )
+    dealing = models.CharField(max_length=7, choices=Dealing, default=Dealing.DUE)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
 
     class Meta:
@@ -101,6 +116,18 @@ class Campaign(models.Model):
     def is_sequential(self) -> bool:
         """Whether earlier verdicts decide what is asked next, or when asking ends."""
         return self.adaptive or self.auto_stop
+
+    @property
+    def real_percent(self) -> int:
+        """Of the pairs that an evaluator sees, those that are no check or repeat."""
+        return 100 - self.check_rate - self.repeat_rate
+
+    def free_places(self) -> int:
+        """How many more people the open link admits."""
+        if not self.open_token:
+            return 0
+        joined = self.evaluators.exclude(participant="").filter(left_out=False).count()
+        return max(self.max_participants - joined, 0)
 
     def sample(self) -> list[int]:
         """The numbers of the sampled segments, in the order drawn. Empty for an imported campaign."""
@@ -123,6 +150,12 @@ class Campaign(models.Model):
     def touch(self) -> None:
         """Raise the revision. In a transaction, this also queues all who write to the campaign."""
         Campaign.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
+
+
+def with_progress(campaigns: models.QuerySet[Campaign]) -> models.QuerySet[Campaign]:
+    """Adds `judged`, from running totals: the counted judgments, less those beyond a campaign's plan."""
+    counted = Sum("evaluators__judged", filter=Q(evaluators__left_out=False), default=0)
+    return campaigns.annotate(judged=counted - F("surplus"))
 
 
 class Sample(models.Model):
@@ -175,9 +208,11 @@ class Evaluator(models.Model):
     quota = models.PositiveIntegerField(null=True, blank=True, help_text="Replaces the campaign's.")
     left_out = models.BooleanField(default=False)
     last_seen = models.DateTimeField(null=True)
+    finished = models.BooleanField(default=False, help_text="They were told that their work is done.")
 
     # Running totals, so that no page has to count a million rows.
     judged = models.PositiveIntegerField(default=0, help_text="First judgments that are not spare.")
+    assigned = models.IntegerField(default=0, help_text="The seats of their share that are still open.")
     answered = models.PositiveIntegerField(default=0, help_text="Pairs answered or skipped, after practice.")
     lefts = models.PositiveIntegerField(default=0)
     rights = models.PositiveIntegerField(default=0)
@@ -204,3 +239,17 @@ class Evaluator(models.Model):
     def had_another_name(self) -> bool:
         """A name that version 0.1.0 erased has no other mark than its replacement."""
         return self.renamed or bool(re.fullmatch(rf"{ERASED_NAME} \d+", self.name))
+
+
+class Assignment(models.Model):
+    """An open seat in someone's share."""
+
+    evaluator = models.ForeignKey(Evaluator, models.CASCADE, related_name="+", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="+", db_index=False)
+    # The item's order in the pool, though here a held seat is still vacant.
+    vacancies = models.SmallIntegerField()
+    position = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["item", "evaluator"], name="assignment_once")]
+        indexes = [models.Index(fields=["evaluator", "vacancies", "position"], name="assignment_order")]

@@ -97,6 +97,11 @@ class Probe(models.Model):
         indexes = [models.Index(fields=["campaign", "kind"], name="probe_kind")]
 
 
+class ShowingQuerySet(models.QuerySet["Showing"]):
+    def holding_seats(self) -> "ShowingQuerySet":
+        return self.filter(state=Showing.State.HELD, item__isnull=False, attempt=0)
+
+
 class Showing(models.Model):
     """A pair handed to an evaluator: an item, a repeat of one, or a probe."""
 
@@ -118,6 +123,8 @@ class Showing(models.Model):
     # Of an answer that makes no judgment: a skip, or one to a probe.
     comment = models.TextField(default="", db_default="")
     reasons = models.JSONField(default=list, db_default=[])
+
+    objects = ShowingQuerySet.as_manager()
 
     class Meta:
         constraints = [

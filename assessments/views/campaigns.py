@@ -8,12 +8,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from assessments import access, adaptive, campaigns, evaluators, jobs, quality, seats
+from assessments import access, adaptive, campaigns, evaluators, jobs, quality, shares
+from assessments.errors import InputError
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
 from assessments.forms.people import AddEvaluatorsForm
 from assessments.importing.deletion import delete_campaign
 from assessments.judging import crowd
 from assessments.models import Campaign
+from assessments.models.campaigns import with_progress
+from assessments.staffing import staffing
 
 from .base import get_campaign, posted, saved
 
@@ -38,10 +41,12 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     form = AddEvaluatorsForm(posted(request), campaign=campaign)
     if saved(form):
         return redirect(campaign)
+    planning = campaigns.planning(campaign)
+    staff = None if planning else staffing(campaign)
     people = quality.conduct(campaign, list(campaign.evaluators.order_by("pk")))
     people.sort(key=lambda person: person.evaluator.left_out or not person.flags)
     page = Paginator(people, EVALUATORS_PER_PAGE).get_page(request.GET.get("page"))
-    totals: Any = get_object_or_404(campaigns.with_progress(Campaign.objects.all()), pk=pk)
+    totals: Any = get_object_or_404(with_progress(Campaign.objects.all()), pk=pk)
     context = {
         "campaign": campaign,
         "form": form,
@@ -57,9 +62,14 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "imports": campaign.imports.all(),
         "undoable": access.undoable_imports(request.user).filter(campaign=campaign),
         "open_link": crowd.link(campaign),
-        "stalled": not (campaign.adaptive or crowd.has_room(campaign)) and seats.is_stalled(campaign),
+        "staffing": staff,
+        "is_complete": staff and 0 < totals.planned <= totals.judged and not shares.is_growing(campaign),
+        "has_quotas": campaign.quota or any(person.evaluator.quota for person in people),
+        "has_unused_links": any(
+            person.evaluator.token and not person.evaluator.last_seen for person in people
+        ),
         "outlook": adaptive.outlook(campaign),
-        "planning": campaigns.planning(campaign),
+        "planning": planning,
     }
     return render(request, "campaigns/progress.html", context)
 
@@ -83,7 +93,12 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     match action := request.POST.get("action"):
         case Campaign.State.OPEN | Campaign.State.PAUSED | Campaign.State.CLOSED:
-            campaigns.set_state(campaign, action)
+            try:
+                campaigns.set_state(campaign, action)
+            except InputError as error:
+                messages.warning(request, str(error))
+        case "recall":
+            shares.recall(campaign)
         case "issue_open_link" | "withdraw_open_link":
             crowd.set_link(campaign, enabled=action == "issue_open_link")
         case "retry" if job := campaigns.planning(campaign):

@@ -9,10 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
-from assessments.campaigns import with_progress
 from assessments.forms.base import MAX_NAME
 from assessments.forms.people import ShareForm
 from assessments.models import Campaign, Evaluator, TestSet
+from assessments.models.campaigns import with_progress
 from assessments.searching import contains
 
 from .base import ids_in, posted, saved

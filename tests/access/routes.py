@@ -59,6 +59,7 @@ AUDIENCES = [
         api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
+        api/v1/campaigns/<pk>/recall/
         api/v1/campaigns/<pk>/probes/ api/v1/campaigns/<pk>/probes/<probe_id>/
         api/v1/campaigns/<pk>/evaluators/ api/v1/campaigns/<pk>/skips/ api/v1/campaigns/<pk>/imports/
         api/v1/campaigns/<pk>/judgments/ api/v1/campaigns/<pk>/judgments/export/

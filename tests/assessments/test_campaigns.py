@@ -70,19 +70,19 @@ def test_the_page_says_when_nobody_can_finish_and_when_all_is_in(admin_client):
 
     def notices():
         text = admin_client.get(campaign.get_absolute_url()).text
-        return [words for words in ("Nobody here", "All the planned") if words in text]
+        return [words for words in ("cannot finish", "All the planned") if words in text]
 
     first, second = people_of(campaign)
     first.put(first.pairs()[0], skip="Not my field")
     first.judge()
-    assert notices() == []
+    assert notices() == ["cannot finish"]
     second.judge()
-    assert notices() == ["Nobody here"]
+    assert notices() == ["cannot finish"]
     [newcomer] = evaluators.add(campaign, 1)
     assert notices() == []
-    evaluators.set_quota(newcomer, 0)
-    assert notices() == ["Nobody here"]
-    evaluators.set_quota(newcomer, None)
+    evaluators.revoke(newcomer)
+    assert notices() == ["cannot finish"]
+    evaluators.reissue(newcomer)
     people_of(campaign)[2].judge()
     assert notices() == ["All the planned"]
 

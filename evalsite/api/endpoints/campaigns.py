@@ -10,12 +10,14 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, adaptive, campaigns, models, quality
+from assessments import access, adaptive, campaigns, models, quality, shares
 from assessments.formats.judgments import SPELLINGS, VERDICTS
 from assessments.forms.campaigns import HELP_TEXTS, LABELS, CampaignForm, SettingsForm, WidenForm
 from assessments.forms.probes import ProbeForm
 from assessments.importing import deletion
 from assessments.judging import crowd
+from assessments.models.campaigns import with_progress
+from assessments.staffing import staffing
 
 from ..bodies import Confirmation, Input, checked, confirm_loss, id_field, ids_of, names_field
 from ..paging import NameQuery, PageQuery, page, page_of
@@ -88,6 +90,12 @@ class Outlook(serializers.Serializer):
     sample_suffices = serializers.BooleanField()
 
 
+class Staffing(serializers.Serializer):
+    unclaimed = serializers.IntegerField(help_text="Judgments that nobody who is left will make.")
+    lacking = serializers.IntegerField(help_text="Evaluators whom an adaptive campaign lacks.")
+    awaited = serializers.IntegerField(help_text="Evaluators with work left, while none is at it.")
+
+
 class CampaignDetail(Campaign):
     systems: Any = serializers.StringRelatedField(many=True)
     imported_systems: Any = serializers.StringRelatedField(
@@ -99,11 +107,13 @@ class CampaignDetail(Campaign):
     open_link = serializers.SerializerMethodField()
     planning = serializers.SerializerMethodField(help_text="The job that is still preparing its items.")
     outlook = serializers.SerializerMethodField(help_text="For an adaptive or self-stopping campaign.")
+    staffing = serializers.SerializerMethodField(help_text="Whether its people can finish it.")
 
     class Meta(Campaign.Meta):
         fields = [
             *dict.fromkeys([*Campaign.Meta.fields, *CampaignForm.Meta.fields]),
             *("systems", "imported_systems", "surplus", "sample_size", "open_link", "planning", "outlook"),
+            "staffing",
         ]
 
     def get_sample_size(self, campaign: models.Campaign) -> int:
@@ -120,6 +130,10 @@ class CampaignDetail(Campaign):
     def get_outlook(self, campaign: models.Campaign) -> Any:
         outlook = adaptive.outlook(campaign)
         return outlook and Outlook(outlook).data
+
+    @extend_schema_field(Staffing)
+    def get_staffing(self, campaign: models.Campaign) -> Any:
+        return Staffing(staffing(campaign)).data
 
 
 class CampaignQuery(NameQuery):
@@ -160,7 +174,7 @@ def managed(request: Request, pk: int) -> models.Campaign:
 
 
 def _with_progress(request: Request) -> QuerySet[models.Campaign]:
-    return campaigns.with_progress(access.visible_campaigns(request.user).select_related("owner"))
+    return with_progress(access.visible_campaigns(request.user).select_related("owner"))
 
 
 @call("GET", "campaigns/", query=CampaignQuery, returns=page_of(Campaign))
@@ -219,6 +233,13 @@ def widen_campaign(request: Request, pk: int, **values: Any) -> Any:
     outsiders = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
     values["systems"] = ids_of(values["systems"], outsiders, "systems")
     checked(WidenForm.filled(values, campaign=campaign)).save()
+    return visible(request, pk)
+
+
+@call("POST", "campaigns/<int:pk>/recall/", returns=CampaignDetail)
+def recall_evaluators(request: Request, pk: int) -> Any:
+    """Share out the remaining work among all invited evaluators, including those who had finished."""
+    shares.recall(visible(request, pk))
     return visible(request, pk)
 
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, evaluators, models, quality
+from assessments import access, evaluators, models, quality, shares
 from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 
 from ..bodies import Input, checked
@@ -18,6 +18,7 @@ from . import campaigns
 
 class Evaluator(serializers.ModelSerializer):
     link = serializers.SerializerMethodField(help_text="Null if it was revoked or never issued.")
+    assigned = serializers.IntegerField(help_text="Judgments left in their share.")
     checks = serializers.IntegerField(source="conduct.checks", help_text="Attention checks answered.")
     failed_checks = serializers.IntegerField(source="conduct.failed")
     flags = serializers.DictField(
@@ -28,7 +29,16 @@ class Evaluator(serializers.ModelSerializer):
         model = models.Evaluator
         fields = [
             *("id", "campaign", "name", "link", "quota", "left_out", "last_seen"),
-            *("judged", "answered", "active_seconds", "checks", "failed_checks", "flags"),
+            *(
+                "judged",
+                "answered",
+                "assigned",
+                "finished",
+                "active_seconds",
+                "checks",
+                "failed_checks",
+                "flags",
+            ),
         ]
 
     def get_link(self, evaluator: models.Evaluator) -> str | None:
@@ -41,7 +51,7 @@ class NewEvaluators(Input):
 
 class EvaluatorChanges(Input):
     name = serializers.CharField(max_length=200, required=False)
-    quota = serializers.IntegerField(min_value=0, required=False, allow_null=True)
+    quota = serializers.IntegerField(min_value=1, required=False, allow_null=True)
     left_out = serializers.BooleanField(required=False, help_text="Nothing is deleted, so it can be undone.")
 
 
@@ -64,6 +74,7 @@ def _shown(evaluator: models.Evaluator) -> Any:
 def list_evaluators(request: Request, pk: int, **query: Any) -> Any:
     """List a campaign's evaluators."""
     campaign = campaigns.visible(request, pk)
+    shares.deal_if_due(pk)
     found = page(request, campaign.evaluators.all(), **query)
     _with_conduct(campaign, found["results"])
     return found

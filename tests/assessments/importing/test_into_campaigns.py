@@ -7,12 +7,13 @@ import re
 
 import pytest
 
-from assessments import campaigns, evaluators, seats
+from assessments import evaluators, seats
 from assessments.forms.campaigns import WidenForm
 from assessments.forms.people import EvaluatorForm
 from assessments.forms.probes import ProbeForm
 from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign, Evaluator
+from assessments.models.campaigns import with_progress
 from evalsite.reports.store import current_report
 from evalsite.studies.importing import import_study
 from tests.assessments.formats.samples import text
@@ -30,9 +31,7 @@ def moved(campaign):
 
 
 def progress(campaign):
-    return campaigns.with_progress(Campaign.objects.filter(pk=campaign.pk)).values_list("judged", "planned")[
-        0
-    ]
+    return with_progress(Campaign.objects.filter(pk=campaign.pk)).values_list("judged", "planned")[0]
 
 
 def wins(campaign):

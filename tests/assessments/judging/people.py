@@ -20,6 +20,16 @@ def people_of(campaign):
     return [Person(evaluator) for evaluator in campaign.evaluators.order_by("pk")]
 
 
+def knock(campaign, participant_id, browser=None):
+    """Press Start on the open link's page."""
+    return (browser or Client()).post(f"/join/{campaign.open_token}/", {"participant": participant_id})
+
+
+def join(campaign, participant_id):
+    assert knock(campaign, participant_id).status_code == 302
+    return Person(campaign.evaluators.get(name=participant_id))
+
+
 def prefer_alpha(pair):
     """The factory's systems write "Fassung 0", "Fassung 1" and so on; the lower number wins."""
     return "left" if pair["left"] < pair["right"] else "right"
@@ -50,6 +60,14 @@ class Person:
         while pairs and len(seen) < limit:
             seen.append(pairs[0])
             pairs = self.put(pairs[0], choose(pairs[0]), **answer).json()["pairs"]
+        return seen
+
+    def do_share(self, limit=10_000):
+        """Answer pairs until the page would say "You have done your share", and return them."""
+        seen, reply = [], self.get().json()
+        while reply["pairs"] and reply["done"] < reply["share"] and len(seen) < limit:
+            seen.append(reply["pairs"][0])
+            reply = self.put(seen[-1], prefer_alpha(seen[-1])).json()
         return seen
 
     def walk_away(self):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from assessments import campaigns, evaluators, seats
-from assessments.models import Campaign, Judgment, Showing
+from assessments.models import Assignment, Campaign, Judgment, Showing
+from assessments.models.campaigns import with_progress
 from tests.factories import make_test_set
 
 from .people import Person, people_of, start_campaign
@@ -68,13 +69,14 @@ class Pool(RuleBasedStateMachine):
         self.counted_again |= evaluator.left_out
         evaluators.set_left_out(evaluator, not evaluator.left_out)
 
-    @rule(who=someone, quota=st.none() | st.integers(0, 4))
+    @rule(who=someone, quota=st.none() | st.integers(1, 4))
     def set_quota(self, who, quota):
         evaluators.set_quota(self.people[who].evaluator, quota)
 
     @rule(state=st.sampled_from(["open", "open", "paused", "closed"]))
     def set_state(self, state):
-        campaigns.set_state(self.campaign, state)
+        if (self.campaign.state, state) != ("closed", "paused"):
+            campaigns.set_state(self.campaign, state)
 
     @rule(size=st.integers(2, SEGMENTS), add_system=st.booleans())
     def widen(self, size, add_system):
@@ -102,9 +104,21 @@ class Pool(RuleBasedStateMachine):
             assert taken[item.pk] <= item.seats or self.counted_again
         assert self.campaign.planned == sum(item.seats for item in items)
         filled = sum(min(item.seats, item.judgments.counted().count()) for item in items)
-        assert campaigns.with_progress(Campaign.objects.all()).get().judged == filled
+        assert with_progress(Campaign.objects.all()).get().judged == filled
         seated = Counter(Judgment.objects.filter(spare=False).values_list("evaluator", flat=True))
         assert Counter(dict(self.campaign.evaluators.values_list("pk", "judged"))) == seated
+
+    @invariant()
+    def shares_hold_only_open_seats_that_their_owners_may_take(self):
+        owned = Assignment.objects.select_related("item")
+        if Campaign.objects.get().dealing == "done":
+            for one in owned:
+                assert one.vacancies == one.item.seats - one.item.judgments.counted().count()
+                assert owned.filter(item=one.item).count() <= one.vacancies
+                shown = one.item.showings.filter(evaluator=one.evaluator_id, attempt=0)
+                assert not shown.filter(state__in=["answered", "skipped"])
+        assigned = Counter(dict(self.campaign.evaluators.values_list("pk", "assigned")))
+        assert assigned == Counter(one.evaluator_id for one in owned)
 
     def can_be_finished(self):
         campaigns.set_state(self.campaign, "open")

@@ -12,7 +12,7 @@ from assessments.judging import pool
 from assessments.models import Judgment, Showing
 from tests.factories import make_test_set, recount
 
-from .people import judgments_per_item, people_of, start_campaign
+from .people import Person, judgments_per_item, people_of, start_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -90,14 +90,15 @@ def test_started_items_are_finished_first():
 def test_the_next_pair_is_read_from_the_front_of_an_index():
     campaign = start_campaign(make_test_set(size=1000, systems=list("abcde")))
     jobs.run_pending()
-    person, _ = people_of(campaign)
-    values = [campaign.pk, person.evaluator.pk, person.evaluator.pk, 5]
+    person = campaign.evaluators.first().pk
+    queries = {"item_pool": (pool.NEXT_ITEMS, campaign.pk), "assignment_order": (pool.NEXT_OWN_ITEMS, person)}
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
-        cursor.execute(f"{connection.ops.explain_query_prefix()} {pool.NEXT_ITEMS}", values)
-        plan = str(cursor.fetchall())
-    assert "item_pool" in plan
-    assert not re.search("JIT|Sort|B-TREE", plan)
+        for index, (query, among) in queries.items():
+            cursor.execute(f"{connection.ops.explain_query_prefix()} {query}", [among, person, person, 5])
+            plan = str(cursor.fetchall())
+            assert index in plan
+            assert not re.search("JIT|Sort|B-TREE", plan)
 
 
 def test_identical_translations_are_counted_apart_unless_shown():
@@ -135,7 +136,10 @@ def test_a_late_verdict_is_a_spare_until_its_seat_is_free_again():
     late, successor = people_of(campaign)
     pair = late.pairs()[0]
     late.walk_away()
+    evaluators.revoke(late.evaluator)
     successor.pairs()
+    evaluators.reissue(late.evaluator)
+    late = Person(late.evaluator)
     assert late.put(pair, "tied").status_code == 200
     assert (Judgment.objects.get().spare, Judgment.objects.counted().count()) == (True, 0)
     successor.walk_away()
@@ -232,13 +236,6 @@ def test_an_answer_that_is_no_correction_leaves_an_earlier_verdict_alone():
     assert person.put(pair, "left", correction=False).status_code == 200
     assert person.put(pair, skip="Broken", correction=False).status_code == 200
     assert list(Judgment.objects.values_list("verdict", "comment")) == [(0, "Both fine")]
-
-
-def test_nobody_is_told_that_their_share_is_done_with_the_end_in_sight():
-    person, *_ = people_of(start_campaign(make_test_set(size=3), evaluators="3"))
-    assert person.get().json()["share"] == 6
-    person.judge(limit=6)
-    assert person.get().json()["share"] == 9
 
 
 def test_a_completion_code_is_not_promised_after_an_equal_share():

@@ -1,16 +1,15 @@
 import random
+from functools import partial
 
 import pytest
-from django.test import Client
 
 from assessments import evaluators, quality
 from assessments.forms.probes import ProbeForm
-from assessments.judging import crowd
 from assessments.judging.damage import damage
 from assessments.models import Evaluator, Judgment, Line, Probe, Showing
 from tests.factories import make_test_set
 
-from .people import Person, judgments_per_item, people_of, prefer_alpha, start_campaign
+from .people import join, judgments_per_item, people_of, prefer_alpha, start_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -26,10 +25,6 @@ def careful(slips=0.0, chance=None):
         return intact[0] if len(intact) == 1 else prefer_alpha(pair)
 
     return choose
-
-
-def join(campaign, participant_id, browser=None):
-    return (browser or Client()).get(crowd.link(campaign), {"PROLIFIC_PID": participant_id})
 
 
 @pytest.mark.parametrize(
@@ -151,10 +146,7 @@ def test_a_simulated_crowd_flags_only_the_careless_and_finishes_with_exact_overl
     chance = random.Random(6)
     campaign = start_campaign(make_test_set(size=60), evaluators="0", max_participants=20, check_rate=20)
 
-    def arrive(name):
-        assert join(campaign, name).status_code == 302
-        return Person(Evaluator.objects.get(name=name))
-
+    arrive = partial(join, campaign)
     arrive("random").judge(lambda pair: chance.choice(["left", "tied", "right"]), limit=100, seconds=9)
     arrive("one-side").judge(lambda pair: "left", limit=40, seconds=9)
     arrive("speeder").judge(careful(), limit=12, seconds=0.4)
@@ -175,29 +167,6 @@ def test_a_simulated_crowd_flags_only_the_careless_and_finishes_with_exact_overl
     for worker in workers:
         worker.judge(careful(), seconds=9)
     assert judgments_per_item(campaign) == {2}
-
-
-def test_the_lead_is_told_when_dropouts_fill_the_crowds_places(admin_client):
-    campaign = start_campaign(evaluators="0", max_participants=1, overlap=1)
-    assert "Nobody here" not in admin_client.get(campaign.get_absolute_url()).text
-    join(campaign, "dropout")
-    [dropout] = people_of(campaign)
-    dropout.judge(limit=1)
-    assert "Nobody here" not in admin_client.get(campaign.get_absolute_url()).text
-    dropout.walk_away()
-    assert "places for the crowd" in admin_client.get(campaign.get_absolute_url()).text
-
-
-def test_only_the_browser_that_joined_can_return_to_an_id():
-    campaign, mine = start_campaign(max_participants=2), Client()
-    first = join(campaign, "5f3a9c", mine)
-    assert join(campaign, "5F3A9C", mine).url == first.url
-    for guess in ("5f3a9c", "Evaluator 1"):
-        assert "already in use" in join(campaign, guess).text
-    assert join(campaign, "second", mine).url != first.url
-    assert "is full" in join(campaign, "third").text
-    assert "not a valid id" in join(campaign, "{{%PROLIFIC_PID%}}").text
-    assert campaign.evaluators.count() == 4
 
 
 def test_active_time_caps_long_pauses_and_an_erased_name_keeps_its_verdicts():

@@ -93,11 +93,12 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
         (models.Item, layout.Item, "campaign vacancies"),
         (models.Judgment, layout.Judgment, "campaign item"),
         (models.Probe, layout.Probe, "campaign"),
-        (models.Evaluator, layout.Evaluator, "campaign token participant judged"),
+        (models.Evaluator, layout.Evaluator, "campaign token participant judged assigned finished"),
         (
             models.Campaign,
             layout.Options,
-            "name test_set owner baseline open_token completion_code completion_url planned surplus revision",
+            "name test_set owner baseline open_token completion_code completion_url planned surplus revision "
+            "dealing",
         ),
     ],
 )

@@ -1,0 +1,80 @@
+"""Choosing who judges each item, so that loads are level and everyone meets everyone equally often."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+# How far someone may fall behind for the sake of a couple that has seldom met.
+LAG = 2
+_OUT = -(2**40)
+
+
+class Hand(NamedTuple):
+    person: int
+    load: int  # Their items so far.
+    room: int  # How many more they may take.
+
+
+class Dealer:
+    """A seat goes to whoever is furthest below a level load, so nobody is left two seats of one item.
+
+    Among those who are about as far, it goes to the one whom the item's others have met least.
+    """
+
+    def __init__(self, hands: Sequence[Hand], seats: int, overlap: int) -> None:
+        self.people = [hand.person for hand in hands]
+        self.index = {person: index for index, person in enumerate(self.people)}
+        self.room = [hand.room for hand in hands]
+        self.seats, self.overlap = seats, overlap
+        load, room = np.array([hand.load for hand in hands], np.int64), np.array(self.room, np.int64)
+        self.owed = np.where(room > 0, _level(load, room, seats), _OUT)
+        self.meetings: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(len(hands), np.int32))
+
+    def deal(
+        self, seats: int, team: Collection[int], barred: Collection[int], first: Sequence[int] = ()
+    ) -> list[int]:
+        """Those who join `team` on an item, beginning with `first`: fewer than `seats` if nobody else may."""
+        members = self._known(team)
+        wanted = [index for index in self._known(first) if self.room[index] > 0]
+        owed = self.owed.copy()
+        if out := self._known(barred) + members:
+            owed[out] = _OUT
+        joined: list[int] = []
+        while len(joined) < seats and self.people:
+            chosen = wanted.pop(0) if wanted else self._choose(owed, members)
+            if chosen is None:
+                break
+            for member in members:
+                self.meetings[member][chosen] += 1
+                self.meetings[chosen][member] += 1
+            self.seats -= 1
+            self.room[chosen] -= 1
+            self.owed[chosen] = self.owed[chosen] - 1 if self.room[chosen] > 0 else _OUT
+            owed[chosen] = _OUT
+            members.append(chosen)
+            joined.append(self.people[chosen])
+        return joined
+
+    def _choose(self, owed: np.ndarray, members: list[int]) -> int | None:
+        chosen = int(owed.argmax())
+        if (most := owed[chosen]) == _OUT:
+            return None
+        if members:
+            lag = LAG if self.seats > self.overlap * (most + LAG) else 0
+            met = sum(self.meetings[member] for member in members)
+            chosen = int(np.where(owed >= most - lag, owed - (LAG + 1) * met, _OUT).argmax())
+        return chosen
+
+    def _known(self, people: Collection[int]) -> list[int]:
+        return [self.index[person] for person in people if person in self.index]
+
+
+def _level(load: np.ndarray, room: np.ndarray, seats: int) -> np.ndarray:
+    """What each person adds when the lowest loads are raised until they cover the seats."""
+    low, high = 0, int((load + room).max(initial=0))
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (low, middle) if np.clip(middle - load, 0, room).sum() >= seats else (middle + 1, high)
+    return np.clip(low - load, 0, room)
