@@ -35,6 +35,9 @@ async function filesIn(entry) {
   return files;
 }
 
+const EXPIRED = "Your login has expired, so nothing was uploaded. Reload the page, log in and drop the files again.";
+const isLogin = (address) => new URL(address).pathname === zone.dataset.login;
+
 function send(files) {
   const [input, status, progress] = ["input", "[role=status]", "progress"].map((s) => zone.querySelector(s));
   if (!files.length || input.disabled) return;
@@ -59,13 +62,15 @@ function send(files) {
   const request = new XMLHttpRequest();
   request.upload.onprogress = (event) => (progress.value = event.loaded / event.total);
   request.upload.onload = () => show("Reading the files…", true);
-  request.onerror = () => show("The upload was cut off. Check your connection and try again.", false);
+  request.onerror = async () => {
+    // The server hangs up on a large upload from someone who is not logged in.
+    const page = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+    show(page && isLogin(page.url) ? EXPIRED : "The upload was cut off. Check your connection and try again.", false);
+  };
   request.onload = () => {
-    if (new URL(request.responseURL).pathname === zone.dataset.login) {
-      show("Your login has expired, so nothing was uploaded. Reload the page, log in and drop the files again.", false);
-    } else if (request.status === 403) {
-      show("Nothing was uploaded, because your login or its rights have changed. Reload the page.", false);
-    } else if (request.status === 200) location.assign(request.responseURL);
+    if (isLogin(request.responseURL)) show(EXPIRED, false);
+    else if (request.status === 200) location.assign(request.responseURL);
+    else if (request.status === 403) show("Your login has changed, so nothing was uploaded. Reload the page.", false);
     else show(`The server refused the upload (${request.status}). Many files go better as one zip.`, false);
   };
   request.open("POST", location.href);

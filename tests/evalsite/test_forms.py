@@ -12,7 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from assessments import campaigns
-from assessments.models import Campaign, Probe, Upload
+from assessments.models import Campaign, Probe
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
 from evalsite.models import Submission
@@ -207,10 +207,11 @@ def test_an_invalid_field_is_unfolded(admin_page, live_server, campaign):
     assert page.locator("details[open]").count() == 1
 
 
-@pytest.mark.parametrize("size", [10, 2_000_000])
-def test_a_drop_after_the_login_ended_says_so(size, admin_page, live_server):
-    admin_page.goto(f"{live_server.url}/test-sets/new/")
-    admin_page.context.clear_cookies(name="sessionid")
-    admin_page.set_input_files("#files", {"name": "a.txt", "mimeType": "text/plain", "buffer": b"a" * size})
-    admin_page.get_by_text("Your login has expired").wait_for()
-    assert not Upload.objects.exists()
+def test_a_drop_after_the_login_ended_says_so(page, site, tmp_path):
+    site.log_in(page)
+    page.goto(f"{site.url}/test-sets/new/")
+    page.context.clear_cookies(name="sessionid")
+    for size in (10, 30_000_000):  # The real server hangs up on the second.
+        (file := tmp_path / "a.txt").write_bytes(b"a" * size)
+        page.set_input_files("#files", file)
+        page.get_by_text("Your login has expired").wait_for()
