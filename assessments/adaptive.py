@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
-from . import campaigns, jobs, shares
+from . import campaigns, shares
 from .analysis.adaptive import Counts, Mask, Tally, batch_size, choose_pairs, items_needed
 from .models import Campaign, Judgment, Standing
 
@@ -92,7 +92,6 @@ def outlook(campaign: Campaign) -> Outlook | None:
     )
 
 
-@jobs.periodic
 def recount_standings() -> None:
     """Count the sequential campaigns that have changed, and close those that are settled."""
     fresh = Standing.objects.filter(Q(revision=F("campaign__revision")) | Q(due__gt=timezone.now()))

@@ -41,7 +41,7 @@ def widen(campaign: Campaign, systems: Collection[Translation], sample_size: int
     if count <= ITEMS_PER_TRANSACTION:
         plan(None, campaign.pk)
     else:
-        jobs.enqueue(plan, campaign_id=campaign.pk)
+        jobs.enqueue("plan", campaign_id=campaign.pk)
 
 
 def _check_blind(campaign: Campaign, references: list[Translation]) -> None:
@@ -162,7 +162,7 @@ def hidden_identical_count(campaign: Campaign) -> int:
 
 def planning(campaign: Campaign) -> Job | None:
     """The job that has yet to finish this campaign's plan, if any."""
-    return jobs.unfinished(plan, campaign_id=campaign.pk)
+    return jobs.unfinished("plan", campaign_id=campaign.pk)
 
 
 def plan_items(campaign: Campaign, items: Sequence[ItemKey], positions: Iterable[int]) -> int:

@@ -1,6 +1,7 @@
 """Background work that survives a lost message, a killed worker and a restarted database.
 
-A job function takes its Job and JSON keyword arguments, may return JSON, and must be safe to run twice.
+A job is stored by its name in `settings.JOBS`, since rows and backups outlive a module's path.
+Its function takes its Job and JSON keyword arguments, may return JSON, and must be safe to run twice.
 """
 
 import hashlib
@@ -8,10 +9,10 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
@@ -24,39 +25,37 @@ from .models import Job, TestSet
 
 HEARTBEAT = timedelta(seconds=3)
 STALE_AFTER = timedelta(seconds=20)
-RING_AGAIN_AFTER = timedelta(seconds=5)
+WAKE_AGAIN_AFTER = timedelta(seconds=5)
 KEEP_DONE_FOR = timedelta(days=1)
 MAX_ATTEMPTS = 5
 
 logger = logging.getLogger(__name__)
 State = Job.State
-Chore = TypeVar("Chore", bound=Callable[[], None])
-_periodic: list[Callable[[], None]] = []
 
 
-def enqueue(function: Callable[..., Any], test_set: TestSet | None = None, **arguments: Any) -> Job:
-    """Ask for `function(job, **arguments)`. Equal calls share a waiting job and never run side by side."""
-    path, key = _identify(function, test_set, arguments)
+def enqueue(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job:
+    """Equal calls share a waiting job and never run side by side."""
+    key = _key(name, test_set, arguments)
     with transaction.atomic():
         # Locked, so that no worker starts it before the caller's own changes are committed.
         job = Job.objects.select_for_update().filter(key=key, state=State.WAITING).first()
         if job is None:
             Job.objects.filter(key=key, state=State.FAILED).delete()
-            job = Job.objects.create(function=path, arguments=arguments, key=key, test_set=test_set)
-            transaction.on_commit(lambda: _ring(job.pk))
+            job = Job.objects.create(name=name, arguments=arguments, key=key, test_set=test_set)
+            transaction.on_commit(lambda: _wake_worker(job.pk))
     return job
 
 
-def unfinished(function: Callable[..., Any], test_set: TestSet | None = None, **arguments: Any) -> Job | None:
+def unfinished(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job | None:
     """The waiting, running or failed job for this call."""
-    _, key = _identify(function, test_set, arguments)
+    key = _key(name, test_set, arguments)
     return Job.objects.filter(key=key).exclude(state=State.DONE).order_by("pk").first()
 
 
 def retry(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=State.FAILED)
     if failed.update(state=State.WAITING, attempts=0, progress=0, message="", updated=timezone.now()):
-        transaction.on_commit(lambda: _ring(job.pk))
+        transaction.on_commit(lambda: _wake_worker(job.pk))
 
 
 def run(job_id: int) -> None:
@@ -69,7 +68,7 @@ def run(job_id: int) -> None:
     outcome: dict[str, Any]
     try:
         with _heartbeat(mine):
-            result = import_string(job.function)(job, **job.arguments)
+            result = import_string(settings.JOBS[job.name])(job, **job.arguments)
         outcome = {"state": State.DONE, "result": result, "progress": 1, "message": ""}
     except InputError as error:
         outcome = {"state": State.FAILED, "message": str(error)}
@@ -82,7 +81,7 @@ def run(job_id: int) -> None:
         outcome = {"state": State.FAILED, "message": f"{type(error).__name__}: {error}"}
     mine.update(**outcome, updated=timezone.now())
     for next_id in Job.objects.filter(key=job.key, state=State.WAITING).values_list("pk", flat=True):
-        _ring(next_id)
+        _wake_worker(next_id)
 
 
 def run_pending(test_set: TestSet | None = None, **filters: Any) -> None:
@@ -98,42 +97,37 @@ def run_pending(test_set: TestSet | None = None, **filters: Any) -> None:
             time.sleep(0.1)
 
 
-def periodic(function: Chore) -> Chore:
-    """Have every sweep call this function."""
-    _periodic.append(function)
-    return function
-
-
 def sweep() -> None:
     """Make up for whatever went wrong. Workers call this every few seconds."""
     _recover_stale()
     now = timezone.now()
-    unheard = Job.objects.filter(state=State.WAITING, updated__lt=now - RING_AGAIN_AFTER)
+    unheard = Job.objects.filter(state=State.WAITING, updated__lt=now - WAKE_AGAIN_AFTER)
     for job_id in list(unheard.values_list("pk", flat=True)):
         Job.objects.filter(pk=job_id).update(updated=now)
-        _ring(job_id)
+        _wake_worker(job_id)
     Job.objects.filter(state=State.DONE, updated__lt=now - KEEP_DONE_FOR).delete()
-    for function in _periodic:
-        function()
+    for path in settings.CHORES:
+        import_string(path)()
 
 
-def _identify(function: Callable[..., Any], test_set: TestSet | None, arguments: Any) -> tuple[str, str]:
-    path = f"{function.__module__}.{function.__name__}"
-    call = json.dumps([path, test_set and test_set.pk, arguments], sort_keys=True)
-    return path, hashlib.sha256(call.encode()).hexdigest()
+def _key(name: str, test_set: TestSet | None, arguments: dict[str, Any]) -> str:
+    if name not in settings.JOBS:
+        raise LookupError(f"There is no job named {name}.")
+    call = json.dumps([name, test_set and test_set.pk, arguments], sort_keys=True)
+    return hashlib.sha256(call.encode()).hexdigest()
 
 
-def _ring(job_id: int) -> None:
-    if settings.JOB_DOORBELL:
+def _wake_worker(job_id: int) -> None:
+    if settings.WAKE_WORKER:
         try:
-            import_string(settings.JOB_DOORBELL)(job_id)
+            import_string(settings.WAKE_WORKER)(job_id)
         except Exception as error:
             logger.warning("The broker did not take job %s, which waits for the sweep: %s", job_id, error)
 
 
 def _claim(job_id: int) -> Job | None:
     waiting = Job.objects.filter(pk=job_id, state=State.WAITING)
-    # The constraint refuses while an equal call runs; that call rings for this one when it ends.
+    # The constraint refuses while an equal call runs; that call wakes a worker for this one when it ends.
     with suppress(IntegrityError), transaction.atomic():
         if waiting.update(state=State.RUNNING, attempts=F("attempts") + 1, updated=timezone.now()):
             return Job.objects.get(pk=job_id)

@@ -9,7 +9,7 @@ from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
-from . import jobs, shares
+from . import shares
 from .models import Assignment, Campaign, Evaluator, Item, Judgment, Showing
 from .models.campaigns import AWAY_AFTER
 
@@ -82,7 +82,6 @@ def _release(campaign: Campaign, held: QuerySet[Showing]) -> None:
     reopen(campaign, item_ids)
 
 
-@jobs.periodic
 def release_abandoned(campaign_id: int | None = None) -> None:
     holding = Showing.objects.holding_seats().filter(evaluator=OuterRef("pk"))
     gone = Evaluator.objects.filter(Exists(holding), last_seen__lt=timezone.now() - AWAY_AFTER)

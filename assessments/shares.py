@@ -48,7 +48,7 @@ def deal_if_due(campaign_id: int) -> None:
         if campaign.planned <= SEATS_AT_ONCE or not (_can_be_dealt(campaign) or _dealt(campaign).exists()):
             deal(None, campaign_id)
         else:
-            jobs.enqueue(deal, campaign_id=campaign_id)
+            jobs.enqueue("deal", campaign_id=campaign_id)
 
 
 def deal(job: Job | None, campaign_id: int) -> None:

@@ -31,7 +31,7 @@ def start_django() -> None:
     from django.conf import settings
 
     django.setup()
-    settings.JOB_DOORBELL = None
+    settings.WAKE_WORKER = None
 
 
 def fill(folder: Path, size: int) -> int:

@@ -36,8 +36,8 @@ def run_job(job_id: int) -> None:
         connection.close()  # The next job may come after the database has restarted.
 
 
-def ring(job_id: int) -> None:
-    """Tell a worker. After a failure the broker is left alone, so that no request waits on it twice."""
+def wake_worker(job_id: int) -> None:
+    """After a failure the broker is left alone, so that no request waits on it twice."""
     global _quiet_until
     if time.monotonic() < _quiet_until:
         return

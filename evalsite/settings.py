@@ -119,7 +119,25 @@ DATABASES = {"default": DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = environment.setting("EVALSITE_REDIS_URL", r"rediss?://.+", "redis://host:6379/0")
-JOB_DOORBELL: str | None = "evalsite.celery.ring"
+WAKE_WORKER: str | None = "evalsite.celery.wake_worker"
+# The names are stored, so changing one takes a migration. Modules load when their job first runs.
+JOBS = {
+    "plan": "assessments.campaigns.plan",
+    "deal": "assessments.shares.deal",
+    "process": "assessments.importing.uploads.process",
+    "purge_test_set": "assessments.importing.deletion.purge_test_set",
+    "purge_abandoned_systems": "assessments.importing.deletion.purge_abandoned_systems",
+    "score_test_set": "metrics.computing.score_test_set",
+    "install_published": "metrics.taggers.install_published",
+    "refresh_report": "evalsite.reports.store.refresh_report",
+    "import_study": "evalsite.studies.uploads.process",
+}
+# What workers do every few seconds.
+CHORES = [
+    "assessments.seats.release_abandoned",
+    "assessments.adaptive.recount_standings",
+    "assessments.importing.deletion.clear_abandoned",
+]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["evalsite.api.authentication.PersonalToken"],

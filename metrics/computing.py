@@ -32,7 +32,7 @@ Item = TypeVar("Item")
 
 
 def schedule(test_set: TestSet) -> None:
-    jobs.enqueue(score_test_set, test_set)
+    jobs.enqueue("score_test_set", test_set)
 
 
 def retry(test_set: TestSet) -> None:

@@ -15,7 +15,6 @@ from metrics.scoring.registry import MetricInfo, describe, installed_metrics
 from metrics.scoring.table import State, worst_state
 from metrics.storage import from_bytes
 
-SCORING_JOB = "metrics.computing.score_test_set"
 OUTSIDE = "outside"
 
 
@@ -25,7 +24,7 @@ class Plan:
     def __init__(self, test_set: TestSet) -> None:
         self.test_set = test_set
         # Read before the scores: a job that ends in between must not look as if it left work undone.
-        jobs = list(test_set.jobs.filter(function=SCORING_JOB).order_by("-pk")[:2])
+        jobs = list(test_set.jobs.filter(name="score_test_set").order_by("-pk")[:2])
         running = [job for job in jobs if job.state == Job.State.RUNNING]
         self.job = next(iter(running or jobs), None)
         translations = list(test_set.translations.order_by("pk"))

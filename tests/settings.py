@@ -16,5 +16,5 @@ from evalsite.settings import DATA_DIR, DATABASE
 
 if DATABASE["ENGINE"] == "evalsite.sqlite":
     DATABASE["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-JOB_DOORBELL = None
+WAKE_WORKER = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

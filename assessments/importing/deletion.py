@@ -98,7 +98,7 @@ def _purge_soon(test_set: TestSet) -> None:
         )
     )
     if any(large):
-        jobs.enqueue(purge_test_set, test_set_id=test_set.pk)
+        jobs.enqueue("purge_test_set", test_set_id=test_set.pk)
     else:
         purge_test_set(None, test_set.pk)
 
@@ -151,15 +151,14 @@ def delete_chunks(upload: Upload, **filters: str) -> None:
         UploadChunk.objects.filter(pk=pk).delete()
 
 
-@jobs.periodic
 def clear_abandoned() -> None:
     for upload in Upload.objects.filter(created__lt=timezone.now() - UPLOADS_KEPT_FOR).only("pk"):
         discard_upload(upload)
     before = timezone.now() - ABANDONED_AFTER
     for pk in TestSet.including_unready.filter(ready=False, created__lt=before).values_list("pk", flat=True):
-        jobs.enqueue(purge_test_set, test_set_id=pk)
+        jobs.enqueue("purge_test_set", test_set_id=pk)
     if _abandoned_systems().exists():
-        jobs.enqueue(purge_abandoned_systems)
+        jobs.enqueue("purge_abandoned_systems")
 
 
 def purge_abandoned_systems(job: Job) -> None:

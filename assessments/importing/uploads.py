@@ -59,7 +59,7 @@ def start(upload: Upload, *, confirmed: bool = False) -> None:
     if is_quick(upload):
         process(None, upload.pk, confirmed)
     else:
-        upload.job = jobs.enqueue(process, upload_id=upload.pk, confirmed=confirmed)
+        upload.job = jobs.enqueue("process", upload_id=upload.pk, confirmed=confirmed)
         upload.save(update_fields=["job"])
 
 

@@ -6,7 +6,7 @@ from .texts import TestSet
 
 
 class Job(models.Model):
-    """A call to make in the background. This row is the truth; the broker only rings a worker."""
+    """A call to make in the background. This row is the truth; the broker only wakes a worker."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -14,7 +14,7 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    function = models.CharField(max_length=200, help_text="Its dotted path.")
+    name = models.CharField(max_length=200, help_text="A key of settings.JOBS.")
     arguments = models.JSONField(default=dict)
     key = models.CharField(max_length=64, db_index=True, help_text="Equal for equal calls.")
     test_set = models.ForeignKey(TestSet, models.CASCADE, null=True, related_name="jobs")

@@ -65,7 +65,7 @@ def ask_worker(campaign: Campaign, options: Options, user_id: int | None) -> Non
         # Requests that come together take turns.
         list(Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).values_list("pk"))
         if _may_queue(campaign, options, user_id):
-            jobs.enqueue(refresh_report, **_call(campaign, options), user_id=user_id)
+            jobs.enqueue("refresh_report", **_call(campaign, options), user_id=user_id)
 
 
 def report_version(campaign: Campaign, options: Options, versions: list[int]) -> Report | None:
@@ -105,7 +105,7 @@ def _era(campaign: Campaign) -> str:
 
 
 def _jobs() -> QuerySet[Job]:
-    return Job.objects.filter(function__endswith=".refresh_report")
+    return Job.objects.filter(name="refresh_report")
 
 
 def _call(campaign: Campaign, options: Options) -> dict[str, Any]:

@@ -20,7 +20,7 @@ def start(file: Stream, name: str, owner_id: int | None) -> Upload:
     if file.size <= AT_ONCE_BYTES:
         process(None, upload.pk)
     else:
-        Upload.objects.filter(pk=upload.pk).update(job=jobs.enqueue(process, upload_id=upload.pk))
+        Upload.objects.filter(pk=upload.pk).update(job=jobs.enqueue("import_study", upload_id=upload.pk))
     upload.refresh_from_db()
     return upload
 

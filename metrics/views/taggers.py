@@ -24,7 +24,7 @@ from metrics.tagging.files import read_model
 
 
 def _installations() -> QuerySet[Job]:
-    return Job.objects.filter(function__startswith=f"{taggers.__name__}.").exclude(state=Job.State.DONE)
+    return Job.objects.filter(name="install_published").exclude(state=Job.State.DONE)
 
 
 @admin_required
@@ -73,7 +73,7 @@ def install(request: HttpRequest) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("taggers")
     if request.method == "POST":
-        jobs.enqueue(taggers.install_published, language=offer.language, model=offer.name)
+        jobs.enqueue("install_published", language=offer.language, model=offer.name)
         return redirect("taggers")
     problem = ""
     try:

@@ -63,8 +63,8 @@ class World:
                 kind="systems", owner=owner, test_set=test_set, error="Empty."
             ).pk,
             "import": Upload.objects.create(kind="study", owner=owner).pk,
-            "jobs": Job.objects.create(test_set=test_set, function=PRIVATE, state="failed").pk,
-            "installations": Job.objects.create(function="metrics.taggers.install", state="failed").pk,
+            "jobs": Job.objects.create(test_set=test_set, name=PRIVATE, state="failed").pk,
+            "installations": Job.objects.create(name="install_published", state="failed").pk,
             "taggers": Tagger.objects.create(name="eu", kind="udpipe", language="eu", size=1, ready=True).pk,
             "metrics": save_combination(test_set, "mine", ["bleu", "ter"]),
             "accounts": forgetful.pk,

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from assessments import jobs
 from assessments.errors import InputError
@@ -16,15 +17,26 @@ def double(job, number):
     return 2 * number
 
 
+@pytest.fixture(autouse=True)
+def named(settings):
+    settings.JOBS = {**settings.JOBS, "double": f"{__name__}.double"}
+
+
+def test_every_job_and_chore_can_be_found_and_no_other_is_queued(settings):
+    assert all(callable(import_string(path)) for path in [*settings.JOBS.values(), *settings.CHORES])
+    with pytest.raises(LookupError):
+        jobs.enqueue("triple")
+
+
 def test_equal_calls_share_one_job_and_keep_its_result():
-    job = jobs.enqueue(double, number=2)
-    assert jobs.enqueue(double, number=2) == job != jobs.enqueue(double, number=3)
+    job = jobs.enqueue("double", number=2)
+    assert jobs.enqueue("double", number=2) == job != jobs.enqueue("double", number=3)
     jobs.run_pending()
     assert sorted(Job.objects.values_list("state", "result")) == [("done", 4), ("done", 6)]
 
 
 def test_a_failure_keeps_its_reason_and_can_be_retried():
-    job = jobs.enqueue(double, number=-1)
+    job = jobs.enqueue("double", number=-1)
     jobs.run_pending()
     job.refresh_from_db()
     assert (job.state, job.message) == ("failed", "Too small.")
@@ -33,16 +45,16 @@ def test_a_failure_keeps_its_reason_and_can_be_retried():
 
 
 def test_a_call_waits_while_an_equal_one_runs():
-    jobs.enqueue(double, number=2)
+    jobs.enqueue("double", number=2)
     Job.objects.update(state="running")
-    second = jobs.enqueue(double, number=2)
+    second = jobs.enqueue("double", number=2)
     jobs.run(second.pk)
     assert Job.objects.get(pk=second.pk).state == "waiting"
 
 
 @pytest.mark.parametrize(("attempts", "state"), [(1, "waiting"), (jobs.MAX_ATTEMPTS, "failed")])
 def test_the_sweep_restarts_a_dead_workers_job_a_few_times(attempts, state):
-    jobs.enqueue(double, number=2)
+    jobs.enqueue("double", number=2)
     Job.objects.update(state="running", attempts=attempts, updated=timezone.now() - timedelta(minutes=1))
     jobs.sweep()
     assert Job.objects.get().state == state

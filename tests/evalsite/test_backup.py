@@ -29,7 +29,7 @@ def backup(tmp_path, lead):
     test_set.shared_with.add(lead)
     make_judged_campaign(test_set, [(1, "alpha", "beta", "e1", 1), (2, "beta", "alpha", "e2", 0)])
     Judgment.objects.update(seconds=0.1 + 0.2, reasons=["grammar", "null"])
-    jobs.enqueue(print, test_set, text="{}")
+    jobs.enqueue("plan", test_set, text="{}")
     return call_command("backup", tmp_path)
 
 

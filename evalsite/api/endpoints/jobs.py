@@ -15,14 +15,11 @@ from ..routing import call
 
 
 class Job(serializers.ModelSerializer):
-    task = serializers.SerializerMethodField()
+    task = serializers.CharField(source="name")
 
     class Meta:
         model = models.Job
         fields = ["id", "task", "test_set", "state", "progress", "message", "updated"]
-
-    def get_task(self, job: models.Job) -> str:
-        return job.function.rpartition(".")[2]
 
 
 class JobQuery(PageQuery):

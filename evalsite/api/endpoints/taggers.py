@@ -68,7 +68,7 @@ def look_up_tagger(request: Request, language: str, model: str) -> Any:
 def install_published_tagger(request: Request, language: str, model: str) -> Any:
     """Download and install a published model, in a job."""
     offer = catalogue.find_offer(language, model)
-    return jobs.enqueue(taggers.install_published, language=offer.language, model=offer.name)
+    return jobs.enqueue("install_published", language=offer.language, model=offer.name)
 
 
 @call("POST", "taggers/", json=OnDisk, returns=Tagger, status=201, admin=True)
@@ -86,5 +86,5 @@ def remove_tagger(request: Request, pk: int) -> None:
 @call("DELETE", "taggers/installations/<int:pk>/", admin=True)
 def dismiss_installation(request: Request, pk: int) -> None:
     """Dismiss a failed installation, by its job's id."""
-    installations = JobRow.objects.filter(function__startswith=f"{taggers.__name__}.")
+    installations = JobRow.objects.filter(name="install_published")
     get_object_or_404(installations, pk=pk, state=JobRow.State.FAILED).delete()

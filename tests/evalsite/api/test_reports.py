@@ -38,7 +38,7 @@ def test_a_large_report_is_left_to_the_worker_and_says_when_it_is_behind(api, ca
     campaign.evaluators.update(judged=store.PATIENT)
     path = f"campaigns/{campaign.pk}/report/"
     api("GET", path, status=202)
-    Job.objects.filter(function__endswith="refresh_report").update(state="failed", message="Out of disk.")
+    Job.objects.filter(name="refresh_report").update(state="failed", message="Out of disk.")
     assert "Out of disk" in api.refused(503, "GET", path)["message"]
     jobs.run_pending()
     api("GET", path)

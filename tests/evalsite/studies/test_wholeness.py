@@ -163,7 +163,7 @@ def fill_site(api, chance):
     rows += [[1, "a", "c", "Ane", "tied", time, 1e300, odd(1000), f"{'r' * 300}; {odd()}"] for time in TIMES]
     api("POST", f"{path}judgments/", form={"file": table(rows)})
     api("POST", "campaigns/import/", form={"name": "n" * 200, "test_set": test_set.pk, "file": table(rows)})
-    jobs.run_pending(function__contains="uploads")
+    jobs.run_pending(name="import_study")
     # What only version 0.1.0 let in.
     for judgment, year in zip(Judgment.objects.order_by("pk"), (1, 1899, 9999), strict=False):
         Judgment.objects.filter(pk=judgment.pk).update(created=datetime(year, 12, 30, tzinfo=UTC))
