@@ -23,5 +23,5 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             "job", "name", models.CharField(help_text="A key of settings.JOBS.", max_length=200)
         ),
-        migrations.RunPython(name_jobs, migrations.RunPython.noop),
+        migrations.RunPython(name_jobs),
     ]

@@ -21,8 +21,9 @@ def test_the_upgrade_repairs_systems_totals_and_identical_items():
     Item.objects.update(identical=False)
     Item.objects.filter(seats=2).update(vacancies=2)
     Evaluator.objects.update(judged=0)
-    call_command("migrate", "assessments", "0001", verbosity=0)
-    call_command("migrate", verbosity=0)
+    call_command("migrate", "assessments", "0002", fake=True, verbosity=0)
+    call_command("migrate", "assessments", "0003", verbosity=0)
+    call_command("migrate", fake=True, verbosity=0)
     assert not StoredReport.objects.exists()
     assert (wins(campaign), progress(campaign)) == (right, (1, 4))
     assert sorted(Item.objects.values_list("vacancies", "identical")) == [(0, 0), (0, 1), (1, 0), (2, 0)]

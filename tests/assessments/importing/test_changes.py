@@ -17,6 +17,7 @@ from assessments.importing.judgments import import_judgments
 from assessments.importing.undoing import undo_import
 from assessments.judging.preview import previewed
 from assessments.models import Campaign
+from assessments.models.campaigns import with_progress
 from evalsite.api.models import Token
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report, latest_report
@@ -74,7 +75,7 @@ def totals(campaign):
     """The running totals, which must be what a count from scratch gives."""
 
     def read():
-        row = campaigns.with_progress(Campaign.objects.all()).get(pk=campaign.pk)
+        row = with_progress(Campaign.objects.all()).get(pk=campaign.pk)
         return row.judged, row.planned, row.surplus, sorted(campaign.items.values_list("pk", "vacancies"))
 
     kept = read()
