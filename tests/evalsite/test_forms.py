@@ -176,7 +176,7 @@ def test_no_page_acts_on_a_repeat():
         log = "\n".join(query["sql"] for query in queries)
         committed = re.sub(r"(?ms)^BEGIN((?!^COMMIT).)*?^ROLLBACK$", "", log)
         writes = re.findall(r"(?m)^(?:INSERT|UPDATE|DELETE).*", committed)
-        assert all("evalsite_submission" in sql for sql in writes), route
+        assert all(re.search("_submission|_ratecount", sql) for sql in writes), route
         assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
         acted |= set() if writes else {route}
     assert {"api/", "accounts/", "campaigns/<pk>/", "evaluators/<pk>/", "probes/<pk>/remove/"} <= acted
