@@ -57,11 +57,14 @@ class Attempt:
         self.session = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
         self.is_first = self.has_acted = False
 
-    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+    def __call__(self, execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
         """Watches the view's SQL. A form that was refused has changed nothing, and may be sent again."""
-        if self.is_first and sql.startswith(("INSERT", "UPDATE", "DELETE")):
+        result = execute(sql, params, many, context)
+        is_write = self.is_first and sql.startswith(("INSERT", "UPDATE", "DELETE"))
+        # SQLite counts the rows that a statement returns only once they are fetched.
+        if is_write and (context["cursor"].rowcount or "RETURNING" in sql):
             transaction.on_commit(partial(setattr, self, "has_acted", True))
-        return execute(sql, *arguments)
+        return result
 
     def begin(self) -> HttpResponse | None:
         """The answer to a repeat, or None if the view is to run."""
