@@ -395,3 +395,14 @@ def test_the_api_says_how_many_judgments_go(news, client):
             < 300
         )
     assert (lines(news, "alpha"), totals(campaign)) == (NEW, (0, 8, 0))
+
+
+def test_the_api_adds_a_reference_and_tags_and_lets_it_compete(news, client):
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {Token(user=news.owner, name='t').issue()}"
+    for field, name, content in [("reference", "human.txt", NEW), ("tags", "alpha.pos", ["X Y"] * 4)]:
+        file = SimpleUploadedFile(name, "\n".join(content).encode())
+        assert client.post(f"/api/v1/test-sets/{news.pk}/systems/", {field: file}).status_code == 201
+    assert (text(news, "human").is_reference, text(news, "alpha").has_tags) == (True, True)
+    body = {"name": "wmt", "test_set": news.pk, "systems": ["alpha", "beta"], "baseline": "human"}
+    made = client.post("/api/v1/campaigns/", body, "application/json").json()
+    assert made["systems"] == ["alpha", "beta", "human"]
