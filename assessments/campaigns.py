@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, Min, OuterRef
 
 from . import jobs, sampling, seats, shares
-from .bulk import insert_rows
+from .bulk import batches, insert_rows
 from .errors import InputError
 from .identical import ItemKey, identical_items
 from .models import Campaign, Item, Job, Judgment, Line, Sample, Showing, Translation
@@ -118,8 +118,8 @@ def _plan(job: Job | None, campaign: Campaign) -> None:
             plan_items(campaign, new, [order.randrange(front, LAST_POSITION) for _ in new])
         if job:
             job.report(start / len(sample), "Preparing the items")
-    for start in range(0, len(seatless), seats.ITEMS_PER_TRANSACTION):
-        _adopt_imported(campaign, seatless[start : start + seats.ITEMS_PER_TRANSACTION], order)
+    for batch in batches(seatless):
+        _adopt_imported(campaign, batch, order)
 
 
 def _present(

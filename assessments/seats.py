@@ -10,10 +10,9 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from . import shares
+from .bulk import batches
 from .models import Assignment, Campaign, Evaluator, Item, Judgment, Showing
 from .models.campaigns import AWAY_AFTER
-
-ITEMS_PER_TRANSACTION = 2000
 
 
 @contextmanager
@@ -31,7 +30,7 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
             attempt=0,
         )
         unanswered.filter(Exists(imported)).update(state=Showing.State.ANSWERED)
-        for batch in _batches(item_ids):
+        for batch in batches(item_ids):
             shown = Exists(Showing.objects.filter(item=OuterRef("pk")))  # It may have been withdrawn.
             pooled = Item.objects.filter(Q(seats__gt=0) | Q(shown), pk__in=batch)
             reopen(campaign, pooled.values_list("pk", flat=True))
@@ -49,7 +48,7 @@ def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
 
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
     """Give these items' free seats to spare verdicts, oldest first, and the rest back to the pool."""
-    for batch in _batches(list(item_ids)):
+    for batch in batches(list(item_ids)):
         with _locked(campaign):
             _weigh_skips(campaign, batch)
             Item.objects.filter(pk__in=batch).update(vacancies=Greatest(F("seats") - _taken(), 0))
@@ -101,14 +100,10 @@ def _locked(campaign: Campaign) -> Iterator[None]:
         yield
 
 
-def _batches(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + ITEMS_PER_TRANSACTION] for start in range(0, len(ids), ITEMS_PER_TRANSACTION))
-
-
 def _surplus(item_ids: list[int]) -> int:
     """How many of these items' counted judgments have no seat."""
     beyond = Sum(Greatest(_counted() - F("seats"), 0), default=0, output_field=IntegerField())
-    return sum(Item.objects.filter(pk__in=batch).aggregate(n=beyond)["n"] for batch in _batches(item_ids))
+    return sum(Item.objects.filter(pk__in=batch).aggregate(n=beyond)["n"] for batch in batches(item_ids))
 
 
 def _weigh_skips(campaign: Campaign, item_ids: list[int]) -> None:
