@@ -2,10 +2,9 @@
 import { $, all, setText } from "./dom.js";
 
 export function drawCounter(session, isPractice) {
-  const { total, share, state, pairs, late = 0 } = session.progress;
+  const { share, state, pairs, late = 0 } = session.progress;
   const done = session.progress.done - late + pairs.filter((held) => !held.practice && session.answerTo(held)).length;
-  // A campaign that has stopped has no end to count towards.
-  const goal = state === "closed" ? 0 : done < share ? Math.min(share, total) : state === "open" && done === total && total;
+  const goal = goalOf(session.progress, done);
   const words = $("counter").dataset;
   const template = isPractice ? words.practice : goal ? words.of : words.open;
   setText($("counter"), template.replace("{done}", done).replace("{total}", goal));
@@ -14,9 +13,15 @@ export function drawCounter(session, isPractice) {
   $("beyond").hidden = !share || done < share || isPractice;
 }
 
+/** What the counter counts towards, or 0 where no end is known. */
+function goalOf({ total, share, state, pairs }, done) {
+  if (state === "closed") return 0;
+  if (share && done <= share) return Math.min(share, total);
+  return state === "open" && !pairs.length ? done : 0;
+}
+
 export function drawStatus({ progress, trouble, loss }, hasUnsent, hasDraft) {
-  let status = progress?.done ? "saved" : "";
-  if (progress?.late) status = "";
+  let status = progress?.done && !progress.late ? "saved" : "";
   if (hasDraft) status = "draft";
   if (hasUnsent) status = trouble ?? "saving";
   if (trouble === "revoked") status = "";

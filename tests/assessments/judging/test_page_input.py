@@ -111,6 +111,8 @@ def test_a_double_tap_touches_nothing_on_the_next_pair(begin, new_page):
     expect(phone.locator("#neighbours .current h3")).to_have_text(
         ["Source", "Top", "Bottom"], use_inner_text=True, ignore_case=True
     )
+    phone.locator("#neighbours > div").last.scroll_into_view_if_needed()
+    expect(phone.get_by_role("button", name="Close")).to_be_in_viewport()
 
 
 def test_time_on_a_pair_adds_up_and_leaves_out_time_away(begin, page):

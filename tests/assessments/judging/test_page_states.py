@@ -65,6 +65,14 @@ def test_a_finished_worker_still_sees_the_code(begin, page):
     expect(page.locator("#code")).to_be_visible()
 
 
+def test_the_last_pair_in_hand_does_not_pass_for_the_last_of_all(begin, page):
+    begin(adaptive=True)
+    page.route("**/api/**", lambda route: route.abort())
+    page.keyboard.type("22222")
+    expect(page.get_by_text("One moment")).to_be_visible()
+    expect(page.locator("#counter")).to_have_text("5 judged")
+
+
 def test_a_replaced_link_keeps_unsent_answers_for_the_new_one(begin, page, live_server):
     evaluator = begin().evaluators.order_by("pk")[0]
     evaluators.reissue(evaluator)
