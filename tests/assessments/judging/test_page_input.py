@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from assessments import comments
-from assessments.models import Judgment, Showing
+from assessments.models import Judgment, Line, Showing
 from tests.factories import make_test_set
 
 from .browsing import PHONE, add_practice, choices, stop_time, wait_saved
@@ -165,6 +165,7 @@ class Walk:
     def __init__(self, page, seed):
         self.page, self.random = page, random.Random(seed)
         self.pairs, self.here = [self.blank()], 0
+        self.look()
 
     @staticmethod
     def blank():
@@ -242,17 +243,32 @@ class Walk:
         steps = [self.judge] * 4 + [self.comment, self.back] * 2
         self.random.choice([*steps, self.skip, self.tick, self.forward, self.instructions, self.reload])()
         self.page.clock.run_for(600)
+        self.look()
+
+    def look(self):
         expect(self.page.locator("#left")).to_be_visible()
-        assert self.page.evaluate(SCREEN) == self.pair | {"done": self.done}
+        screen = self.page.evaluate(SCREEN)
+        self.pair.setdefault("texts", screen["texts"])
+        assert screen == self.pair | {"done": self.done}
 
 
 SCREEN = """() => ({
+  texts: ["#left", "#right"].map((side) => document.querySelector(side).textContent),
   choice: document.querySelector("[aria-pressed=true]")?.dataset.choice ?? "",
   skip: document.querySelector("#skipped:not([hidden]) bdi")?.textContent ?? "",
   comment: document.querySelector("#notes:not([hidden]) #comment")?.value ?? "",
   reasons: [...document.querySelectorAll("#notes:not([hidden]) :checked")].map((box) => box.value),
   done: parseInt(document.querySelector("#counter").textContent),
 })"""
+
+
+def texts_of(shown):
+    if shown.probe:
+        texts = [shown.probe.text1, shown.probe.text2]
+    else:
+        lines = Line.objects.filter(number=shown.item.segment)
+        texts = [lines.get(translation=pk).text for pk in (shown.item.system1_id, shown.item.system2_id)]
+    return texts[::-1] if shown.swapped else texts
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -262,7 +278,7 @@ def test_a_random_walk_stores_what_the_screen_said(begin, page, seed):
     for _ in range(60):
         walk.step()
     walk.reload()
-    expect(page.locator("#left")).to_be_visible()
+    walk.look()
     walk.judge()
     page.clock.run_for(600)
     expect(page.locator("#status")).to_have_text("Saved")
@@ -274,6 +290,7 @@ def test_a_random_walk_stores_what_the_screen_said(begin, page, seed):
         notes = judgment or shown
         stored.append(
             {
+                "texts": texts_of(shown),
                 "choice": shown.choice,
                 "skip": shown.skip_reason,
                 "comment": notes.comment,
