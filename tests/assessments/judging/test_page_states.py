@@ -56,11 +56,12 @@ def test_an_idle_page_notices_a_pause_and_keeps_its_draft(begin, page):
     assert Judgment.objects.get().comment == "year 2013"
 
 
-def test_a_finished_worker_still_sees_the_code(begin, page):
+@pytest.mark.parametrize("state", ["paused", "closed"])
+def test_a_finished_worker_still_sees_the_code(begin, page, state):
     campaign = begin(quota=1, completion_code="C0DE")
     page.keyboard.press("1")
     expect(page.locator("#code")).to_be_visible()
-    campaigns.set_state(campaign, "closed")
+    campaigns.set_state(campaign, state)
     page.reload()
     expect(page.locator("#code")).to_be_visible()
 
