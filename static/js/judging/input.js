@@ -33,7 +33,7 @@ function onKey(event) {
   const isText = isComposing || [...event.key].length === 1 || ["Dead", "Backspace"].includes(event.key);
   const button = buttonFor(event);
 
-  if (event.target.matches("input:not([type=checkbox]), dialog *, dialog")) {
+  if (event.target.closest("#comment, dialog[open]")) {
     if (isText) noteText();
     else if (["Enter", "Escape", "Tab"].includes(event.key)) leaveText(event);
   } else if (inRun && event.key === "Enter") {

@@ -63,6 +63,19 @@ def test_typing_never_judges(begin, page):
     assert len(choices()) == 5
 
 
+def test_a_key_counts_before_the_focus_has_left_a_closed_dialog(begin, page):
+    begin(show_context=True)
+    press(page, "d")
+    # In one task, since the browser moves the focus at its next frame.
+    page.evaluate(
+        """() => {
+          document.querySelector("dialog[open]").close();
+          document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "c", bubbles: true }));
+        }"""
+    )
+    expect(page.locator("#comment")).to_be_focused()
+
+
 def test_the_enter_that_picks_a_word_stays_in_the_comment(begin, page):
     begin()
     press(page, "c")
