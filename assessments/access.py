@@ -1,6 +1,6 @@
 """Who may see and change what. Pages and the API look objects up through these querysets only."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
+from .errors import InputError
 from .models import Campaign, Import, Policy, TestSet, Translation
 
 Owned = TypeVar("Owned", TestSet, Campaign)
@@ -34,8 +35,17 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
 
 
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
-    """Those that the user may rename, share and delete."""
+    """Those that the user may share and delete."""
     return _owned(_campaigns(), user)
+
+
+def check_may_lose(user: Any, campaigns: Iterable[Campaign]) -> None:
+    """Owning a test set gives no right to delete what others did with it. A command has no user."""
+    if user and not set(campaigns) <= set(managed_campaigns(user)):
+        raise InputError(
+            "This would delete work in someone else's campaign on this test set. "
+            "Ask them to delete their campaign first, or ask an admin to make the change."
+        )
 
 
 def undoable_imports(user: Any) -> QuerySet[Import]:

@@ -17,13 +17,9 @@ from .signals import translations_added
 def free_name(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> str:
     """The name, tidied, if it is free for this owner. `but` is the id of the one that is to bear it."""
     name = checked_name(name, str(model._meta.verbose_name))
-    check_free(model, name, owner, but)
-    return name
-
-
-def check_free(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> None:
     if is_taken(model, name, owner, but):
         raise InputError(f"There is already a {model._meta.verbose_name} named '{name}'.")
+    return name
 
 
 def is_taken(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> bool:

@@ -41,6 +41,7 @@ class Subject:
     stored: Callable[[str], Sequence[str]] = lambda field: ()
     lines: Callable[[str], Sequence[str]] = lambda system: ()
     former_names: dict[str, list[str]] = field(default_factory=dict)  # by each system's present one
+    formerly: bool = False  # whether a name that has passed to another system means its former bearer
     name_notes: dict[str, str] = field(default_factory=dict)  # how each former name that came up was read
 
     def system(self, cell: str) -> str:
@@ -62,7 +63,7 @@ class Subject:
         if not bearers:
             return name
         once = "was once the name of " + " and of ".join(f"'{now}'" for now in bearers)
-        if name in self.systems:
+        if name in self.systems and not self.formerly:
             self.name_notes[name] = f"'{name}' is read as today's system of that name. It {once}."
             return name
         if len(bearers) > 1:

@@ -13,7 +13,7 @@ from assessments import campaigns, evaluators, seats, shares
 from assessments.errors import InputError
 from assessments.judging import crowd
 from assessments.models import Campaign, TestSet, Translation
-from assessments.naming import check_free
+from assessments.naming import is_taken
 
 from .base import Form, NamesField, PeopleField, QuotaField
 
@@ -84,18 +84,20 @@ class SettingsForm(Form, forms.ModelForm):
         labels, help_texts = LABELS, HELP_TEXTS
         widgets = {"instructions": forms.Textarea({"rows": 4})}
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, user: Any = None, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.user = user
         language: Any = self.fields["language"]
         language.choices = [("", "Each evaluator's browser decides"), *language.choices[1:]]
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        try:
-            if name != self.instance.name:  # Another owner may have chosen the same since.
-                check_free(Campaign, name, self.instance.owner)
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from None
+        owner = self.instance.owner
+        # Of what the user cannot see, only the owner's own names stand in the way, as they must.
+        owned = Campaign.objects.filter(name=name, owner=owner)
+        taken = is_taken(Campaign, name, self.user or owner) or owned.exists()
+        if taken and name != self.instance.name:  # Another owner may have chosen the same since.
+            raise forms.ValidationError(f"There is already a campaign named '{name}'.")
         return name
 
     def clean_reasons(self) -> list[str]:

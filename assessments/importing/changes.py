@@ -6,11 +6,12 @@ and is planned afresh. An answer on its way then finds no pair, and so cannot re
 
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, Sum
 
-from assessments import adaptive, campaigns, seats
+from assessments import access, adaptive, campaigns, seats
 from assessments.bulk import batches, insert_rows
 from assessments.errors import InputError, NotConfirmed
 from assessments.formats.records import Text
@@ -24,7 +25,7 @@ from .deletion import drain, purge_items, purge_translations
 class Loss:
     """The items that cannot stay if a translation gets the `new` text, or is removed."""
 
-    def __init__(self, translation: Translation, new: Text | None = None) -> None:
+    def __init__(self, translation: Translation, new: Text | None = None, user: Any = None) -> None:
         self.translation = translation
         old = translation.lines.order_by("number").values_list("number", "text")
         self.changed = [
@@ -41,6 +42,7 @@ class Loss:
             for campaign, ids in self.items.items()
             if ids
         }
+        access.check_may_lose(user, (campaign for campaign, count in self.by_campaign.items() if count))
         self.judgments = sum(self.by_campaign.values())
 
     def _items(self, campaign: Campaign, removed: bool) -> list[int]:
@@ -51,9 +53,9 @@ class Loss:
         return sorted(lost)
 
 
-def remove(translation: Translation, judgments: int = 0) -> None:
+def remove(translation: Translation, judgments: int = 0, user: Any = None) -> None:
     """With its scores. `judgments` is how many the user has agreed to lose."""
-    with _withdrawing(translation, None, judgments) as loss:
+    with _withdrawing(translation, None, judgments, user) as loss:
         for campaign in loss.items:
             _take_out(campaign, translation)
         # Hidden at once, and purged in short transactions.
@@ -61,9 +63,9 @@ def remove(translation: Translation, judgments: int = 0) -> None:
     purge_translations(Translation.including_unready.filter(pk=translation.pk))
 
 
-def replace(translation: Translation, new: Text, judgments: int = 0) -> None:
+def replace(translation: Translation, new: Text, judgments: int = 0, user: Any = None) -> None:
     """It keeps its name, series and campaigns, and the verdicts on the segments that stay the same."""
-    with _withdrawing(translation, new, judgments) as loss:
+    with _withdrawing(translation, new, judgments, user) as loss:
         if loss.changed or new.tags is not None:
             _rewrite(translation, new)
             lines_replaced.send(Translation, translation=translation, numbers=loss.changed)
@@ -85,7 +87,7 @@ def _rewrite(translation: Translation, new: Text) -> None:
 
 
 @contextmanager
-def _withdrawing(translation: Translation, new: Text | None, judgments: int) -> Iterator[Loss]:
+def _withdrawing(translation: Translation, new: Text | None, judgments: int, user: Any) -> Iterator[Loss]:
     """Around the change itself. No verdict is taken and no campaign begun until all of it is committed."""
     test_set = translation.test_set
     with transaction.atomic():
@@ -96,7 +98,7 @@ def _withdrawing(translation: Translation, new: Text | None, judgments: int) -> 
             campaign.touch()
             if (job := campaigns.planning(campaign)) and job.is_pending:
                 raise InputError("A campaign's items are still being prepared. Try again when they are.")
-        loss = Loss(translation, new)
+        loss = Loss(translation, new, user)
         if loss.judgments != judgments:
             raise NotConfirmed(loss.judgments)
         for campaign, item_ids in loss.items.items():

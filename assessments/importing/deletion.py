@@ -13,7 +13,7 @@ from django.db import DatabaseError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from assessments import jobs
+from assessments import access, jobs
 from assessments.bulk import ROWS_PER_TRANSACTION
 from assessments.errors import InputError
 from assessments.models import (
@@ -37,14 +37,18 @@ UPLOADS_KEPT_FOR = timedelta(days=1)
 PURGE_AT_ONCE_ROWS = 20_000
 
 
-def count_judgments(test_set: TestSet) -> int:
+def count_judgments(test_set: TestSet, user: Any = None) -> int:
+    """Those that go if the user deletes it. A user who may not is told no number."""
+    access.check_may_lose(user, test_set.campaigns.all())
     return Judgment.objects.filter(campaign__in=test_set.campaigns.values("pk")).count()
 
 
-def delete_test_set(test_set: TestSet) -> None:
+def delete_test_set(test_set: TestSet, user: Any = None) -> None:
     """With its campaigns and scores. It is gone from view at once; a large one is purged by a job."""
     with transaction.atomic():
-        for campaign in test_set.campaigns.all():
+        campaigns = list(test_set.campaigns.all())
+        access.check_may_lose(user, campaigns)
+        for campaign in campaigns:
             _shut(campaign, test_set)
         TestSet.objects.filter(pk=test_set.pk).update(ready=False)
         test_set.jobs.all().delete()

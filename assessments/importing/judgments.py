@@ -1,6 +1,6 @@
 """Importing a file of judgments into a campaign: all of it or none, and nothing twice."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import PurePosixPath
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from assessments.access import visible_campaigns
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -16,12 +17,14 @@ from assessments.formats.judged import JudgmentFile
 from assessments.formats.judgments import read_judgments
 from assessments.formats.languages import UNKNOWN, parse_languages
 from assessments.formats.records import Key
+from assessments.formats.subject import Subject
 from assessments.formats.tables import shorten
 from assessments.models import Campaign, Evaluator, Import, Segment, TestSet, Translation
 from assessments.naming import free_name
 
 from .deletion import check_not_abandoned, hidden_test_set, unused_name
 from .merging import Merge
+from .recognising import CORRECTED_ONE_IN
 from .test_sets import subject_of
 
 TRIES = 3
@@ -64,15 +67,57 @@ def import_judgments(
             raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
         competing = campaign.compared_systems().filter(is_reference=True)
         subject = subject_of(campaign.test_set, languages, competing)
-        return _into_existing(campaign, read_judgments(file, subject), record)
+        return _into_existing(campaign, _read(file, subject, campaign.test_set, owner), record)
     name = free_name(Campaign, campaign, owner)
-    found = read_judgments(file, subject_of(test_set, languages))
+    found = _read(file, subject_of(test_set, languages), test_set, owner)
     if test_set is None:
         found.languages = parse_languages(languages) if languages else found.languages
     try:
         return _into_new(name, found, test_set, record)
     except IntegrityError:
         raise InputError(f"Another import took the name '{name}' meanwhile.") from None
+
+
+def _read(file: File, subject: Subject, test_set: TestSet | None, user: Any) -> JudgmentFile:
+    """A file names systems, but since it was written a name may have come to mean other texts."""
+    found = read_judgments(file, subject)
+    if test_set is None:
+        return found
+    reused = sorted(set(subject.name_notes) & set(subject.systems))
+    if reused and _has_former_names(file, subject, found, test_set, user):
+        raise InputError(
+            f"{file.name} has judgments that are stored already, from before the name '{reused[0]}' passed "
+            "to another system. They would count for the wrong one. Export them again, or put the present "
+            "names into the file."
+        )
+    found.notes += [
+        f"The texts or tags of '{text}' have been replaced. If these judgments are of its earlier texts, "
+        "undo this import."
+        for text in test_set.translations.filter(revision__gt=0, name__in=_names_in(found))
+    ]
+    return found
+
+
+def _has_former_names(
+    file: File, subject: Subject, found: JudgmentFile, test_set: TestSet, user: Any
+) -> bool:
+    """Whether, read by those, it is nearly all in a campaign already, and more so than by today's."""
+    try:
+        former = read_judgments(file, replace(subject, formerly=True, name_notes={}))
+    except InputError:
+        return False
+    systems = dict(test_set.translations.values_list("name", "pk"))
+    if not _names_in(found) <= set(systems):
+        return False
+    for campaign in (visible_campaigns(user) if user else Campaign.objects).filter(test_set=test_set):
+        then, now = (len(Merge(campaign, test_set, systems, each.judgments).new) for each in (former, found))
+        if then < now and then <= len(found.judgments) // CORRECTED_ONE_IN:
+            return True
+    return False
+
+
+def _names_in(found: JudgmentFile) -> set[str]:
+    return {*found.judgments.column("system1"), *found.judgments.column("system2")}
 
 
 def _into_new(name: str, found: JudgmentFile, test_set: TestSet | None, record: Import) -> Imported:
@@ -142,7 +187,7 @@ def _merge(campaign: Campaign, found: JudgmentFile, record: Import) -> Merge:
 def _systems(test_set: TestSet, found: JudgmentFile) -> dict[str, int]:
     """Each system's id. A test set without texts grows to hold whatever was judged."""
     if not test_set.has_texts:
-        names = {*found.judgments.column("system1"), *found.judgments.column("system2")}
+        names = _names_in(found)
         limits.check(len(names), limits.COLUMNS, "The file", "systems")
         last = max(found.judgments.column("segment"))
         with transaction.atomic():

@@ -129,14 +129,18 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
         return
     if replaced := test_set and choices.replace and translation_named(test_set, choices.replace):
         [new] = reading.corpus.translations
-        upload.preview["judgments"] = changes.Loss(replaced, new).judgments
+        try:
+            upload.preview["judgments"] = changes.Loss(replaced, new, upload.owner).judgments
+        except InputError as error:
+            upload.preview["errors"].append(str(error))
+            return
     if not confirmed:
         return
     if not set(reading.warnings) <= set(seen):
         raise InputError("Not imported yet: your corrections brought up something new to check.")
     progress = _progress(job, "Storing the texts", reading_ends, 1)
     if test_set and replaced:
-        changes.replace(replaced, new, choices.judgments)
+        changes.replace(replaced, new, choices.judgments, upload.owner)
         message = f"Replaced {replaced}."
     elif test_set:
         add_systems(test_set, reading.corpus, upload.name, progress)

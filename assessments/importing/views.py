@@ -44,15 +44,20 @@ def replace_translation(request: HttpRequest, pk: int) -> HttpResponse:
 @form_page
 def remove_translation(request: HttpRequest, pk: int) -> HttpResponse:
     text = get_object_or_404(access.managed_translations(request.user), pk=pk)
-    if _confirmed(request, partial(changes.remove, text), f"Removed '{text}'."):
-        return redirect("manage_test_set", text.test_set_id)
-    loss, visible = changes.Loss(text), set(access.visible_campaigns(request.user))
+    back = redirect("manage_test_set", text.test_set_id)
+    try:
+        loss = changes.Loss(text, user=request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return back
+    if _confirmed(request, partial(changes.remove, text, user=request.user), f"Removed '{text}'."):
+        return back
+    visible = set(access.visible_campaigns(request.user))
     context = {
         "translation": text,
         "test_set": text.test_set,
         "judgments": loss.judgments,
         "campaigns": [(each, count) for each, count in loss.by_campaign.items() if each in visible],
-        "of_others": sum(count for each, count in loss.by_campaign.items() if each not in visible),
     }
     return render(request, "importing/remove.html", context)
 
@@ -190,12 +195,16 @@ def export_judgments(request: HttpRequest, pk: int) -> HttpResponseBase:
 @form_page
 def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
-    judgments = deletion.count_judgments(test_set)
-    # More may have come in since the page said how many would be lost.
-    if request.POST.get("judgments") == str(judgments):
-        deletion.delete_test_set(test_set)
-        messages.success(request, f"Deleted '{test_set}'.")
-        return redirect("home")
+    try:
+        judgments = deletion.count_judgments(test_set, request.user)
+        # More may have come in since the page said how many would be lost.
+        if request.POST.get("judgments") == str(judgments):
+            deletion.delete_test_set(test_set, request.user)
+            messages.success(request, f"Deleted '{test_set}'.")
+            return redirect("home")
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(test_set)
     context = {"test_set": test_set, "judgments": judgments, "changed": request.method == "POST"}
-    context["campaigns"] = access.visible_campaigns(request.user).filter(test_set=test_set)
+    context["campaigns"] = test_set.campaigns.all()
     return render(request, "importing/delete.html", context)

@@ -77,9 +77,10 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     widening = "widen" in request.POST
-    form = SettingsForm(None if widening else posted(request), instance=get_campaign(request, pk))
+    form = SettingsForm(
+        None if widening else posted(request), instance=get_campaign(request, pk), user=request.user
+    )
     managed = access.managed_campaigns(request.user).filter(pk=pk).exists()
-    form.fields["name"].disabled = not managed  # A taken name would tell of the owner's other campaigns.
     widen = WidenForm(request.POST if widening else None, campaign=campaign)
     if saved(widen if widening else form):
         messages.success(request, "The changes are saved.")

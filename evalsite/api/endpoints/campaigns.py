@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
@@ -204,12 +203,9 @@ def get_campaign(request: Request, pk: int) -> Any:
 def change_campaign(request: Request, pk: int, state: str | None = None, **values: Any) -> Any:
     """Change its name or settings, or pause, close or reopen it."""
     campaign = visible(request, pk)
-    renames = values.get("name", campaign.name) != campaign.name
-    if renames and not access.managed_campaigns(request.user).filter(pk=pk).exists():
-        raise PermissionDenied("Only its owner or an admin can rename a campaign.")
     with transaction.atomic():
         if values:
-            checked(SettingsForm.filled(values, instance=campaign)).save()
+            checked(SettingsForm.filled(values, instance=campaign, user=request.user)).save()
         if state:
             campaigns.set_state(campaign, state)
     return visible(request, pk)

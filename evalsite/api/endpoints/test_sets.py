@@ -116,8 +116,8 @@ def delete_test_set(request: Request, pk: int, judgments: int) -> None:
     If they hold judgments, the answer is 409 and says how many. Send that number to confirm.
     """
     test_set = managed(request, pk)
-    confirm_loss(judgments, deletion.count_judgments(test_set))
-    deletion.delete_test_set(test_set)
+    confirm_loss(judgments, deletion.count_judgments(test_set, request.user))
+    deletion.delete_test_set(test_set, request.user)
 
 
 @call("DELETE", "translations/<int:pk>/", query=Confirmation)
@@ -126,7 +126,8 @@ def remove_translation(request: Request, pk: int, judgments: int) -> None:
 
     If judgments go with it, the answer is 409 and says how many. Send that number to confirm.
     """
-    changes.remove(get_object_or_404(access.managed_translations(request.user), pk=pk), judgments)
+    translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    changes.remove(translation, judgments, request.user)
 
 
 @call("GET", "test-sets/<int:pk>/systems/", query=NameQuery, returns=page_of(Translation))

@@ -117,13 +117,49 @@ def test_commands_ask_whose_an_ambiguous_name_is(campaign, lead, other_api):
     assert sorted(map(str, copy.campaigns.all())) == ["second (copy)", "study (2)", "study (copy)"]
 
 
-def test_only_the_owner_renames_a_campaign(api, other_api, campaign, client):
+def test_an_owner_cannot_delete_what_others_judged(api, other_api, admin_api, lead_client, campaign):
+    test_set = campaign.test_set
+    make_judged_campaign(test_set, JUDGED[:2], name="secret", owner=other_api.user)
+    alpha, _, gamma = (f"translations/{system.pk}/" for system in test_set.systems)
+    home, lines = f"test-sets/{test_set.pk}/", {"lines": ["Neu"] * 30}
+    for call in (("DELETE", f"{home}?judgments=5"), ("DELETE", f"{alpha}?judgments=4"), ("DELETE", alpha)):
+        assert "someone else's" in api.refused(400, *call)["message"]
+    assert "someone else's" in api.refused(400, "POST", f"{alpha}texts/?judgments=4", lines)["message"]
+    for page, count in ((f"/{home}delete/", 5), (f"/{alpha}remove/", 4)):
+        shown = lead_client.post(page, {"judgments": count}, follow=True).text
+        assert "ask an admin" in shown
+        assert "secret" not in shown
+    api("DELETE", f"{gamma}?judgments=1")
+    admin_api("DELETE", f"{home}?judgments=4")
+
+
+def test_an_old_export_is_refused_after_two_systems_swap_names(campaign):
+    def exports():
+        return [File("j.csv", "".join(export_judgments(campaign, kind)).encode()) for kind in ("csv", "wmt")]
+
+    old = exports()
+    for names in (("alpha", "spare"), ("beta", "alpha"), ("spare", "beta")):
+        run("rename_system", "news", *names)
+    for file in old:
+        for into in (campaign, "new"):
+            with pytest.raises(InputError, match="passed to another system"):
+                import_judgments(into, file, campaign.test_set)
+    assert [import_judgments(campaign, file).added for file in exports()] == [0, 0]
+    campaign.test_set.systems.filter(name="beta").update(revision=1)
+    done = import_judgments(campaign, File("j.csv", "\n".join(RANKED).replace("Ana", "Bo").encode()))
+    assert done.added == 1
+    assert "'beta' have been replaced" in str(done)
+
+
+def test_a_lead_who_was_given_a_campaign_renames_it(api, other_api, campaign, client):
     campaign.shared_with.add(other_api.user)
-    other_api.refused(403, "PATCH", f"campaigns/{campaign.pk}/", {"name": "theirs"})
+    other_api("PATCH", f"campaigns/{campaign.pk}/", {"name": "theirs"})
     client.force_login(other_api.user)
-    fields = {"name": "theirs", "check_rate": 5, "repeat_rate": 0, "max_participants": 0}
+    fields = {"name": "study", "check_rate": 5, "repeat_rate": 0, "max_participants": 0}
     client.post(f"/campaigns/{campaign.pk}/settings/", fields)
     assert Campaign.objects.values_list("name", "check_rate").get() == ("study", 5)
+    make_judged_campaign(campaign.test_set, JUDGED, name="taken", owner=api.user)
+    other_api.refused(400, "PATCH", f"campaigns/{campaign.pk}/", {"name": "taken"})
     run("rename_campaign", "study", "pilot")
     run("rename_test_set", "news", "blogs")
     described = api("GET", f"campaigns/{campaign.pk}/report/")["campaign"]
