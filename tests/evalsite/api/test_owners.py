@@ -125,6 +125,10 @@ def test_an_owner_cannot_delete_what_others_judged(api, other_api, admin_api, le
     for call in (("DELETE", f"{home}?judgments=5"), ("DELETE", f"{alpha}?judgments=4"), ("DELETE", alpha)):
         assert "someone else's" in api.refused(400, *call)["message"]
     assert "someone else's" in api.refused(400, "POST", f"{alpha}texts/?judgments=4", lines)["message"]
+    waiting = api(
+        "POST", f"{alpha}texts/", form={"files": text_file("a.txt", *lines["lines"]), "preview": True}
+    )
+    assert "No judgment is lost" not in lead_client.get(f"/uploads/{waiting['id']}/").text
     for page, count in ((f"/{home}delete/", 5), (f"/{alpha}remove/", 4)):
         shown = lead_client.post(page, {"judgments": count}, follow=True).text
         assert "ask an admin" in shown
