@@ -9,8 +9,8 @@ from django.db import connection, models, transaction
 ROWS_PER_TRANSACTION = 2000
 
 
-def batches(ids: list[int]) -> Iterator[list[int]]:
-    return (ids[start : start + ROWS_PER_TRANSACTION] for start in range(0, len(ids), ROWS_PER_TRANSACTION))
+def batches(ids: list[int], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[int]]:
+    return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -4,13 +4,14 @@ Counting equal parts is not enough, since two people who take the same items lea
 that needs two people. A share is a claim and no lock: whoever has done theirs may take anyone's seats.
 """
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from math import comb
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
@@ -22,6 +23,8 @@ from .models.campaigns import AWAY_AFTER, with_progress
 
 # More are dealt in the background, so that verdicts are not held up.
 SEATS_AT_ONCE = 10_000
+ITEMS_PER_LOCK = 250
+PAUSE_SECONDS = 0.01
 Dealing = Campaign.Dealing
 
 
@@ -68,7 +71,7 @@ def deal(job: Job | None, campaign_id: int) -> None:
                     row.update(dealing=Dealing.RUNNING)
                     dealer = _dealer(campaign, open_seats(campaign))
                     break
-        for item_ids in batches(_open_items(campaign)):
+        for item_ids in batches(_open_items(campaign), ITEMS_PER_LOCK):
             with _while(row, Dealing.RUNNING):
                 _deal_items(item_ids, dealer)
         with _while(row, Dealing.RUNNING):
@@ -137,6 +140,8 @@ def _while(row: QuerySet[Campaign], dealing: str) -> Iterator[None]:
         if not row.filter(dealing=dealing).update(dealing=dealing):
             raise _Overtaken
         yield
+    if not connection.in_atomic_block:  # SQLite's lock has no queue: retaken at once, it starves verdicts.
+        time.sleep(PAUSE_SECONDS)
 
 
 def _open_items(campaign: Campaign) -> list[int]:

@@ -29,19 +29,24 @@ def staffing(campaign: Campaign) -> Staffing:
         return Staffing()
     hands = shares.hands(campaign)
     invited = campaign.evaluators.filter(participant="", left_out=False).exclude(token=None)
-    finished = invited.filter(finished=True).values_list("answered", "quota")
-    can_recall = any(answered < (quota or campaign.quota or inf) for answered, quota in finished)
-    if shares.is_growing(campaign):
+    items = campaign.planned // campaign.overlap
+    is_growing = shares.is_growing(campaign)
+    finished = invited.filter(finished=True)
+    if not is_growing:
+        finished = finished.filter(judged__lt=items)  # Nobody judges an item twice.
+    can_recall = any(one.answered < (one.quota or campaign.quota or inf) for one in finished)
+    if is_growing:
         lacking = max(campaign.overlap - len(hands), 0)
         outlook = adaptive.outlook(campaign) if lacking else None
         return Staffing(lacking=0 if outlook and outlook.settled else lacking, can_recall=can_recall)
     # Read first, so that a verdict in between cannot look like a seat without an owner.
     busy = list(shares.at_work(campaign).filter(assigned__gt=0).values_list("assigned", "last_seen"))
     undealt = [hand for hand in hands if hand.person < 0 or campaign.dealing == Dealing.OFF]
-    items = campaign.planned // campaign.overlap
     covered = sum(assigned for assigned, _ in busy) + sum(min(hand.room, items) for hand in undealt)
     open_seats = shares.open_seats(campaign)
     recently = timezone.now() - AWAY_AFTER
-    has_begun = campaign.evaluators.exclude(last_seen=None).exists()
-    is_idle = has_begun and not any(seen and seen > recently for _, seen in busy)
+    is_running = (
+        campaign.state == Campaign.State.OPEN and campaign.evaluators.exclude(last_seen=None).exists()
+    )
+    is_idle = is_running and not any(seen and seen > recently for _, seen in busy)
     return Staffing(max(open_seats - covered, 0), 0, can_recall, len(busy) if is_idle else 0)

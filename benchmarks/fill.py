@@ -3,7 +3,7 @@
 from django.db import connection, transaction
 from django.utils import timezone
 
-from assessments import evaluators
+from assessments import evaluators, shares
 from assessments.models import Campaign, Sample, TestSet
 
 POSITIONS = 1_000_003  # A prime, so that multiplying modulo it shuffles.
@@ -53,3 +53,4 @@ def fill(name: str, people: int, judged: float) -> None:
     for evaluator in campaign.evaluators.all():
         evaluator.judged = evaluator.answered = evaluator.judgments.count()
         evaluator.save()
+    shares.deal(None, campaign.pk)  # Or the first request would start it, beside the measurement.

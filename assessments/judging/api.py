@@ -116,8 +116,9 @@ def _progress(at: Desk) -> dict[str, Any]:
     ahead = sum(not pair.is_practice for pair in held)
     share = at.share
     is_paused = at.state == Campaign.State.PAUSED and not at.finished
-    if share is not None and not is_paused and (not held or (ahead < pool.PAIRS_AHEAD and not at.may_stop)):
-        share = at.answered + ahead  # With the end in sight there is no need to estimate.
+    is_exact = not held or (not at.may_stop and pool.is_end_in_sight(at, ahead))
+    if share is not None and is_exact and not is_paused:
+        share = at.answered + ahead
     progress: dict[str, Any] = {
         "done": at.answered,
         "total": max(at.answered + ahead, share or 0),

@@ -104,7 +104,7 @@ class Desk:
             # Checks and repeats come on top. Counted from the start, so that the number stays still.
             turns = self._turns(min(self.judged, self.answered) + self.assigned) if self.assigned else 1
             share = max(turns, self.answered + self.assigned)
-        elif self.adaptive:
+        elif self.adaptive or self.dealing in (Campaign.Dealing.QUEUED, Campaign.Dealing.RUNNING):
             return self.quota
         else:
             share = self._turns(self.planned // self.overlap)

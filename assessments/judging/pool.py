@@ -102,26 +102,31 @@ def count_held(desk: Desk) -> int:
     return count
 
 
+def is_end_in_sight(desk: Desk, ahead: int) -> bool:
+    """Whether no pair follows those that they hold. Other people's are handed out only after their own."""
+    return ahead < PAIRS_AHEAD and not (desk.assigned and _vacant(desk, NEXT_ITEMS, desk.campaign_id, 1))
+
+
+def _vacant(desk: Desk, query: str, among: int, count: int) -> list[int]:
+    return [pk for (pk,) in desk.rows(query, among, desk.evaluator_id, desk.evaluator_id, count)]
+
+
 def _next_items(desk: Desk, count: int, holding: int) -> list[int]:
     """From their own share while it lasts, and then from anyone's."""
-
-    def vacant(query: str, among: int) -> list[int]:
-        return [pk for (pk,) in desk.rows(query, among, desk.evaluator_id, desk.evaluator_id, count)]
-
     while desk.has_share and desk.assigned:
-        if (found := vacant(NEXT_OWN_ITEMS, desk.evaluator_id)) or holding:
+        if (found := _vacant(desk, NEXT_OWN_ITEMS, desk.evaluator_id, count)) or holding:
             return found
         if not seats.reclaim(desk.campaign(), desk.evaluator_id):
             break
         desk.reload()
-    if len(found := vacant(NEXT_ITEMS, desk.campaign_id)) == count:
+    if len(found := _vacant(desk, NEXT_ITEMS, desk.campaign_id, count)) == count:
         return found
     if desk.adaptive:
         adaptive.extend(desk.campaign())
     else:
         seats.release_abandoned(desk.campaign_id)
     desk.reload()
-    return vacant(NEXT_ITEMS, desk.campaign_id) if desk.gets_pairs else []
+    return _vacant(desk, NEXT_ITEMS, desk.campaign_id, count) if desk.gets_pairs else []
 
 
 def _show(desk: Desk, what: extras.Subject) -> None:

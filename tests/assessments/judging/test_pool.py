@@ -46,7 +46,9 @@ def test_concurrent_evaluators_give_each_item_exactly_its_overlap():
         # Each has two tabs, which race to answer the same pairs.
         list(threads.map(work, people_of(campaign) + people_of(campaign)))
     assert judgments_per_item(campaign) == {3}
-    assert Judgment.objects.count() == sum(person.judged for person in campaign.evaluators.all()) == 180
+    # A pair that its owner took back from a helper's screen may leave a spare verdict.
+    assert sum(person.judged for person in campaign.evaluators.all()) == 180
+    assert Judgment.objects.count() == sum(person.answered for person in campaign.evaluators.all())
 
 
 @pytest.mark.django_db(transaction=True)

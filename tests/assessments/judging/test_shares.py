@@ -54,7 +54,7 @@ def test_a_large_campaign_is_dealt_in_the_background_while_people_judge(monkeypa
     campaign = start_campaign(evaluators="3")
     first, *others = people_of(campaign)
     first.judge(limit=4)
-    assert (first.get().json()["share"], staffing_of(campaign)) == (30, Staffing())
+    assert (first.get().json()["share"], staffing_of(campaign)) == (None, Staffing())
     jobs.run_pending()
     assert [len(person.do_share()) for person in (first, *others)] == [16, 20, 20]
     assert judgments_per_item(campaign) == {2}
@@ -81,6 +81,19 @@ def test_a_dropouts_share_goes_to_those_still_at_work_and_then_to_those_asked_ba
     page = admin_client.post(f"{campaign.get_absolute_url()}act/", {"action": "recall"}, follow=True).text
     assert (CANNOT_FINISH in page, len(early.do_share())) == (False, 10)
     assert "All the planned" in admin_client.get(campaign.get_absolute_url()).text
+
+
+def test_the_lead_is_offered_no_remedy_that_cannot_work():
+    campaign = start_campaign()
+    people_of(campaign)[0].judge()
+    assert staffing_of(campaign) == Staffing(awaited=1)  # Whoever has judged every item can take no more.
+    campaigns.set_state(campaign, "paused")
+    assert staffing_of(campaign) == Staffing()
+
+
+def test_the_counter_promises_no_early_end_on_the_way_to_a_completion_code():
+    person = people_of(start_campaign(evaluators="3", completion_code="C0DE"))[0]
+    assert {person.put(person.pairs()[0], "tied").json()["share"] for _ in range(30)} == {30}
 
 
 def test_a_crowd_with_just_enough_places_completes_it_one_after_another():
