@@ -1,4 +1,4 @@
-"""A form that is sent twice acts once: a double click, a reload, or Back and the same button.
+"""A form that is sent twice acts once: a double click or a reload.
 
 Django masks the CSRF token anew for every page, so the token, the address and the values name one submission.
 Its first request claims a row and leaves the response there, and any other is answered from the row.
@@ -78,9 +78,11 @@ class Attempt:
                     self.is_first = True
                     return None
             elif earlier.response:
-                return self._repeat(earlier)
+                if response := self._repeat(earlier):
+                    return response
+                Submission.objects.filter(key=self.key, created=earlier.created).delete()
             time.sleep(POLL_SECONDS)
-        return self._decline("home")
+        return self._decline()
 
     def finish(self, response: HttpResponse) -> None:
         if not self.is_first:
@@ -103,19 +105,22 @@ class Attempt:
                 Submission.objects.filter(latest_of=_digest(self.session)).update(latest_of="")
             row.update(response=self._cipher(json.dumps(stored).encode()), latest_of=_digest(session))
 
-    def _repeat(self, earlier: Submission) -> HttpResponse:
+    def _repeat(self, earlier: Submission) -> HttpResponse | None:
         stored = json.loads(self._cipher(bytes(earlier.response)))
-        # After a later action, "Paused" or a password link may no longer be true.
-        if not earlier.latest_of or self.session not in stored["sessions"]:
-            return self._decline(stored["headers"].get("Location", "home"))
+        if self.session not in stored["sessions"]:
+            return self._decline()
+        if not earlier.latest_of:
+            # A redirect cannot be reloaded, so after a later action it is meant: Pause, Resume, Pause.
+            # A page can, and its password link may no longer be true.
+            return None if "Location" in stored["headers"] else self._decline()
         response = HttpResponse(stored["text"], status=stored["status"], headers=stored["headers"])
         for cookie in stored["cookies"]:
             response.cookies.load(cookie)
         return response
 
-    def _decline(self, onward: str) -> HttpResponse:
+    def _decline(self) -> HttpResponse:
         messages.warning(self.request, "You had already sent that form, so nothing was done this time.")
-        return redirect(onward)
+        return redirect("home")
 
     def _cipher(self, data: bytes) -> bytes:
         """Its own inverse. A response may show a token, which only the browser's copy of the form unlocks."""
@@ -130,15 +135,12 @@ def forget_old() -> None:
 
 
 def _fingerprint(request: HttpRequest) -> str:
-    values = dict(request.POST.lists())
-    token = values.pop("csrfmiddlewaretoken")
-    page = values.pop("token_before_back", token)  # See site.js.
     files = []
     for field, uploads in request.FILES.lists():
         for upload in uploads:
             files.append([field, upload.name, hashlib.file_digest(upload, "sha256").hexdigest()])
             upload.seek(0)
-    return json.dumps([page, request.get_full_path(), values, files], sort_keys=True)
+    return json.dumps([request.get_full_path(), dict(request.POST.lists()), files], sort_keys=True)
 
 
 def _digest(text: str) -> str:

@@ -21,14 +21,11 @@ document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")?.form?.method === "post") event.preventDefault();
 });
 
-// The server knows a repeated form by its page's token. Back may fetch the page anew, with another token.
-const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-const loadedToken = document.querySelector("[name=csrfmiddlewaretoken]")?.value;
-const tokenBeforeBack = cameBack && sessionStorage.getItem(`sent ${location.pathname}`);
+// The server does nothing for a form that it has had before. One sent after Back is meant, so it must differ.
+let visit = Math.random();
+addEventListener("pagehide", () => (visit = Math.random()));
 document.addEventListener("formdata", ({ formData }) => {
-  const token = formData.get("csrfmiddlewaretoken");
-  if (tokenBeforeBack && token === loadedToken) formData.set("token_before_back", tokenBeforeBack);
-  else if (token) sessionStorage.setItem(`sent ${location.pathname}`, token);
+  if (formData.has("csrfmiddlewaretoken")) formData.set("visit", visit);
 }, true);
 
 // The browser cannot point at an invalid field that is folded away, and nobody would see the server's message.

@@ -10,6 +10,7 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from assessments import campaigns
 from assessments.models import Campaign, Probe
@@ -87,7 +88,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_double_click_a_reload_and_back_act_once(case, admin_page, live_server, campaign, lead):
+def test_a_double_click_and_a_reload_act_once_but_back_acts_anew(case, admin_page, live_server, campaign, lead):
     page, (address, fill, button, made) = admin_page, CASES[case]
     address = live_server.url + address.format(campaign.pk)
 
@@ -107,10 +108,6 @@ def test_a_double_click_a_reload_and_back_act_once(case, admin_page, live_server
     page.reload()
     assert (made(), secrets()) == (once, shown)
     page.go_back()
-    assert (send(page.click), secrets()) == (once, shown)
-
-    page.goto(live_server.url)
-    page.goto(address)
     assert send(page.click) != once
 
 
@@ -151,6 +148,13 @@ def test_a_refused_or_changed_form_can_be_sent_again(admin_client, campaign):
     admin_client.post(address, form)
     admin_client.post(address, form | {"evaluators": "Bo"})
     assert sorted(map(str, campaign.evaluators.all())) == ["Ana", "Bo"]
+
+
+def test_one_page_pauses_resumes_and_pauses(admin_client, campaign):
+    form = form_on(admin_client, campaign.get_absolute_url())
+    for state in ("paused", "open", "paused"):
+        admin_client.post(reverse("campaign_act", args=[campaign.pk]), form | {"action": state})
+        assert Campaign.objects.get().state == state
 
 
 def test_a_cancelled_link_is_not_shown_again(admin_client, lead):
