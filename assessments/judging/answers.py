@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.utils import timezone
@@ -19,6 +19,8 @@ MAX_TEXT = 2000
 # Longer than this on one pair is taken for a pause, and is not paid as active time.
 MAX_ACTIVE_SECONDS = 180
 State = Showing.State
+# What a correction of only one part leaves as it is stored.
+KEPT = {"": (), "choice": ("comment", "reasons"), "notes": ("choice", "skip")}
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Answer:
     reasons: list[str] = field(default_factory=list)
     seconds: float | None = None
     correction: bool = True
+    only: str = ""
 
     @property
     def content(self) -> dict[str, Any]:
@@ -47,6 +50,8 @@ class Answer:
             raise _invalid(f"choice, skip, comment and reasons must be texts of up to {MAX_TEXT} characters.")
         if not (answer.choice in CHOICES and not answer.skip) and not (answer.skip and not answer.choice):
             raise _invalid('Send either a choice ("left", "tied" or "right") or a reason to skip.')
+        if not isinstance(answer.only, str) or answer.only not in KEPT:
+            raise _invalid('only must be "choice" or "notes".')
         if answer.seconds is not None and not (
             type(answer.seconds) in (int, float) and 0 <= answer.seconds < 1e9
         ):
@@ -57,7 +62,8 @@ class Answer:
 def record(desk: Desk, pair: Pair, answer: Answer) -> dict[str, Any]:
     """Store a first answer or a correction, and say what the pair has now. Repeating it changes nothing."""
     answer.comment, answer.reasons = answer.comment.strip(), _offered(desk, answer.reasons)
-    earlier = stored(desk, pair)
+    if earlier := stored(desk, pair):
+        answer = replace(answer, **{key: earlier[key] for key in KEPT[answer.only]})
     if earlier and earlier != answer.content and not answer.correction:
         # It is from a page left open on another device, or was overtaken by its correction.
         return {"stored": earlier, "overtaken": True}

@@ -86,6 +86,9 @@ class Answer(serializers.Serializer):
     correction = serializers.BooleanField(
         required=False, help_text="With false, an answer that the pair already has is kept."
     )
+    only = serializers.CharField(
+        required=False, help_text='"choice" or "notes" corrects that part, and keeps the other as stored.'
+    )
 
 
 class Context(serializers.Serializer):

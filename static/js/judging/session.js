@@ -55,9 +55,8 @@ export class Session {
 
   /** Change the comment or the reasons. Beside an answer they are sent, and otherwise they wait for one. */
   annotate(pair, notes) {
-    const answer = this.answerTo(pair);
-    if (!answer) return this.#draft(pair, notes);
-    this.#enqueue(pair, { ...answer, ...notes, correction: true });
+    if (!this.answerTo(pair)) return this.#draft(pair, notes);
+    this.#correct(pair, notes, "notes");
     this.#syncIn(TYPING_MS);
   }
 
@@ -68,8 +67,8 @@ export class Session {
 
   submit(pair, content) {
     const { comment, reasons, seconds } = this.workOn(pair);
-    const correction = Boolean(this.answerTo(pair));
-    this.#enqueue(pair, { ...content, comment, reasons, seconds: Number(seconds.toFixed(3)), correction });
+    if (this.answerTo(pair)) this.#correct(pair, { skip: "", ...content }, "choice");
+    else this.#enqueue(pair, { ...content, comment, reasons, seconds: Number(seconds.toFixed(3)), correction: false });
     this.store.remove(`draft:${pair.id}`);
     this.loss = null;
     this.sync();
@@ -109,6 +108,13 @@ export class Session {
 
   #draft(pair, change) {
     this.store.set(`draft:${pair.id}`, { ...this.workOn(pair), ...change });
+  }
+
+  /** The site is told which part was changed, since another device may have changed the other. */
+  #correct(pair, change, part) {
+    const { answer, sent } = this.#entry(pair);
+    const only = sent || answer.only === part ? part : null;
+    this.#enqueue(pair, { ...answer, ...change, correction: true, only });
   }
 
   #enqueue(pair, answer) {

@@ -85,6 +85,28 @@ def test_a_replaced_link_keeps_unsent_answers_for_the_new_one(begin, page, live_
     assert choices() == ["right"]
 
 
+def test_a_correction_leaves_alone_what_another_device_changed(begin, page):
+    stop_time(page)
+    person = people_of(begin())[0]
+    pair = person.pairs()[0]
+    page.keyboard.press("1")
+    wait_saved(page, "1 of 30")
+    for elsewhere, keys, stored in [
+        (("tied", ""), "codd\n", ("tied", "odd")),
+        (("tied", "very odd"), "3", ("right", "very odd")),
+    ]:
+        person.put(pair, elsewhere[0], comment=elsewhere[1])
+        page.context.set_offline(True)
+        page.keyboard.press("ArrowLeft")
+        page.keyboard.type(keys)
+        page.clock.run_for(600)
+        page.keyboard.press("ArrowRight")
+        expect(page.locator("#status")).to_have_text("Offline: not saved yet")
+        page.context.set_offline(False)
+        wait_saved(page, "1 of 30")
+        assert (*choices(), Judgment.objects.get().comment) == stored
+
+
 def test_a_preview_is_the_real_page_and_leaves_no_trace(page, live_server, lead, lead_client):
     test_set = make_test_set(size=2, systems=("alpha", "beta"))
     options = {"instructions": "Mind the **tone**.", "show_context": True, "prompt": "both"}
