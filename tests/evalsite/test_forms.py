@@ -88,7 +88,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_a_double_click_and_a_reload_act_once_but_back_acts_anew(case, admin_page, live_server, campaign, lead):
+def test_a_form_acts_once_but_anew_after_back(case, admin_page, live_server, campaign, lead):
     page, (address, fill, button, made) = admin_page, CASES[case]
     address = live_server.url + address.format(campaign.pk)
 
