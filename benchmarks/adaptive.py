@@ -10,8 +10,8 @@ import numpy as np
 
 from assessments.analysis.adaptive import Counts, Floats, items_needed
 from assessments.formats.files import load
-from assessments.formats.judgments import read_judgments
-from assessments.formats.subject import Subject
+from assessments.formats.judgments.reading import read_judgments
+from assessments.formats.matching.subject import Subject
 from benchmarks import replay
 
 RANKINGS = {

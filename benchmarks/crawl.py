@@ -16,7 +16,7 @@ from django.urls import resolve
 from assessments.models import Campaign
 from evalsite.api.models import Token
 from evalsite.api.urls import CALLS
-from metrics.browsing import ORDERS
+from metrics.results.browsing import ORDERS
 
 LINK = re.compile(r'(?:href|src|hx-get)="([/?][^"#]*)')
 # Downloads grow with the study, and installing a tagger asks its publisher.

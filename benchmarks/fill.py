@@ -3,7 +3,7 @@
 from django.db import connection, transaction
 from django.utils import timezone
 
-from assessments import evaluators, shares
+from assessments.campaigns import evaluators, shares
 from assessments.models import Campaign, Sample, TestSet
 
 POSITIONS = 1_000_003  # A prime, so that multiplying modulo it shuffles.

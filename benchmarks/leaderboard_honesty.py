@@ -15,7 +15,7 @@ import numpy as np
 from assessments.analysis.bootstrap import ALPHA
 from assessments.analysis.units import number_documents
 from assessments.formats.files import load
-from assessments.formats.lines import read_lines
+from assessments.formats.plain.lines import read_lines
 from metrics.scoring import Scorer
 from metrics.scoring.estimates import Estimate
 from metrics.scoring.measuring import Statistics

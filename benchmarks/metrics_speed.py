@@ -22,7 +22,7 @@ from sacrebleu.significance import PairedTest
 
 from assessments.analysis.bootstrap import RESAMPLES
 from assessments.formats.files import load
-from assessments.formats.lines import read_lines
+from assessments.formats.plain.lines import read_lines
 from metrics.scoring import Scorer
 from metrics.scoring.significance import compare_scores
 from metrics.scoring.table import Scores

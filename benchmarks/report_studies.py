@@ -5,11 +5,11 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.test import Client
 
-from assessments import evaluators
 from assessments.bulk import insert_rows
+from assessments.campaigns import evaluators
 from assessments.models import Campaign, Item, Judgment, Line, Segment, TestSet
 from metrics.models import Score
-from metrics.storage import from_bytes, to_bytes
+from metrics.runs.storage import from_bytes, to_bytes
 
 PAIRS_PER_SEGMENT, EVALUATORS = 5, 500
 

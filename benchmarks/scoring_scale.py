@@ -16,7 +16,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from assessments.formats.files import load
-from assessments.formats.lines import read_lines
+from assessments.formats.plain.lines import read_lines
 from assessments.formats.records import Corpus, Text
 
 PAGES = {
@@ -35,8 +35,8 @@ def start_django() -> None:
 
 
 def fill(folder: Path, size: int) -> int:
-    from assessments.importing.test_sets import import_test_set
-    from evalsite.database import migrate
+    from assessments.texts.storing import import_test_set
+    from evalsite.operations.database import migrate
 
     def repeated(path: Path, numbered: bool = True) -> list[str]:
         lines = read_lines(load(str(path)))

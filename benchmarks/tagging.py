@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from assessments.formats.files import load
-from assessments.formats.lines import read_lines
+from assessments.formats.plain.lines import read_lines
 from metrics.tagging.pool import TaggerPool
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 from assessments import jobs
-from evalsite.disk import private_file
+from evalsite.operations.disk import private_file
 
 PUBLISH_TIMEOUT_SECONDS = 1
 QUIET_SECONDS = 10

@@ -48,8 +48,8 @@ def run_django(command: str) -> None:
     from django.core.management import execute_from_command_line
     from django.db import OperationalError
 
-    from evalsite.database import migrate
     from evalsite.environment import require_database
+    from evalsite.operations.database import migrate
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"  # Even where another project has set it.
     # On busy cores these threads spin, which makes reports slower and takes time from judging.

@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from assessments.errors import InputError
-from evalsite import disk
+from evalsite.operations import disk
 
 SQLITE_FILE = "evalsite.sqlite3"
 # The folder itself keeps its permissions, since it may hold other things too.

@@ -101,11 +101,11 @@ WHITENOISE_USE_FINDERS = True
 DATABASE: Any
 if database_url := environment.database_url():
     DATABASE = dj_database_url.parse(database_url, conn_max_age=None, conn_health_checks=True)
-    DATABASE["ENGINE"] = "evalsite.postgresql"
+    DATABASE["ENGINE"] = "evalsite.operations.postgresql"
     DATABASE["OPTIONS"] = {"connect_timeout": 5, **DATABASE.get("OPTIONS", {})}
 else:
     DATABASE = {
-        "ENGINE": "evalsite.sqlite",
+        "ENGINE": "evalsite.operations.sqlite",
         "NAME": DATA_DIR / environment.SQLITE_FILE,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -122,21 +122,21 @@ REDIS_URL = environment.setting("EVALSITE_REDIS_URL", r"rediss?://.+", "redis://
 WAKE_WORKER: str | None = "evalsite.celery.wake_worker"
 # The names are stored, so changing one takes a migration. Modules load when their job first runs.
 JOBS = {
-    "plan": "assessments.campaigns.plan",
-    "deal": "assessments.shares.deal",
-    "process": "assessments.importing.uploads.process",
-    "purge_test_set": "assessments.importing.deletion.purge_test_set",
-    "purge_abandoned_systems": "assessments.importing.deletion.purge_abandoned_systems",
-    "score_test_set": "metrics.computing.score_test_set",
-    "install_published": "metrics.taggers.install_published",
+    "plan": "assessments.campaigns.plans.plan",
+    "deal": "assessments.campaigns.shares.deal",
+    "process": "assessments.uploads.processing.process",
+    "purge_test_set": "assessments.texts.deletion.purge_test_set",
+    "purge_abandoned_systems": "assessments.texts.deletion.purge_abandoned_systems",
+    "score_test_set": "metrics.runs.computing.score_test_set",
+    "install_published": "metrics.tagging.taggers.install_published",
     "refresh_report": "evalsite.reports.store.refresh_report",
-    "import_study": "evalsite.studies.uploads.process",
+    "import_study": "evalsite.archive.uploads.process",
 }
 # What workers do every few seconds.
 CHORES = [
-    "assessments.seats.release_abandoned",
-    "assessments.adaptive.recount_standings",
-    "assessments.importing.deletion.clear_abandoned",
+    "assessments.campaigns.seats.release_abandoned",
+    "assessments.protocols.pairwise.adaptive.recount_standings",
+    "assessments.texts.deletion.clear_abandoned",
 ]
 
 REST_FRAMEWORK = {
@@ -167,8 +167,8 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"redacting": {"()": "evalsite.logs.RedactingFormatter"}},
-    "filters": {"refusals": {"()": "evalsite.logs.BriefRefusals"}},
+    "formatters": {"redacting": {"()": "evalsite.operations.logs.RedactingFormatter"}},
+    "filters": {"refusals": {"()": "evalsite.operations.logs.BriefRefusals"}},
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "redacting", "filters": ["refusals"]}
     },

@@ -16,8 +16,8 @@ class MetricsConfig(AppConfig):
 
 def _score_new_translations(test_set: Any, **_: Any) -> None:
     # Imported late, so that commands which score nothing start without NumPy.
-    import_module("metrics.computing").schedule(test_set)
+    import_module("metrics.runs.computing").schedule(test_set)
 
 
 def _forget_lines(translation: Any, numbers: list[int], **_: Any) -> None:
-    import_module("metrics.computing").forget_lines(translation, numbers)
+    import_module("metrics.runs.computing").forget_lines(translation, numbers)

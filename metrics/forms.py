@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from assessments.importing.forms import JudgmentsForm
+from assessments.uploads.forms import JudgmentsForm
 from metrics.scoring.registry import MetricInfo
 
 

@@ -5,8 +5,8 @@ from collections import Counter
 from axe_playwright_python.sync_playwright import Axe
 from django.test import Client
 
-from assessments import seats
 from assessments.bulk import insert_rows
+from assessments.campaigns import seats
 from assessments.models import Campaign, Item, Judgment, Line, Segment, TestSet, Translation
 
 

@@ -14,7 +14,7 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 from evalsite.settings import *  # noqa: F403
 from evalsite.settings import DATA_DIR, DATABASE
 
-if DATABASE["ENGINE"] == "evalsite.sqlite":
+if DATABASE["ENGINE"] == "evalsite.operations.sqlite":
     DATABASE["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 WAKE_WORKER = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -2,11 +2,12 @@
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.alignment import align
-from assessments.formats.names import clean_name, tidy
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
-from assessments.formats.segments import same_text
-from assessments.formats.tables import shorten
+
+from .matching.alignment import align
+from .matching.names import clean_name, tidy
+from .matching.segments import same_text
+from .tables.grid import shorten
 
 
 def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> Corpus:

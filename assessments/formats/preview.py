@@ -2,10 +2,11 @@
 
 from typing import TypedDict
 
-from assessments.formats.lines import filled_length
 from assessments.formats.reading import Reading
 from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
-from assessments.formats.tables import shorten
+
+from .plain.lines import filled_length
+from .tables.grid import shorten
 
 EDGE_ROWS = 3
 CELL_CHARACTERS = 240

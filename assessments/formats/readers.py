@@ -4,18 +4,19 @@ import re
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.fairseq import is_fairseq, read_fairseq
-from assessments.formats.file_roles import guess_name, may_be_reference
 from assessments.formats.files import MARKUP, File
-from assessments.formats.languages import Languages
-from assessments.formats.lines import read_lines, tab_columns
 from assessments.formats.records import TEXTS, TRANSLATIONS, Column, Role
-from assessments.formats.table_columns import is_table, read_documents, read_tabbed_lines, read_table_columns
-from assessments.formats.tags import read_tags
-from assessments.formats.tmx import read_tmx
-from assessments.formats.wmt_sgml import read_wmt_sgml
-from assessments.formats.wmt_xml import read_wmt_xml
-from assessments.formats.xliff import read_xliff
+
+from .guessing.file_roles import guess_name, may_be_reference
+from .guessing.table_columns import is_table, read_documents, read_tabbed_lines, read_table_columns
+from .languages.codes import Languages
+from .markup.tmx import read_tmx
+from .markup.wmt_sgml import read_wmt_sgml
+from .markup.wmt_xml import read_wmt_xml
+from .markup.xliff import read_xliff
+from .plain.fairseq import is_fairseq, read_fairseq
+from .plain.lines import read_lines, tab_columns
+from .plain.tags import read_tags
 
 ROOT = re.compile(r"(?i)<(?:\w+:)?(dataset|tmx|xliff|srcset|refset|tstset)[\s>]")
 # Formats that people bring and that are not read, with what to do about each.

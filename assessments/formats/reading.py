@@ -6,21 +6,24 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from assessments.errors import InputError
-from assessments.formats import accents, limits, tables
-from assessments.formats.additions import choose_replacement, keep_new
 from assessments.formats.archives import unpack
 from assessments.formats.assembly import assemble
-from assessments.formats.choices import Choices, correct_file, correct_roles, settle, tell_names_apart
-from assessments.formats.file_roles import NamedLanguages, guess_role
 from assessments.formats.files import File
-from assessments.formats.languages import UNKNOWN, Languages, parse_languages
-from assessments.formats.mistakes import find_mistakes
 from assessments.formats.readers import read_columns
 from assessments.formats.records import Column, Corpus, Layout, Role
-from assessments.formats.selection import select_files
-from assessments.formats.stated_languages import OtherLanguages, stated_languages
-from assessments.formats.table_columns import is_test_set
-from assessments.formats.workbook import sheet_names
+
+from . import limits
+from .guessing import accents
+from .guessing.choices import Choices, correct_file, correct_roles, settle, tell_names_apart
+from .guessing.file_roles import NamedLanguages, guess_role
+from .guessing.mistakes import find_mistakes
+from .guessing.selection import select_files
+from .guessing.table_columns import is_test_set
+from .languages.codes import UNKNOWN, Languages, parse_languages
+from .languages.stated import OtherLanguages, stated_languages
+from .matching.additions import choose_replacement, keep_new
+from .tables import grid
+from .tables.workbook import sheet_names
 
 # Thai to Myanmar, Khmer, kana, Chinese characters and Hangul: scoring must know the language.
 OWN_TOKENIZER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -105,11 +108,11 @@ def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Re
         guess = named.role(file)
     unread = _unread(file, guess)
     # A folder of texts often holds other tables too, such as judgments or results.
-    bystander = len(files) > 1 and not (file.role or guess) and file.extension in tables.EXTENSIONS
+    bystander = len(files) > 1 and not (file.role or guess) and file.extension in grid.EXTENSIONS
     if unread.role == Role.IGNORE:
         reading.columns.append(unread)
         return
-    is_workbook = file.extension in tables.WORKBOOKS
+    is_workbook = file.extension in grid.WORKBOOKS
     try:
         if not is_workbook:
             reading.encodings[file.name] = file.encoding_name
@@ -118,7 +121,7 @@ def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Re
     except InputError as error:
         columns, unread.error = [unread], str(error)
         bystander = bystander and file.extension == ".json"
-        if file.extension in tables.EXTENSIONS - tables.JSON or file.header_row is not None:
+        if file.extension in grid.EXTENSIONS - grid.JSON or file.header_row is not None:
             unread.layout = Layout(file.header_row or 0, read=list(file.sheets))
             with suppress(InputError):
                 unread.layout.sheets = sheet_names(file) if is_workbook else []

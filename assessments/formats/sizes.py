@@ -1,11 +1,13 @@
 """How much reading some files would take, found without reading them."""
 
 from assessments.errors import InputError
-from assessments.formats import limits, tables
 from assessments.formats.archives import unpack
-from assessments.formats.delimited import DELIMITERS
 from assessments.formats.files import File
-from assessments.formats.workbook import measure
+
+from . import limits
+from .tables import grid
+from .tables.delimited import DELIMITERS
+from .tables.workbook import measure
 
 
 def is_within(files: list[File], size: int, cells: int) -> bool:
@@ -15,11 +17,11 @@ def is_within(files: list[File], size: int, cells: int) -> bool:
     """
     try:
         for file in unpack(files, size):
-            if file.extension in tables.WORKBOOKS:
+            if file.extension in grid.WORKBOOKS:
                 unpacked, spanned = measure(file, size)
                 size, cells = size - unpacked, cells - spanned
             else:
-                marks = f"\n{DELIMITERS}" if file.extension in tables.EXTENSIONS else "\n\t<"
+                marks = f"\n{DELIMITERS}" if file.extension in grid.EXTENSIONS else "\n\t<"
                 cells -= sum(map(file.data.count, marks.encode()))
     except limits.TooLarge:
         return False

@@ -9,11 +9,11 @@ from django.db import IntegrityError, transaction
 from django.template.defaultfilters import pluralize
 from django.utils.translation import gettext_noop
 
-from assessments import campaigns, evaluators, seats, shares
+from assessments.campaigns import evaluators, plans, seats, shares
 from assessments.errors import InputError
 from assessments.judging import crowd
 from assessments.models import Campaign, TestSet, Translation
-from assessments.naming import is_taken
+from assessments.texts.naming import is_taken
 
 from .base import Form, NamesField, PeopleField, QuotaField
 
@@ -191,7 +191,7 @@ class CampaignForm(SettingsForm):
     @transaction.atomic
     def save(self, commit: bool = True) -> Campaign:
         campaign = super().save()
-        campaigns.widen(campaign, self.cleaned_data["systems"], self.cleaned_data["sample_size"])
+        plans.widen(campaign, self.cleaned_data["systems"], self.cleaned_data["sample_size"])
         evaluators.add(campaign, self.cleaned_data["evaluators"])
         campaign.refresh_from_db()
         return campaign
@@ -220,4 +220,4 @@ class WidenForm(Form, forms.Form):
     def save(self) -> None:
         if not self.size:
             raise InputError("This campaign was imported, so it has no sample to widen.")
-        campaigns.widen(self.campaign, self.cleaned_data["systems"], self.cleaned_data["sample_size"])
+        plans.widen(self.campaign, self.cleaned_data["systems"], self.cleaned_data["sample_size"])

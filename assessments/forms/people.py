@@ -7,7 +7,7 @@ from django.contrib.auth import get_user_model
 from django.db import transaction
 from django.db.models import Q
 
-from assessments import evaluators
+from assessments.campaigns import evaluators
 from assessments.models import Campaign, Evaluator, TestSet
 
 from .base import Form, PeopleField, QuotaField

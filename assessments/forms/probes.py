@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from assessments.identical import are_identical
 from assessments.models import Campaign, Line, Probe, Verdict
+from assessments.texts.identical import are_identical
 
 from .base import Form
 

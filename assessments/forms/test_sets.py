@@ -5,8 +5,8 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from assessments import naming
 from assessments.models import TestSet
+from assessments.texts import naming
 
 from .base import MAX_NAME, Form
 

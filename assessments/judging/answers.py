@@ -7,13 +7,13 @@ from typing import Any
 
 from django.utils import timezone
 
-from assessments import seats
+from assessments.campaigns import seats
 from assessments.models import Campaign, Judgment, Showing
 from assessments.models.judgments import CHOICES, verdict_of
+from assessments.protocols.pairwise.pairs import Pair, choice_of
 
 from . import pool
 from .desk import Desk, Refusal
-from .pairs import Pair, choice_of
 
 MAX_TEXT = 2000
 # Longer than this on one pair is taken for a pause, and is not paid as active time.

@@ -14,9 +14,10 @@ from django.urls import Resolver404, resolve
 from django.views.decorators.csrf import csrf_exempt
 
 from assessments.models import Campaign
+from assessments.protocols.pairwise import pairs
+from assessments.protocols.pairwise.context import surrounding
 
-from . import answers, desk, pairs, pool
-from .context import surrounding
+from . import answers, desk, pool
 from .desk import Desk, Refusal
 
 MAX_BODY_BYTES = 64_000

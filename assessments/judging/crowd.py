@@ -9,8 +9,8 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from assessments import shares
-from assessments.evaluators import public_address
+from assessments.campaigns import shares
+from assessments.campaigns.evaluators import public_address
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import new_token
 

@@ -2,10 +2,11 @@
 
 import secrets
 
-from assessments import adaptive, seats, shares
+from assessments.campaigns import seats, shares
 from assessments.models import Campaign
+from assessments.protocols.pairwise import adaptive
 
-from . import extras
+from . import probes
 from .desk import Desk
 
 # Enough to judge through a slow or dropped connection, and few enough not to starve a small campaign.
@@ -79,17 +80,17 @@ def fill_seat(desk: Desk, item_id: int) -> bool:
 def _reserve(desk: Desk) -> int:
     """Returns how many pairs they then hold, practice aside."""
     if desk.answered == 0:
-        for probe_id in extras.unseen_practice(desk):
-            _show(desk, extras.Subject(probe_id=probe_id))
+        for probe_id in probes.unseen_practice(desk):
+            _show(desk, probes.Subject(probe_id=probe_id))
     holding = count_held(desk)
     wanted = PAIRS_AHEAD if desk.quota is None else min(PAIRS_AHEAD, desk.quota - desk.answered)
     item_ids = _next_items(desk, wanted - holding, holding) if holding < wanted else []
     for turn, item_id in enumerate(item_ids, desk.answered + holding):
-        if extra := extras.due(desk, turn):
+        if extra := probes.due(desk, turn):
             _show(desk, extra)
         else:
             desk.execute("UPDATE assessments_item SET vacancies = vacancies - 1 WHERE id = %s", item_id)
-            _show(desk, extras.Subject(item_id=item_id))
+            _show(desk, probes.Subject(item_id=item_id))
     return holding + len(item_ids)
 
 
@@ -129,7 +130,7 @@ def _next_items(desk: Desk, count: int, holding: int) -> list[int]:
     return _vacant(desk, NEXT_ITEMS, desk.campaign_id, count) if desk.gets_pairs else []
 
 
-def _show(desk: Desk, what: extras.Subject) -> None:
+def _show(desk: Desk, what: probes.Subject) -> None:
     # A released pair keeps its key and sides, since a browser may still have it on screen.
     desk.execute(
         """INSERT INTO assessments_showing

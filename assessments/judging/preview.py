@@ -3,12 +3,11 @@
 import random
 from typing import Any
 
-from assessments import campaigns
-from assessments.identical import identical_items
+from assessments.campaigns import plans
 from assessments.models import Campaign, Line, Probe
-
-from .context import surrounding
-from .pairs import Pair
+from assessments.protocols.pairwise.context import surrounding
+from assessments.protocols.pairwise.pairs import Pair
+from assessments.texts.identical import identical_items
 
 PAIRS = 10
 CANDIDATES = 200
@@ -33,7 +32,7 @@ def previewed(campaign: Campaign) -> list[dict[str, Any]]:
 
 def _items(campaign: Campaign) -> list[tuple[int, int, int]]:
     """From the plan and not the pool, which may be unfinished, used up or adaptive."""
-    couples = campaigns.pairs(campaign)
+    couples = plans.pairs(campaign)
     items = [(segment, *couple) for segment in campaign.sample()[:CANDIDATES] for couple in couples]
     items = random.sample(items, min(len(items), CANDIDATES))
     hidden = set() if campaign.show_identical else set(identical_items(items))

@@ -8,15 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from assessments import access, adaptive, campaigns, evaluators, jobs, quality, shares
+from assessments import access, jobs
+from assessments.campaigns import evaluators, plans, quality, shares
+from assessments.campaigns.staffing import staffing
 from assessments.errors import InputError
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
 from assessments.forms.people import AddEvaluatorsForm
-from assessments.importing.deletion import delete_campaign
 from assessments.judging import crowd
 from assessments.models import Campaign
 from assessments.models.campaigns import with_progress
-from assessments.staffing import staffing
+from assessments.protocols.pairwise import adaptive
+from assessments.texts.deletion import delete_campaign
 
 from .base import get_campaign, posted, saved
 
@@ -41,7 +43,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
     form = AddEvaluatorsForm(posted(request), campaign=campaign)
     if saved(form):
         return redirect(campaign)
-    planning = campaigns.planning(campaign)
+    planning = plans.planning(campaign)
     staff = None if planning else staffing(campaign)
     people = quality.conduct(campaign, list(campaign.evaluators.order_by("pk")))
     people.sort(key=lambda person: person.evaluator.left_out or not person.flags)
@@ -55,7 +57,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "judged": totals.judged,
         "surplus": totals.surplus,
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
-        "identical": campaigns.hidden_identical_count(campaign),
+        "identical": plans.hidden_identical_count(campaign),
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.all(),
         "imported_systems": campaign.imported_systems.all(),
@@ -95,14 +97,14 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
     match action := request.POST.get("action"):
         case Campaign.State.OPEN | Campaign.State.PAUSED | Campaign.State.CLOSED:
             try:
-                campaigns.set_state(campaign, action)
+                plans.set_state(campaign, action)
             except InputError as error:
                 messages.warning(request, str(error))
         case "recall":
             shares.recall(campaign)
         case "issue_open_link" | "withdraw_open_link":
             crowd.set_link(campaign, enabled=action == "issue_open_link")
-        case "retry" if job := campaigns.planning(campaign):
+        case "retry" if job := plans.planning(campaign):
             jobs.retry(job)
     return redirect(campaign)
 

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from assessments import access, comments, evaluators, quality
+from assessments import access
+from assessments.campaigns import comments, evaluators, quality
 from assessments.errors import InputError
 from assessments.forms.people import EvaluatorForm
 from assessments.models import Evaluator, Showing

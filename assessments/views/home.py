@@ -13,7 +13,7 @@ from assessments.forms.base import MAX_NAME
 from assessments.forms.people import ShareForm
 from assessments.models import Campaign, Evaluator, TestSet
 from assessments.models.campaigns import with_progress
-from assessments.searching import contains
+from assessments.texts.searching import contains
 
 from .base import ids_in, posted, saved
 

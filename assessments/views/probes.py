@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from assessments import access, quality
+from assessments import access
+from assessments.campaigns import quality
 from assessments.forms.probes import ProbeForm
 from assessments.models import Line, Probe
 

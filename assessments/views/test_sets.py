@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from assessments import access, naming
+from assessments import access
 from assessments.errors import InputError
 from assessments.forms.test_sets import DetailsForm
+from assessments.texts import naming
 
 from .base import posted, saved
 

@@ -11,7 +11,7 @@ from rest_framework.exceptions import ValidationError
 
 from assessments.errors import NotConfirmed
 from assessments.formats.files import UNSTORABLE
-from assessments.formats.tables import shorten
+from assessments.formats.tables.grid import shorten
 
 AnyForm = TypeVar("AnyForm", bound=BaseForm)
 MAX_ID = 2**63 - 1

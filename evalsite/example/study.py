@@ -3,12 +3,12 @@ from pathlib import Path
 
 from django.db import transaction
 
-from assessments import campaigns, evaluators
+from assessments.campaigns import evaluators, plans
 from assessments.formats.files import File
 from assessments.formats.records import Corpus, Text
-from assessments.importing.judgments import import_judgments
-from assessments.importing.test_sets import import_test_set
 from assessments.models import Campaign, Evaluator
+from assessments.protocols.pairwise.importing import import_judgments
+from assessments.texts.storing import import_test_set
 
 FOLDER = Path(__file__).parent
 CAMPAIGN = "Example with simulated judgments"
@@ -27,7 +27,7 @@ LEFT_FOR_VISITOR = 12
 def load_example() -> None:
     test_set = import_test_set("Example: Spanish to English", _corpus())
     campaign = Campaign.objects.create(name=CAMPAIGN, test_set=test_set, simulated=True, seed=1)
-    campaigns.widen(campaign, test_set.systems, None)
+    plans.widen(campaign, test_set.systems, None)
     import_judgments(campaign, File("simulated.csv", _simulated_judgments(campaign).encode()))
     evaluators.add(campaign, [VISITOR])
 

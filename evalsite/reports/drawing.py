@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from metrics import plotting
-from metrics.plotting import FIRST, MUTED, SECOND, SURFACE, TEXT, TIE, new_figure
+from metrics.charts import plotting
+from metrics.charts.plotting import FIRST, MUTED, SECOND, SURFACE, TEXT, TIE, new_figure
 
 from .options import Options
 from .tables.coincidence import scored_metrics

@@ -15,8 +15,8 @@ from django.utils import timezone
 from assessments import jobs
 from assessments.errors import InputError
 from assessments.models import Campaign, Job
-from metrics.scores import scores_version
-from metrics.storage import to_bytes
+from metrics.runs.scores import scores_version
+from metrics.runs.storage import to_bytes
 
 from .models import StoredArray, StoredReport
 from .options import Options

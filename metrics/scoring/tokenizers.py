@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from assessments.errors import InputError
-from assessments.formats.languages import base_language, script_in
+from assessments.formats.languages.codes import base_language, script_in
 
 CHINESE = {"zh", "cmn", "yue", "wuu", "lzh", "nan", "hak", "gan", "hsn"}
 CHINESE_SCRIPTS = {"Hans", "Hant", "Hani"}

@@ -5,7 +5,7 @@ from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.lines import split_lines
+from assessments.formats.plain.lines import split_lines
 
 FEWEST_SENTENCES = 20
 EPOCHS = 3  # of the tokenizer, which takes most of the time and learns spaced scripts at once

@@ -7,7 +7,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
-    from metrics.leaderboard import Cell, Leaderboard
+    from metrics.results.leaderboard import Cell, Leaderboard
     from metrics.scoring.registry import MetricInfo
 
 register = template.Library()

@@ -11,11 +11,11 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from assessments.errors import InputError
 from assessments.models import TestSet
-from metrics import custom
 from metrics.access import managed_metrics
 from metrics.forms import CombinationForm, OutsideScoresForm
 from metrics.models import CustomMetric
-from metrics.scores import current_plan
+from metrics.runs import custom
+from metrics.runs.scores import current_plan
 from metrics.views.frame import find_test_set, render_tab
 
 

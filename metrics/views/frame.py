@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, render
 
 from assessments.access import managed_test_sets, may_upload, visible_campaigns, visible_test_sets
 from assessments.models import TestSet
-from metrics.plan import Plan
+from metrics.runs.plan import Plan
 
 CAMPAIGNS_NAMED = 10
 

@@ -9,10 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.errors import InputError
-from metrics import computing
-from metrics.charts import chart_response
-from metrics.leaderboard import Leaderboard, leaderboard
-from metrics.versions import series_of, versions_chart
+from metrics.charts.serving import chart_response
+from metrics.results.leaderboard import Leaderboard, leaderboard
+from metrics.results.versions import series_of, versions_chart
+from metrics.runs import computing
 from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
 
 

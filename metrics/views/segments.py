@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_safe
 
-from assessments.searching import numbers_called
-from metrics.browsing import ORDERS, Browser
-from metrics.leaderboard import stored_domains
-from metrics.scores import current_plan
+from assessments.texts.searching import numbers_called
+from metrics.results.browsing import ORDERS, Browser
+from metrics.results.leaderboard import stored_domains
+from metrics.runs.scores import current_plan
 from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
 
 PER_PAGE = 20

@@ -7,13 +7,13 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from assessments import campaigns, evaluators
+from assessments.campaigns import evaluators, plans
 from assessments.models import Campaign, Job, Probe, Upload
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
-from metrics.custom import save_combination
 from metrics.models import Tagger
-from metrics.scores import finish_scoring
+from metrics.runs.custom import save_combination
+from metrics.runs.scores import finish_scoring
 from tests.access.routes import ADMIN, COLLEAGUE, EVALUATOR, LEADS, OWNER
 from tests.factories import make_test_set
 
@@ -36,7 +36,7 @@ class World:
             max_participants=5,
             show_context=True,
         )
-        campaigns.widen(campaign, test_set.systems, None)
+        plans.widen(campaign, test_set.systems, None)
         for shared in (test_set, campaign):
             shared.shared_with.add(self.users[COLLEAGUE])
         [evaluator] = evaluators.add(campaign, [PRIVATE])

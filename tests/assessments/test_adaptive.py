@@ -5,8 +5,9 @@ import pytest
 from django.template.loader import render_to_string
 from django.test import Client
 
-from assessments import adaptive, campaigns, evaluators
+from assessments.campaigns import evaluators, plans
 from assessments.models import Campaign, Item, Standing
+from assessments.protocols.pairwise import adaptive
 from tests.factories import make_test_set
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +20,7 @@ def start(qualities, size=400, people=2, texts=None, **options):
     campaign = Campaign.objects.create(
         name="race", test_set=test_set, seed=1, **{"adaptive": True, **options}
     )
-    campaigns.widen(campaign, test_set.systems.filter(name__in=qualities), None)
+    plans.widen(campaign, test_set.systems.filter(name__in=qualities), None)
     evaluators.add(campaign, people)
     return campaign
 
@@ -70,7 +71,7 @@ def test_an_adaptive_campaign_stops_by_itself_on_the_best_system():
 def test_a_lead_who_reopens_a_settled_campaign_is_not_overruled():
     campaign = start({"a": 0, "b": 9}, auto_stop=True)
     judge(campaign)
-    campaigns.set_state(campaign, "open")
+    plans.set_state(campaign, "open")
     assert judge(campaign, most=40) >= 40
     sweep()
     assert Campaign.objects.get().state == "open"
@@ -93,7 +94,7 @@ def test_a_small_sample_is_used_up_with_exact_overlap_and_no_item_twice():
 def test_segments_are_drawn_at_random_from_the_sample():
     test_set = make_test_set(size=300, systems=["a", "b"])
     campaign = Campaign.objects.create(name="race", test_set=test_set, adaptive=True, seed=1)
-    campaigns.widen(campaign, test_set.systems, 100)
+    plans.widen(campaign, test_set.systems, 100)
     for _ in range(3):
         adaptive.extend(campaign)
     drawn = set(campaign.items.values_list("segment", flat=True))
@@ -114,7 +115,7 @@ def test_a_system_added_midway_can_win():
     campaign = start({"a": 0, "b": 3}, texts=texts)
     judge(campaign, most=80)
     assert adaptive.outlook(campaign).settled
-    campaigns.widen(campaign, campaign.test_set.systems, None)
+    plans.widen(campaign, campaign.test_set.systems, None)
     assert not adaptive.outlook(campaign).settled
     judge(campaign, most=160)
     assert (adaptive.outlook(campaign).leader, adaptive.outlook(campaign).settled) == ("late", True)

@@ -5,14 +5,15 @@ import pytest
 from django.core.management import call_command
 from playwright.sync_api import expect
 
-from assessments import campaigns, evaluators, jobs
+from assessments import jobs
+from assessments.campaigns import evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import File
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
 from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 from assessments.forms.probes import ProbeForm
-from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign, Evaluator
+from assessments.protocols.pairwise.importing import import_judgments
 from tests.assessments.judging.people import judgments_per_item, people_of, start_campaign
 from tests.factories import accessibility_violations, log_in, make_test_set
 
@@ -123,19 +124,19 @@ def test_odd_input_in_any_field_gets_an_answer(admin_client, odd):
 
 
 def test_a_large_plan_is_finished_by_a_job_that_can_run_twice(monkeypatch):
-    monkeypatch.setattr(campaigns, "ITEMS_PER_TRANSACTION", 7)
+    monkeypatch.setattr(plans, "ITEMS_PER_TRANSACTION", 7)
     campaign = start_campaign()
-    assert campaigns.planning(campaign).is_pending
+    assert plans.planning(campaign).is_pending
     jobs.run_pending()
-    campaigns.plan(None, campaign.pk)
+    plans.plan(None, campaign.pk)
     campaign.refresh_from_db()
-    assert (campaign.items.count(), campaign.planned, campaigns.planning(campaign)) == (30, 60, None)
+    assert (campaign.items.count(), campaign.planned, plans.planning(campaign)) == (30, 60, None)
 
 
 def test_changing_settings_keeps_what_verdicts_changed_meanwhile():
     campaign = start_campaign()
     form = SettingsForm.filled({"quota": 5}, instance=campaign).check()
-    campaigns.set_state(Campaign.objects.get(), "paused")
+    plans.set_state(Campaign.objects.get(), "paused")
     form.save()
     assert Campaign.objects.values_list("quota", "state").get() == (5, "paused")
 

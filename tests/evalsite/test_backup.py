@@ -14,7 +14,7 @@ from django.core.management import call_command
 from assessments import jobs
 from assessments.errors import InputError
 from assessments.models import Campaign, Judgment, TestSet
-from evalsite.backup import TRANSIENT
+from evalsite.operations.backup import TRANSIENT
 from tests.factories import make_judged_campaign, make_test_set
 from tests.release.store_folder import CAMPAIGN, STORED
 from tests.servers import Site

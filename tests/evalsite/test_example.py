@@ -27,7 +27,7 @@ def test_the_example_is_loaded_once_and_stays_deleted(idle_site):
         site.start("--demo", "--no-worker").stop()
     assert site.run(*count) == "1\n"
     site.run("create_account", "admin", "--admin")
-    delete = "from assessments.importing.deletion import *; delete_test_set(TestSet.objects.get())"
+    delete = "from assessments.texts.deletion import *; delete_test_set(TestSet.objects.get())"
     site.run("shell", "-c", delete)
     site.start("--demo", "--no-worker")
     assert site.run(*count) == "0\n"

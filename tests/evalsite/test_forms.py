@@ -12,7 +12,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from assessments import campaigns
+from assessments.campaigns import plans
 from assessments.models import Campaign, Probe
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
@@ -30,7 +30,7 @@ PASSWORD = "correct horse battery"
 def campaign(admin_user):
     test_set = make_test_set(owner=admin_user)
     campaign = Campaign.objects.create(name="pilot", test_set=test_set, owner=admin_user)
-    campaigns.widen(campaign, test_set.systems, None)
+    plans.widen(campaign, test_set.systems, None)
     return campaign
 
 

@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 
 from assessments.models.campaigns import new_token
-from evalsite.logs import RedactingFormatter
+from evalsite.operations.logs import RedactingFormatter
 from tests.release.store_folder import STORED
 from tests.servers import Site
 from tests.services import wait_until

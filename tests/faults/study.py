@@ -61,7 +61,7 @@ def assert_workers_finish_scoring(site, name="texts", size=50):
     """Reads the scores as stored, since `evalsite report` would compute missing ones itself."""
     wait_until(lambda: site.health().get("jobs") == {"waiting": 0, "running": 0, "failed": 0}, "the jobs")
     code = f"""
-import json; from metrics.scores import load_scores
+import json; from metrics.runs.scores import load_scores
 scores = load_scores(TestSet.objects.get(name={name!r}))
 print(json.dumps([scores.corpus(s, m) for s in {SYSTEMS} for m in ("bleu", "chrf", "ter")]))"""
     references = [lines_of("reference", size)]

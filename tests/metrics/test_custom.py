@@ -5,9 +5,9 @@ import pytest
 from django.core.management import call_command
 
 from assessments.errors import InputError
-from metrics.custom import delete_metric, save_combination, save_scores
-from metrics.leaderboard import leaderboard
-from metrics.scores import finish_scoring, load_scores, scores_version
+from metrics.results.leaderboard import leaderboard
+from metrics.runs.custom import delete_metric, save_combination, save_scores
+from metrics.runs.scores import finish_scoring, load_scores, scores_version
 from tests.factories import make_test_set
 
 pytestmark = pytest.mark.django_db

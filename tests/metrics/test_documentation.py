@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
-from metrics import computing
-from metrics.scores import finish_scoring, load_scores
+from metrics.runs import computing
+from metrics.runs.scores import finish_scoring, load_scores
 from metrics.scoring import Scorer
 from metrics.scoring.registry import installed_metrics
 from tests.factories import make_test_set

@@ -3,9 +3,9 @@ import pytest
 from django.urls import reverse
 
 from assessments.models import TestSet
-from metrics.custom import save_combination, save_scores
-from metrics.leaderboard import leaderboard
-from metrics.scores import finish_scoring, load_scores
+from metrics.results.leaderboard import leaderboard
+from metrics.runs.custom import save_combination, save_scores
+from metrics.runs.scores import finish_scoring, load_scores
 from metrics.scoring.significance import compare_scores
 from tests.factories import make_test_set
 from tests.metrics.studies import damaged, sentences

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from assessments.errors import InputError
 from assessments.models import TestSet
-from metrics.scores import load_scores
+from metrics.runs.scores import load_scores
 
 pytestmark = pytest.mark.django_db
 

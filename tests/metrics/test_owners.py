@@ -10,9 +10,9 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from assessments.errors import InputError
-from metrics.custom import WouldReplace, delete_metric, save_combination, save_scores
 from metrics.models import CustomMetric
-from metrics.scores import load_scores, scores_version
+from metrics.runs.custom import WouldReplace, delete_metric, save_combination, save_scores
+from metrics.runs.scores import load_scores, scores_version
 from tests.evalsite.api.conftest import Caller, text_file
 from tests.factories import accessibility_violations, log_in, make_test_set
 

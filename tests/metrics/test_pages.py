@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 from sacrebleu import BLEU
 
 from assessments import jobs
-from metrics.leaderboard import leaderboard
 from metrics.models import Score
-from metrics.scores import finish_scoring
+from metrics.results.leaderboard import leaderboard
+from metrics.runs.scores import finish_scoring
 from tests.factories import accessibility_violations, log_in, make_test_set
 from tests.metrics.studies import damaged, sentences, upload_tags
 

@@ -4,9 +4,9 @@ from sacrebleu import BLEU
 
 from assessments import jobs
 from assessments.formats.records import Corpus, Text
-from assessments.importing.test_sets import add_systems
+from assessments.texts.storing import add_systems
 from metrics.models import Score
-from metrics.scores import finish_scoring, load_scores, scores_version
+from metrics.runs.scores import finish_scoring, load_scores, scores_version
 from metrics.scoring.table import State
 from tests.factories import make_test_set
 from tests.metrics.studies import upload_tags

@@ -19,13 +19,13 @@ from packaging.requirements import Requirement
 from assessments import jobs
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.formats.plain.tags import read_tags
 from assessments.formats.records import Corpus, Text
-from assessments.formats.tags import read_tags
-from assessments.importing.test_sets import add_systems
-from metrics import taggers
+from assessments.texts.storing import add_systems
 from metrics.models import TaggedLine, Tagger
-from metrics.scores import finish_scoring, load_scores
+from metrics.runs.scores import finish_scoring, load_scores
 from metrics.scoring import Scorer
+from metrics.tagging import taggers
 from metrics.tagging.catalogue import SPACY_VERSION, download, find_offer
 from metrics.tagging.files import UDPIPE_MAGIC, parse_model, read_model
 from metrics.tagging.loading import load_tagger

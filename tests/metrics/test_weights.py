@@ -9,12 +9,12 @@ from django.urls import reverse
 from assessments.errors import InputError
 from assessments.formats.files import File
 from assessments.models import Campaign
-from evalsite.studies.exporting import export_study
-from evalsite.studies.importing import import_study
-from metrics.custom import save_combination, save_scores
-from metrics.leaderboard import leaderboard
+from evalsite.archive.exporting import export_study
+from evalsite.archive.importing import import_study
 from metrics.models import CustomMetric
-from metrics.scores import current_plan, finish_scoring, load_scores
+from metrics.results.leaderboard import leaderboard
+from metrics.runs.custom import save_combination, save_scores
+from metrics.runs.scores import current_plan, finish_scoring, load_scores
 from tests.factories import make_judged_campaign, make_test_set
 
 pytestmark = pytest.mark.django_db

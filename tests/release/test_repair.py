@@ -3,8 +3,8 @@
 import pytest
 from django.core.management import call_command
 
-from assessments.importing.judgments import import_judgments
 from assessments.models import Evaluator, Item
+from assessments.protocols.pairwise.importing import import_judgments
 from evalsite.reports.models import StoredReport
 from tests.assessments.importing.test_into_campaigns import progress, wins
 from tests.assessments.importing.test_judgments import ours

@@ -54,7 +54,8 @@ def test_a_leaderboard_of_0_1_0_comes_out_by_document_and_keeps_its_means(tmp_pa
             """SELECT id, 'mix', 1, '["chrf", "ter"]' FROM assessments_testset"""
         )
     code = """
-from metrics import leaderboard, scores
+from metrics.results import leaderboard
+from metrics.runs import scores
 import json
 scores.finish_scoring(TestSet.objects.get())
 board = leaderboard.leaderboard(TestSet.objects.get())

@@ -4,14 +4,14 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
 from assessments.formats.records import Role
-from assessments.importing.arguments import (
+from assessments.management.arguments import (
     add_file_option,
     add_files_argument,
     add_reading_options,
     read_arguments,
 )
-from assessments.importing.test_sets import add_systems, describe_additions, stored_corpus
-from assessments.lookups import test_set_named
+from assessments.management.lookups import test_set_named
+from assessments.texts.storing import add_systems, describe_additions, stored_corpus
 
 
 class Command(BaseCommand):

@@ -2,11 +2,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments import campaigns, jobs
+from assessments import jobs
+from assessments.campaigns import plans
 from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.forms.campaigns import CampaignForm
-from assessments.lookups import add_owner_option, owner_named, test_set_named, translation_named
+from assessments.management.lookups import add_owner_option, owner_named, test_set_named, translation_named
 from assessments.models import Campaign
 
 
@@ -54,10 +55,10 @@ class Command(BaseCommand):
             values["instructions"] = load(values["instructions"]).text()
         form = CampaignForm.filled(values, test_set=test_set, owner=owner_named(options["owner"])).check()
         campaign = form.save()
-        if job := campaigns.planning(campaign):
+        if job := plans.planning(campaign):
             jobs.run_pending(key=job.key)
-        if failed := campaigns.planning(campaign):
+        if failed := plans.planning(campaign):
             raise InputError(f"Preparing the items failed: {failed.message}")
         self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {form.cost()}", str)
-        if hidden := campaigns.hidden_identical_count(campaign):
+        if hidden := plans.hidden_identical_count(campaign):
             self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)

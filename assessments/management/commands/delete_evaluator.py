@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments import evaluators
-from assessments.lookups import campaign_named, evaluator_named
+from assessments.campaigns import evaluators
+from assessments.management.lookups import campaign_named, evaluator_named
 
 
 class Command(BaseCommand):

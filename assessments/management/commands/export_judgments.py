@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments.importing.exporting import FORMATS, export_judgments
-from assessments.lookups import campaign_named
+from assessments.management.lookups import campaign_named
+from assessments.protocols.pairwise.exporting import FORMATS, export_judgments
 
 
 class Command(BaseCommand):

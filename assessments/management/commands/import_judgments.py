@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
-from assessments.importing.judgments import import_judgments
-from assessments.lookups import add_owner_option, find_named, owner_named, test_set_named
+from assessments.management.lookups import add_owner_option, find_named, owner_named, test_set_named
 from assessments.models import Campaign
+from assessments.protocols.pairwise.importing import import_judgments
 
 
 class Command(BaseCommand):

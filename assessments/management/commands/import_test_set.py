@@ -4,16 +4,16 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
 from assessments.formats.records import Role
-from assessments.importing.arguments import (
+from assessments.management.arguments import (
     add_file_option,
     add_files_argument,
     add_reading_options,
     read_arguments,
 )
-from assessments.importing.test_sets import import_test_set
-from assessments.lookups import add_owner_option, owner_named
+from assessments.management.lookups import add_owner_option, owner_named
 from assessments.models import TestSet
-from assessments.naming import free_name
+from assessments.texts.naming import free_name
+from assessments.texts.storing import import_test_set
 
 
 class Command(BaseCommand):

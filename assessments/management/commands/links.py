@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments import evaluators
+from assessments.campaigns import evaluators
 from assessments.judging import crowd
-from assessments.lookups import campaign_named
+from assessments.management.lookups import campaign_named
 
 
 class Command(BaseCommand):

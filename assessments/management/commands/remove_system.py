@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments.importing import changes
-from assessments.importing.arguments import add_confirmation
-from assessments.lookups import test_set_named, translation_named
+from assessments.management.arguments import add_confirmation
+from assessments.management.lookups import test_set_named, translation_named
+from assessments.texts import changes
 
 
 class Command(BaseCommand):

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments.lookups import campaign_named
-from assessments.naming import rename
+from assessments.management.lookups import campaign_named
+from assessments.texts.naming import rename
 
 
 class Command(BaseCommand):

@@ -3,15 +3,15 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
-from assessments.importing import changes
-from assessments.importing.arguments import (
+from assessments.management.arguments import (
     add_confirmation,
     add_files_argument,
     add_reading_options,
     read_arguments,
 )
-from assessments.importing.test_sets import stored_corpus
-from assessments.lookups import test_set_named, translation_named
+from assessments.management.lookups import test_set_named, translation_named
+from assessments.texts import changes
+from assessments.texts.storing import stored_corpus
 
 
 class Command(BaseCommand):

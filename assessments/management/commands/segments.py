@@ -5,10 +5,10 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db.models import QuerySet
 
 from assessments.errors import InputError
-from assessments.formats.csv_out import guard, write_csv
-from assessments.lookups import test_set_named
+from assessments.formats.tables.writing import guard, write_csv
+from assessments.management.lookups import test_set_named
 from assessments.models import Segment, Translation
-from assessments.searching import find_segments
+from assessments.texts.searching import find_segments
 
 
 class Command(BaseCommand):

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments.lookups import test_set_named
-from assessments.naming import set_languages
+from assessments.management.lookups import test_set_named
+from assessments.texts.naming import set_languages
 
 
 class Command(BaseCommand):

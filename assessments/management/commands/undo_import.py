@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from assessments.campaigns.undoing import undo_import
 from assessments.errors import InputError
-from assessments.importing.arguments import add_confirmation
-from assessments.importing.undoing import undo_import
-from assessments.lookups import campaign_named
+from assessments.management.arguments import add_confirmation
+from assessments.management.lookups import campaign_named
 
 
 class Command(BaseCommand):

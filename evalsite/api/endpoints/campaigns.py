@@ -9,14 +9,16 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, adaptive, campaigns, models, quality, shares
-from assessments.formats.judgments import SPELLINGS, VERDICTS
+from assessments import access, models
+from assessments.campaigns import plans, quality, shares
+from assessments.campaigns.staffing import staffing
+from assessments.formats.judgments.reading import SPELLINGS, VERDICTS
 from assessments.forms.campaigns import HELP_TEXTS, LABELS, CampaignForm, SettingsForm, WidenForm
 from assessments.forms.probes import ProbeForm
-from assessments.importing import deletion
 from assessments.judging import crowd
 from assessments.models.campaigns import with_progress
-from assessments.staffing import staffing
+from assessments.protocols.pairwise import adaptive
+from assessments.texts import deletion
 
 from ..bodies import Confirmation, Input, checked, confirm_loss, id_field, ids_of, names_field
 from ..paging import NameQuery, PageQuery, page, page_of
@@ -122,7 +124,7 @@ class CampaignDetail(Campaign):
         return crowd.link(campaign)
 
     def get_planning(self, campaign: models.Campaign) -> int | None:
-        job = campaigns.planning(campaign)
+        job = plans.planning(campaign)
         return job.pk if job else None
 
     @extend_schema_field(Outlook(allow_null=True))
@@ -207,7 +209,7 @@ def change_campaign(request: Request, pk: int, state: str | None = None, **value
         if values:
             checked(SettingsForm.filled(values, instance=campaign, user=request.user)).save()
         if state:
-            campaigns.set_state(campaign, state)
+            plans.set_state(campaign, state)
     return visible(request, pk)
 
 

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, evaluators, models, quality, shares
+from assessments import access, models
+from assessments.campaigns import evaluators, quality, shares
 from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 
 from ..bodies import Input, checked

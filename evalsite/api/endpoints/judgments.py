@@ -10,7 +10,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access, models
-from assessments.importing import exporting, undoing
+from assessments.campaigns import undoing
+from assessments.protocols.pairwise import exporting
 
 from ..bodies import Confirmation, Input, id_field, names_field
 from ..paging import PageQuery, page, page_of

@@ -11,9 +11,9 @@ from rest_framework.response import Response
 
 from assessments.errors import InputError
 from assessments.models import TestSet
-from metrics import computing, custom
-from metrics.leaderboard import Cell, leaderboard
-from metrics.scores import current_plan, scores_of
+from metrics.results.leaderboard import Cell, leaderboard
+from metrics.runs import computing, custom
+from metrics.runs.scores import current_plan, scores_of
 from metrics.scoring.table import WORST_FIRST
 
 from ..bodies import NAMES_IN_QUERY, Input, ids_of, names_field

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 
 from assessments import jobs
 from assessments.models import Job as JobRow
-from metrics import models, taggers
-from metrics.tagging import catalogue
+from metrics import models
+from metrics.tagging import catalogue, taggers
 from metrics.tagging.files import read_model
 
 from ..bodies import Input

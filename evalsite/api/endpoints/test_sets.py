@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from assessments import access, models, naming, searching
+from assessments import access, models
 from assessments.forms.people import ShareForm
 from assessments.forms.test_sets import DetailsForm
-from assessments.importing import changes, deletion
-from evalsite.studies.views import download
+from assessments.texts import changes, deletion, naming, searching
+from evalsite.archive.views import download
 
 from ..bodies import NAMES_IN_QUERY, Confirmation, Input, checked, confirm_loss, ids_of, names_field
 from ..paging import NameQuery, PageQuery, page, page_of

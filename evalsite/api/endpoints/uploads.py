@@ -16,10 +16,10 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.preview import Preview
 from assessments.formats.records import Role
-from assessments.importing import uploads
-from assessments.importing.deletion import discard_upload
-from assessments.naming import free_name
-from evalsite.studies import uploads as studies
+from assessments.texts.deletion import discard_upload
+from assessments.texts.naming import free_name
+from assessments.uploads import processing
+from evalsite.archive import uploads as studies
 
 from ..bodies import Confirmation, Input, confirm_loss, files_field, id_field
 from ..errors import Refusal
@@ -181,7 +181,7 @@ def import_campaign(
     if test_set is None:
         access.check_may_upload(request.user)
     on = None if test_set is None else test_sets.visible(request, test_set)
-    return _answer(uploads.start_judgments(request.user, file, name, on, **options))
+    return _answer(processing.start_judgments(request.user, file, name, on, **options))
 
 
 @call("POST", "campaigns/<int:pk>/judgments/", form=JudgmentsFile, returns=Upload, status=STARTED)
@@ -189,7 +189,7 @@ def import_judgments(request: Request, pk: int, file: Stream, encoding: str) -> 
     """Add a file of judgments to a campaign. Sending it twice doubles nothing."""
     campaign = campaigns.visible(request, pk)
     on = test_sets.visible(request, campaign.test_set_id)
-    return _answer(uploads.start_judgments(request.user, file, campaign, on, encoding, ""))
+    return _answer(processing.start_judgments(request.user, file, campaign, on, encoding, ""))
 
 
 @call("POST", "studies/", form=StudyFile, returns=Upload, status=STARTED)
@@ -212,14 +212,14 @@ def correct_upload(request: Request, pk: int, name: str = "", **choices: Any) ->
     upload.name = name or upload.name
     for key, value in choices.items():
         upload.choices[key] = {**upload.choices.get(key, {}), **value} if isinstance(value, dict) else value
-    uploads.start(upload)
+    processing.start(upload)
     return _described(_mine(request, pk))
 
 
 @call("POST", "uploads/<int:pk>/import/", returns=Upload, status=STARTED)
 def confirm_upload(request: Request, pk: int) -> Any:
     """Import what the preview shows."""
-    uploads.start(upload := _previewed(request, pk), confirmed=True)
+    processing.start(upload := _previewed(request, pk), confirmed=True)
     return _answer(upload, keep=True)
 
 
@@ -248,8 +248,8 @@ def _start(
     upload.owner_id = request.user.pk
     upload.choices |= {"roles": roles, "encodings": {"": encoding}, "normalize": normalize}
     upload.save()
-    uploads.add_files(upload, [(_path(field, file), file) for field, file in given])
-    uploads.start(upload, confirmed=not preview)
+    processing.add_files(upload, [(_path(field, file), file) for field, file in given])
+    processing.start(upload, confirmed=not preview)
     return _answer(upload, keep=preview, previewing=preview)
 
 

@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand
 from django.utils import timezone
 
 from assessments.errors import InputError
-from evalsite.backup import write_backup
+from evalsite.operations.backup import write_backup
 
 
 class Command(BaseCommand):

@@ -4,11 +4,12 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from assessments import campaigns, jobs
+from assessments import jobs
+from assessments.campaigns import plans
 from assessments.errors import InputError
-from assessments.lookups import test_set_named
-from evalsite.studies.exporting import export_study
-from metrics.scores import current_plan
+from assessments.management.lookups import test_set_named
+from evalsite.archive.exporting import export_study
+from metrics.runs.scores import current_plan
 
 
 class Command(BaseCommand):
@@ -23,7 +24,7 @@ class Command(BaseCommand):
         test_set, path = test_set_named(options["test_set"]), options["file"]
         if current_plan(test_set).tagger:
             jobs.run_pending(test_set)
-        for job in filter(None, map(campaigns.planning, test_set.campaigns.all())):
+        for job in filter(None, map(plans.planning, test_set.campaigns.all())):
             jobs.run_pending(key=job.key)
         try:
             with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
-from assessments.lookups import add_owner_option, owner_named
-from evalsite.studies.importing import import_study
-from evalsite.studies.uploads import announcement
+from assessments.management.lookups import add_owner_option, owner_named
+from evalsite.archive.importing import import_study
+from evalsite.archive.uploads import announcement
 
 
 class Command(BaseCommand):

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from assessments.errors import InputError
 from assessments.models import Judgment, TestSet
-from evalsite.backup import restore_backup, site_is_empty, write_backup
+from evalsite.operations.backup import restore_backup, site_is_empty, write_backup
 
 
 class Command(BaseCommand):

@@ -10,12 +10,12 @@ from django.db import connection
 
 from assessments.errors import InputError
 from evalsite.accounts import links
-from evalsite.backup import site_is_empty
-from evalsite.disk import private_file
 from evalsite.example.study import load_example, visitor_link
-from evalsite.serving import web
-from evalsite.serving.children import run_worker
-from evalsite.serving.supervisor import Supervisor
+from evalsite.operations.backup import site_is_empty
+from evalsite.operations.disk import private_file
+from evalsite.operations.serving import web
+from evalsite.operations.serving.children import run_worker
+from evalsite.operations.serving.supervisor import Supervisor
 
 MAX_DEFAULT_PROCESSES = 4
 

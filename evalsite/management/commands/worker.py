@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import connection
 
-from evalsite.serving.children import run_worker
-from evalsite.serving.supervisor import Supervisor
+from evalsite.operations.serving.children import run_worker
+from evalsite.operations.serving.supervisor import Supervisor
 
 
 class Command(BaseCommand):

@@ -18,7 +18,7 @@ from metrics.meta.evaluation import Evaluation
 from metrics.meta.preference import FOLDS
 from metrics.meta.recommendation import recommend
 from metrics.meta.system_level import FEWEST_TO_TRUST
-from metrics.scores import load_scores
+from metrics.runs.scores import load_scores
 
 from ..options import Options
 from ..wording.phrases import is_connected

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from assessments.analysis.evaluators import LEFT, RIGHT
 from assessments.analysis.units import number_documents
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
-from assessments.campaigns import pairs
+from assessments.campaigns.plans import pairs
 from assessments.models import Campaign
 
 ROWS_AT_ONCE = 50_000

@@ -24,6 +24,6 @@ def document(reports: Sequence[Report]) -> str:
 
 
 def _embedded(chart: Chart) -> str:
-    from metrics.plotting import render  # matplotlib would slow every command's start.
+    from metrics.charts.plotting import render  # matplotlib would slow every command's start.
 
     return f"data:image/svg+xml;base64,{b64encode(render(chart.draw())).decode()}"

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from assessments.formats.csv_out import guard, write_csv
+from assessments.formats.tables.writing import guard, write_csv
 
 from ..outline import all_tables
 from ..report import Report

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from assessments.analysis.verdicts import Ints, find
 from assessments.models import Item, Judgment, Line, Segment
-from assessments.searching import ids_by_number
+from assessments.texts.searching import ids_by_number
 from metrics.scoring.colouring import Span, colour
 
 from ..listed import listed_judgments, listed_skips

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from assessments.analysis.verdicts import TIED, VERDICTS, VIEWS, Ints, Mask, in_view, net_verdicts, tally
 from assessments.errors import InputError
-from assessments.searching import numbers_called
-from metrics.storage import from_bytes
+from assessments.texts.searching import numbers_called
+from metrics.runs.storage import from_bytes
 
 from ..report import Report
 from ..tables.coincidence import scored_metrics

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from assessments.access import managed_campaigns, visible_campaigns, visible_test_sets
 from assessments.errors import InputError
-from metrics.custom import save_combination
+from metrics.runs.custom import save_combination
 from metrics.scoring.registry import parse_weight
 
 from ..models import ShareLink

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 
 from assessments.access import managed_campaigns
 from assessments.models import Job
-from metrics.charts import chart_response
+from metrics.charts.serving import chart_response
 
 from .. import store
 from ..exports import CONTENT_TYPES, EXTENSIONS, export

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from assessments.lookups import test_set_named
-from metrics.custom import save_combination
+from assessments.management.lookups import test_set_named
+from metrics.runs.custom import save_combination
 from metrics.scoring.registry import parse_parts
 
 

@@ -5,8 +5,8 @@ from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.lookups import test_set_named
-from metrics.custom import DIRECTIONS, WouldReplace, import_scores
+from assessments.management.lookups import test_set_named
+from metrics.runs.custom import DIRECTIONS, WouldReplace, import_scores
 
 
 class Command(BaseCommand):

@@ -6,8 +6,7 @@ from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.limits import MB
-from metrics import taggers
-from metrics.tagging import catalogue
+from metrics.tagging import catalogue, taggers
 from metrics.tagging.files import ModelFile, read_model
 
 

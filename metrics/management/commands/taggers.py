@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
-from assessments.formats.languages import base_language
-from metrics import taggers
+from assessments.formats.languages.codes import base_language
 from metrics.models import Tagger
+from metrics.tagging import taggers
 from metrics.tagging.catalogue import offers
 
 

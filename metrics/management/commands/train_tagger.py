@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.files import load
-from metrics import taggers
+from metrics.tagging import taggers
 from metrics.tagging.files import parse_model
 from metrics.tagging.training import EPOCHS, train_udpipe
 

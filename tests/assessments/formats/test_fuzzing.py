@@ -13,11 +13,11 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.judged import Judged
-from assessments.formats.judgments import read_judgments, write_judgments
+from assessments.formats.judgments.reading import read_judgments, write_judgments
+from assessments.formats.judgments.records import Judged
+from assessments.formats.matching.subject import Subject
 from assessments.formats.preview import preview
-from assessments.formats.scores import read_scores
-from assessments.formats.subject import Subject
+from assessments.formats.scores.reading import read_scores
 
 from . import test_scores
 from .samples import FORMATS, LOOSE, as_zip, read, text

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from assessments.errors import InputError
 from assessments.formats.files import File, load
-from assessments.formats.judged import Judged
-from assessments.formats.judgments import read_judgments, write_judgments
-from assessments.formats.languages import Languages
-from assessments.formats.rankings import write_rankings
-from assessments.formats.subject import Subject
+from assessments.formats.judgments.rankings import write_rankings
+from assessments.formats.judgments.reading import read_judgments, write_judgments
+from assessments.formats.judgments.records import Judged
+from assessments.formats.languages.codes import Languages
+from assessments.formats.matching.subject import Subject
 
 from .samples import as_xlsx, text
 

@@ -1,9 +1,9 @@
 import pytest
 
 from assessments.formats.files import File, load
-from assessments.formats.lines import read_lines
-from assessments.formats.wmt_sgml import read_wmt_sgml
-from assessments.formats.wmt_xml import read_wmt_xml
+from assessments.formats.markup.wmt_sgml import read_wmt_sgml
+from assessments.formats.markup.wmt_xml import read_wmt_xml
+from assessments.formats.plain.lines import read_lines
 
 from .samples import REFERENCE, SOURCE, WMT_XML, corpus, read, sgml, text, tmx, xliff
 

@@ -5,9 +5,9 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.languages import Languages
-from assessments.formats.scores import read_scores
-from assessments.formats.subject import Subject
+from assessments.formats.languages.codes import Languages
+from assessments.formats.matching.subject import Subject
+from assessments.formats.scores.reading import read_scores
 
 from .samples import as_xlsx, text
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessments.errors import InputError
-from assessments.formats.judgments import read_judgments
+from assessments.formats.judgments.reading import read_judgments
+from assessments.formats.matching.subject import Subject
 from assessments.formats.reading import Choices, read_test_set
 from assessments.formats.records import Corpus
-from assessments.formats.scores import read_scores
-from assessments.formats.subject import Subject
+from assessments.formats.scores.reading import read_scores
 
 from .samples import corpus, text
 

@@ -7,24 +7,25 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from assessments import adaptive, campaigns
+from assessments.campaigns import plans
+from assessments.campaigns.undoing import undo_import
 from assessments.errors import InputError, NotConfirmed
 from assessments.formats.files import File
 from assessments.formats.reading import read_test_set
 from assessments.formats.records import Text
-from assessments.importing import changes
-from assessments.importing.judgments import import_judgments
-from assessments.importing.undoing import undo_import
 from assessments.judging.preview import previewed
 from assessments.models import Campaign
 from assessments.models.campaigns import with_progress
+from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise.importing import import_judgments
+from assessments.texts import changes
 from evalsite.api.models import Token
+from evalsite.archive.exporting import export_study
+from evalsite.archive.importing import import_study
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report, latest_report
-from evalsite.studies.exporting import export_study
-from evalsite.studies.importing import import_study
-from metrics.custom import restore_scores
-from metrics.scores import finish_scoring, load_scores
+from metrics.runs.custom import restore_scores
+from metrics.runs.scores import finish_scoring, load_scores
 from tests.assessments.judging.people import judgments_per_item, people_of, start_campaign
 from tests.factories import accessibility_violations, log_in, make_test_set, recount
 
@@ -136,10 +137,10 @@ def test_a_campaign_left_without_a_pair_is_closed_and_can_be_widened(news, desig
     for page in ("", "report/", "settings/"):
         assert lead_client.get(f"/campaigns/{campaign.pk}/{page}").status_code == 200
     assert travelled(news).campaigns.get().evaluators.count() == 2
-    campaigns.set_state(campaign, "open")
+    plans.set_state(campaign, "open")
     assert people_of(campaign)[0].pairs() == []
-    campaigns.widen(campaign, [beta, gamma], None)
-    campaigns.set_state(campaign, "open")
+    plans.widen(campaign, [beta, gamma], None)
+    plans.set_state(campaign, "open")
     finish(campaign)
     assert totals(campaign) == (8, 8, 0)
 
@@ -163,7 +164,7 @@ def test_replacing_keeps_verdicts_on_unchanged_texts_and_asks_about_the_rest_aga
     assert lines(news, "alpha") == old
     changes.replace(text(news, "alpha"), new, 8)
     assert totals(campaign) == (16, 22, 0)
-    assert campaigns.hidden_identical_count(campaign) == 1
+    assert plans.hidden_identical_count(campaign) == 1
     after = scores(news)
     assert after.segments("alpha", "bleu")[[0, 3]] == pytest.approx([100, before[3]])
     assert after.corpus("alpha", "comet") == 3.5
@@ -251,7 +252,7 @@ def test_a_sample_keeps_its_segments_when_a_later_reference_covers_more(run):
     campaign = start_campaign(news, prompt="reference", sample_size=4)
     before = campaign.sample()
     run("add_system news --reference all.txt", {"all.txt": [f"Zeile {n}" for n in range(12)]})
-    campaigns.widen(campaign, [], 9)
+    plans.widen(campaign, [], 9)
     assert (campaign.sample()[:4], len(set(campaign.sample()))) == (before, 9)
 
 
@@ -283,7 +284,7 @@ def test_a_reference_that_competes_is_never_shown_above_a_pair():
     assert {pair["reference"] for pair in people_of(campaign)[0].pairs()} == set(NEW)
     assert {pair["reference"] for pair in previewed(campaign)} == set(NEW)
     with pytest.raises(InputError, match="have seen 'refB' as the reference"):
-        campaigns.widen(campaign, [text(news, "refB")], None)
+        plans.widen(campaign, [text(news, "refB")], None)
     with pytest.raises(InputError, match="cannot also stand above"):
         start_campaign(news, name="all", prompt="both", systems=[each.pk for each in news.contenders])
 

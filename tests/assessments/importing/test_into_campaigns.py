@@ -7,18 +7,18 @@ import re
 
 import pytest
 
-from assessments import evaluators, seats
+from assessments.campaigns import evaluators, seats
 from assessments.forms.campaigns import WidenForm
 from assessments.forms.people import EvaluatorForm
 from assessments.forms.probes import ProbeForm
-from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import with_progress
+from assessments.protocols.pairwise.importing import import_judgments
+from evalsite.archive.importing import import_study
 from evalsite.reports.store import current_report
-from evalsite.studies.importing import import_study
 from tests.assessments.formats.samples import text
 from tests.assessments.judging.people import people_of, start_campaign
-from tests.evalsite.studies.conftest import archive_of
+from tests.evalsite.archive.conftest import archive_of
 from tests.factories import make_test_set
 
 from .test_judgments import exported, ours

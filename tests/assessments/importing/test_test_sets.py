@@ -8,10 +8,10 @@ from django.utils import timezone
 from assessments import jobs
 from assessments.errors import InputError
 from assessments.formats.records import Corpus, Text
-from assessments.importing import deletion
-from assessments.importing.test_sets import add_systems, import_test_set
 from assessments.models import Campaign, Item, Judgment, Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
+from assessments.texts import deletion
+from assessments.texts.storing import add_systems, import_test_set
 from tests.assessments.formats.samples import ALPHA, BETA, LOOSE, REFERENCE, SOURCE
 from tests.factories import make_judged_campaign, make_test_set
 

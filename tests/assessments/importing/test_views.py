@@ -10,8 +10,8 @@ from django.utils import timezone
 from assessments import jobs
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.importing import uploads
 from assessments.models import Campaign, Judgment, TestSet, Upload, UploadChunk
+from assessments.uploads import processing
 from tests.assessments.formats.samples import ALPHA, FORMATS, LOOSE, ROWS, SOURCE, as_csv, as_xlsx, text
 from tests.factories import accessibility_violations, log_in, make_judged_campaign, make_test_set
 
@@ -70,7 +70,7 @@ def test_the_preview_offers_to_normalise_accents(admin_client):
 
 
 def test_a_large_upload_goes_through_jobs_with_progress(admin_client, monkeypatch):
-    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 0)
+    monkeypatch.setattr(processing, "AT_ONCE_BYTES", 0)
     monkeypatch.setattr(limits, "MB", 16)
     url = drop(admin_client, *LOOSE)
     assert "<progress" in admin_client.get(url, headers={"HX-Request": "true"}).text

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
-from assessments import seats
+from assessments.campaigns import seats
 from assessments.forms.campaigns import CampaignForm
 from tests.factories import make_test_set
 

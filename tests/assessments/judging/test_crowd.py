@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from assessments import campaigns, evaluators
+from assessments.campaigns import evaluators, plans
 from tests.factories import make_test_set
 
 from .people import join, knock, start_campaign
@@ -66,7 +66,7 @@ def test_the_code_is_kept_through_a_pause_and_denied_to_someone_left_out():
     evaluators.set_left_out(cheat.evaluator, True)
     assert worker.pairs() == []
     for state in ("open", "paused"):
-        campaigns.set_state(campaign, state)
+        plans.set_state(campaign, state)
         assert ["completion" in one.get().json() for one in (halfway, cheat, worker)] == [False, False, True]
 
 

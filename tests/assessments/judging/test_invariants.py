@@ -8,7 +8,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from assessments import campaigns, evaluators, seats
+from assessments.campaigns import evaluators, plans, seats
 from assessments.models import Assignment, Campaign, Judgment, Showing
 from assessments.models.campaigns import with_progress
 from tests.factories import make_test_set
@@ -76,12 +76,12 @@ class Pool(RuleBasedStateMachine):
     @rule(state=st.sampled_from(["open", "open", "paused", "closed"]))
     def set_state(self, state):
         if (self.campaign.state, state) != ("closed", "paused"):
-            campaigns.set_state(self.campaign, state)
+            plans.set_state(self.campaign, state)
 
     @rule(size=st.integers(2, SEGMENTS), add_system=st.booleans())
     def widen(self, size, add_system):
         self.campaign.refresh_from_db()
-        campaigns.widen(self.campaign, self.campaign.test_set.systems if add_system else [], size)
+        plans.widen(self.campaign, self.campaign.test_set.systems if add_system else [], size)
 
     @invariant()
     def every_verdict_is_stored_once_and_for_the_right_system(self):
@@ -121,7 +121,7 @@ class Pool(RuleBasedStateMachine):
         assert assigned == Counter(one.evaluator_id for one in owned)
 
     def can_be_finished(self):
-        campaigns.set_state(self.campaign, "open")
+        plans.set_state(self.campaign, "open")
         seats.release(self.campaign, self.campaign.evaluators.all())
         for newcomer in evaluators.add(self.campaign, self.campaign.overlap):
             Person(newcomer).judge()

@@ -7,7 +7,7 @@ import pytest
 from django.utils import translation
 from playwright.sync_api import expect
 
-from assessments import campaigns
+from assessments.campaigns import plans
 from assessments.models import Judgment, Showing
 from tests.factories import accessibility_violations, make_test_set
 
@@ -147,7 +147,7 @@ def test_a_long_paragraph_fits_and_differences_are_marked(begin, page):
 
 
 def test_a_pause_reaches_the_page(begin, page):
-    campaigns.set_state(begin(), "paused")
+    plans.set_state(begin(), "paused")
     page.keyboard.press("1")
     expect(page.get_by_text("The study is paused")).to_be_visible()
     assert choices() == ["left"]

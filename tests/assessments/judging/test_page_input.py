@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from assessments import comments
+from assessments.campaigns import comments
 from assessments.models import Judgment, Line, Showing
 from tests.factories import make_test_set
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from assessments import campaigns
+from assessments.campaigns import plans
 from tests.factories import log_in, make_test_set
 
 from .browsing import stop_time, wait_saved
@@ -30,7 +30,7 @@ def test_three_people_in_turn_stop_where_told_and_the_lead_sees_it_end(live_serv
     log_in(page, live_server, admin_user)
     page.goto(live_server.url + campaign.get_absolute_url())
     expect(page.locator("#staffing")).to_contain_text("All the planned judgments are in")
-    campaigns.set_state(campaign, "closed")
+    plans.set_state(campaign, "closed")
     page.clock.run_for(5000)
     expect(page.locator("#campaign-heading button")).to_have_text(["Reopen"])
 
@@ -53,7 +53,7 @@ def test_a_double_click_on_start_joins_once_and_the_link_leads_back(live_server,
     page.click("#start")
     page.keyboard.press("1")
     wait_saved(page, "1 of 1")
-    campaigns.set_state(campaign, "paused")
+    plans.set_state(campaign, "paused")
     page.goto(link)
     expect(page.locator("#code")).to_be_visible()
     assert [one.name for one in campaign.evaluators.exclude(participant="")] == ["José O’Neil"]

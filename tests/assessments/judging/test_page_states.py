@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from assessments import campaigns, evaluators
+from assessments.campaigns import evaluators, plans
 from assessments.models import Judgment, Showing
 from tests.factories import accessibility_violations, log_in, make_test_set
 
@@ -21,7 +21,7 @@ def test_a_closed_campaign_says_so_and_goes_on_when_reopened(begin, page):
     campaign = begin()
     page.keyboard.press("1")
     wait_saved(page, "1 of 30")
-    campaigns.set_state(campaign, "closed")
+    plans.set_state(campaign, "closed")
     page.keyboard.press("3")
     for _ in range(2):
         expect(page.get_by_role("heading", name="The study is closed")).to_be_visible()
@@ -30,7 +30,7 @@ def test_a_closed_campaign_says_so_and_goes_on_when_reopened(begin, page):
         expect(page.locator("#status")).to_be_empty()
         page.reload()
     expect(page.locator("#late")).to_be_visible()
-    campaigns.set_state(campaign, "open")
+    plans.set_state(campaign, "open")
     page.clock.run_for(POLL_MS)
     wait_saved(page, "2 of 30")
     expect(page.locator("#late")).to_be_hidden()
@@ -47,7 +47,7 @@ def test_an_idle_page_notices_a_pause_and_keeps_its_draft(begin, page):
     asked.value.finished()
     assert list(campaign.evaluators.values_list("last_seen")) == seen  # Or idle pairs would be held for good.
     for state, shown in [("paused", "[data-screen=paused]"), ("open", "#comment")]:
-        campaigns.set_state(campaign, state)
+        plans.set_state(campaign, state)
         page.clock.run_for(2 * POLL_MS)
         expect(page.locator(shown)).to_be_visible()
     page.keyboard.type("2013\n1")
@@ -61,7 +61,7 @@ def test_a_finished_worker_still_sees_the_code(begin, page, state):
     campaign = begin(quota=1, completion_code="C0DE")
     page.keyboard.press("1")
     expect(page.locator("#code")).to_be_visible()
-    campaigns.set_state(campaign, state)
+    plans.set_state(campaign, state)
     page.reload()
     expect(page.locator("#code")).to_be_visible()
 
@@ -150,7 +150,7 @@ def test_a_closed_campaign_refuses_a_changed_comment():
     campaign = start_campaign()
     person = people_of(campaign)[0]
     [pair] = person.judge(lambda pair: "left", limit=1, comment="first")
-    campaigns.set_state(campaign, "closed")
+    plans.set_state(campaign, "closed")
     assert person.put(pair, "left", comment="first").status_code == 200
     assert person.put(pair, "left", comment="second").json()["error"]["code"] == "closed"
     assert person.get(f"{pair['id']}/stored/").json()["stored"]["comment"] == "first"

@@ -6,8 +6,9 @@ import pytest
 from django.db import IntegrityError, connection
 from django.db.models import F
 
-from assessments import campaigns, evaluators, jobs
-from assessments.campaigns import hidden_identical_count
+from assessments import jobs
+from assessments.campaigns import evaluators, plans
+from assessments.campaigns.plans import hidden_identical_count
 from assessments.judging import pool
 from assessments.models import Judgment, Showing
 from tests.factories import make_test_set, recount
@@ -60,7 +61,7 @@ def test_the_overlap_is_exact_when_a_lead_and_the_sweep_act_amid_the_verdicts():
         for person in people * 2:
             person.walk_away()
             recount(campaign)
-        campaigns.widen(campaign, [], None)
+        plans.widen(campaign, [], None)
         evaluators.set_left_out(careless.evaluator, True)
 
     def run(task):
@@ -167,7 +168,7 @@ def test_pausing_hands_out_nothing_but_keeps_a_verdict_on_its_way():
     campaign = start_campaign()
     person, _ = people_of(campaign)
     pair = person.pairs()[0]
-    campaigns.set_state(campaign, "paused")
+    plans.set_state(campaign, "paused")
     reply = person.put(pair, "left").json()
     assert (reply["state"], reply["pairs"], Judgment.objects.counted().count()) == ("paused", [], 1)
 
@@ -177,12 +178,12 @@ def test_closing_freezes_the_results_and_loses_no_verdict():
     person, _ = people_of(campaign)
     judged, pending = person.pairs()[:2]
     person.put(judged, "tied")
-    campaigns.set_state(campaign, "closed")
+    plans.set_state(campaign, "closed")
     assert person.put(judged, "tied").status_code == 200
     assert person.put(judged, "left").json()["error"]["code"] == "closed"
     assert person.put(pending, "tied").status_code == 200
     assert (Judgment.objects.filter(verdict=0).count(), Judgment.objects.counted().count()) == (2, 1)
-    campaigns.set_state(campaign, "open")
+    plans.set_state(campaign, "open")
     assert Judgment.objects.counted().count() == 2
 
 

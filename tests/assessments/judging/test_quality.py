@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from assessments import evaluators, quality
+from assessments.campaigns import evaluators, quality
 from assessments.forms.probes import ProbeForm
 from assessments.judging.damage import damage
 from assessments.models import Evaluator, Judgment, Line, Probe, Showing

@@ -6,11 +6,12 @@ from itertools import combinations
 
 import pytest
 
-from assessments import campaigns, evaluators, jobs, shares
+from assessments import jobs
 from assessments.analysis.dealing import Dealer, Hand
+from assessments.campaigns import evaluators, plans, shares
+from assessments.campaigns.staffing import Staffing, staffing
 from assessments.forms.campaigns import SettingsForm
 from assessments.models import Assignment, Campaign, Judgment
-from assessments.staffing import Staffing, staffing
 from tests.factories import make_test_set
 
 from .people import Person, join, judgments_per_item, people_of, start_campaign
@@ -87,7 +88,7 @@ def test_the_lead_is_offered_no_remedy_that_cannot_work():
     campaign = start_campaign()
     people_of(campaign)[0].judge()
     assert staffing_of(campaign) == Staffing(awaited=1)  # Whoever has judged every item can take no more.
-    campaigns.set_state(campaign, "paused")
+    plans.set_state(campaign, "paused")
     assert staffing_of(campaign) == Staffing()
 
 
@@ -137,7 +138,7 @@ def test_a_lowered_quota_takes_held_pairs_back_and_none_is_zero():
 
 def test_pausing_does_not_reopen_a_closed_campaign(admin_client):
     campaign = start_campaign()
-    campaigns.set_state(campaign, "closed")
+    plans.set_state(campaign, "closed")
     page = admin_client.post(f"{campaign.get_absolute_url()}act/", {"action": "paused"}, follow=True).text
     assert ("nothing to pause" in page, Campaign.objects.get().state) == (True, "closed")
 

@@ -7,20 +7,21 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
-from assessments import lookups, naming
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.importing.exporting import export_judgments
-from assessments.importing.judgments import import_judgments
+from assessments.management import lookups
 from assessments.models import Campaign, TestSet
+from assessments.protocols.pairwise.exporting import export_judgments
+from assessments.protocols.pairwise.importing import import_judgments
+from assessments.texts import naming
+from evalsite.archive.exporting import export_study
+from evalsite.archive.importing import import_study
 from evalsite.reports import store
 from evalsite.reports.options import Options
-from evalsite.studies.exporting import export_study
-from evalsite.studies.importing import import_study
-from metrics.custom import import_scores
-from metrics.plan import Plan
-from metrics.scores import finish_scoring
-from metrics.versions import series_of
+from metrics.results.versions import series_of
+from metrics.runs.custom import import_scores
+from metrics.runs.plan import Plan
+from metrics.runs.scores import finish_scoring
 from tests.evalsite.api.conftest import text_file
 from tests.factories import make_judged_campaign, make_test_set
 

@@ -13,7 +13,7 @@ from schemathesis.specs.openapi import checks
 
 from assessments.models import Job, Upload
 from evalsite.api.schema import openapi
-from metrics.scores import finish_scoring
+from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_test_set
 

@@ -10,7 +10,7 @@ import sacrebleu
 
 from assessments import jobs
 from assessments.models import Job
-from metrics.scores import finish_scoring
+from metrics.runs.scores import finish_scoring
 from tests.factories import make_test_set
 
 from .conftest import text_file

@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from assessments import jobs
-from assessments.importing import uploads
 from assessments.models import TestSet, Upload
+from assessments.uploads import processing
 from tests.factories import make_test_set
 
 from .conftest import text_file
@@ -57,7 +57,7 @@ def test_a_preview_is_corrected_and_then_imported(admin_api, api):
 
 
 def test_a_large_upload_is_left_to_the_worker(admin_api, monkeypatch):
-    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 1)
+    monkeypatch.setattr(processing, "AT_ONCE_BYTES", 1)
     good = admin_api("POST", "test-sets/", form=files(), status=202)
     bad = admin_api(
         "POST", "test-sets/", form=files(name="bad", source=text_file("s.txt", "One")), status=202

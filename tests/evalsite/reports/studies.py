@@ -5,7 +5,7 @@ from itertools import combinations
 
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report
-from metrics.scores import finish_scoring
+from metrics.runs.scores import finish_scoring
 from tests.factories import make_judged_campaign, make_test_set
 
 WORDS = [

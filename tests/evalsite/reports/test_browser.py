@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from assessments import jobs
 from assessments.formats.files import File
-from assessments.importing.judgments import import_judgments
 from assessments.models import Campaign
+from assessments.protocols.pairwise.importing import import_judgments
 from evalsite.reports import layout, store
 from tests.factories import accessibility_violations, log_in
 

@@ -9,11 +9,11 @@ from django.urls import reverse
 from assessments.errors import InputError
 from assessments.formats.files import File
 from assessments.models import Campaign
-from evalsite.studies.exporting import export_study
-from evalsite.studies.importing import import_study
-from metrics.custom import restore_scores, save_combination, save_scores
+from evalsite.archive.exporting import export_study
+from evalsite.archive.importing import import_study
 from metrics.models import CustomMetric, Summary
-from metrics.scores import finish_scoring
+from metrics.runs.custom import restore_scores, save_combination, save_scores
+from metrics.runs.scores import finish_scoring
 from metrics.scoring.base import ImportedMetric
 from tests.evalsite.api.conftest import Caller
 

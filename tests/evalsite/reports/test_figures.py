@@ -3,14 +3,15 @@ import json
 import pytest
 import sacrebleu
 
-from assessments import evaluators, jobs
+from assessments import jobs
+from assessments.campaigns import evaluators
 from assessments.errors import InputError
-from assessments.importing.deletion import delete_test_set
 from assessments.models import Campaign
+from assessments.texts.deletion import delete_test_set
 from evalsite.reports.models import StoredReport
 from evalsite.reports.store import current_report
-from metrics.custom import save_combination, save_scores
-from metrics.scores import finish_scoring
+from metrics.runs.custom import save_combination, save_scores
+from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_judged_campaign, make_test_set
 

@@ -7,16 +7,17 @@ from django.test import Client
 from django.urls import reverse
 from lxml import html
 
-from assessments import evaluators, jobs
+from assessments import jobs
+from assessments.campaigns import evaluators
 from assessments.models import Campaign, Job
 from evalsite.reports import store
 from evalsite.reports.exports import export
 from evalsite.reports.models import StoredReport
 from evalsite.reports.outline import all_charts
 from evalsite.reports.store import current_report
-from metrics.custom import save_scores
 from metrics.models import CustomMetric
-from metrics.scores import finish_scoring
+from metrics.runs.custom import save_scores
+from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_judged_campaign, make_test_set
 

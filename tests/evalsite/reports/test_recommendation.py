@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from evalsite.reports.exports import export
 from evalsite.reports.store import current_report
-from metrics.custom import save_combination, save_scores
+from metrics.runs.custom import save_combination, save_scores
 
 from .studies import make_study, report_of
 

@@ -8,11 +8,11 @@ from django.test import Client
 from django.urls import reverse
 from python_calamine import CalamineWorkbook
 
-from assessments import evaluators
+from assessments.campaigns import evaluators
 from assessments.models import Campaign
 from evalsite.example.study import load_example
-from metrics.custom import save_scores
-from metrics.scores import finish_scoring
+from metrics.runs.custom import save_scores
+from metrics.runs.scores import finish_scoring
 
 from .studies import make_study, report_of
 from .test_pages import check_counts_open_their_items, home, read, read_all, words

@@ -2,7 +2,7 @@
 
 import pytest
 
-from metrics.custom import save_scores
+from metrics.runs.custom import save_scores
 
 from .studies import make_study, noisy_judgments, report_of
 from .test_pages import home, read, words

@@ -8,7 +8,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from assessments import evaluators, jobs
+from assessments import jobs
+from assessments.campaigns import evaluators
 from assessments.models import Job, Showing
 from evalsite.reports import store
 from evalsite.reports.models import StoredReport

@@ -6,7 +6,7 @@ import pytest
 from evalsite.reports.exports import export
 from evalsite.reports.models import StoredReport
 from evalsite.reports.store import current_report
-from metrics.scores import finish_scoring
+from metrics.runs.scores import finish_scoring
 from tests.factories import make_judged_campaign, make_test_set
 
 from .studies import findings_of, report_of

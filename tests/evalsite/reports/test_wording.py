@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 
 from assessments.formats.files import File
-from assessments.importing.judgments import import_judgments
+from assessments.protocols.pairwise.importing import import_judgments
 from evalsite.reports.exports import export
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report
-from metrics.custom import save_scores
+from metrics.runs.custom import save_scores
 from tests.assessments.judging.people import start_campaign
 
 from .studies import findings_of, make_study, report_of

@@ -8,8 +8,8 @@ from django.urls import include, path
 from django.views.decorators.csrf import csrf_exempt
 
 from assessments.errors import InputError
+from evalsite.operations.serving import client
 from evalsite.reports.urls import SHARED
-from evalsite.serving import client
 
 released = threading.Event()
 

@@ -6,11 +6,11 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
-from assessments.lookups import campaign_named
+from assessments.management.lookups import campaign_named
 from evalsite.reports.exports import CONTENT_TYPES, export
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report
-from metrics.scores import finish_scoring
+from metrics.runs.scores import finish_scoring
 
 BINARY = ("xlsx", "pdf")
 

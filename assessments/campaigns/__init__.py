@@ -1,0 +1,1 @@
+"""Planning a campaign, and who judges what."""

@@ -1,0 +1,35 @@
+"""Everything that evaluators wrote or ticked, whether or not the answer beside it counts."""
+
+from typing import Any
+
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
+
+from assessments.models import Campaign, Probe, Showing
+
+SAID = ~Q(comment="") | ~Q(reasons=[])
+COLUMNS = ("evaluator", "evaluator__name", "comment", "reasons", "number", "kind", "skip")
+
+
+def of(campaign: Campaign) -> QuerySet[Any]:
+    """By segment, each with the kind of pair that it was said of. Skips are among them."""
+    judged = campaign.judgments.filter(SAID).annotate(
+        number=F("item__segment"),
+        kind=Case(
+            When(attempt__gt=0, then=Value("Repeat")),
+            When(spare=True, then=Value("Late verdict")),
+            default=Value("Verdict"),
+        ),
+        skip=Value(""),
+    )
+    showings = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
+    others = showings.filter(SAID | Q(state=Showing.State.SKIPPED)).annotate(
+        number=Coalesce("item__segment", "probe__segment"),
+        kind=Case(
+            *(When(probe__kind=kind, then=Value(label)) for kind, label in Probe.Kind.choices),
+            default=Value("Skip"),
+        ),
+        skip=F("skip_reason"),
+    )
+    both = others.values(*COLUMNS).union(judged.values(*COLUMNS), all=True)
+    return both.order_by("number", "evaluator", "kind", "comment", "skip")

@@ -1,0 +1,121 @@
+"""The people of a campaign: their links, their quotas, and leaving them out."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+
+from assessments.errors import InputError
+from assessments.formats.tables.writing import guard, write_csv
+from assessments.models import Campaign, Evaluator
+from assessments.models.campaigns import ERASED_NAME, new_token
+
+from . import seats, shares
+
+MAX_EVALUATORS = 10_000
+
+
+@transaction.atomic
+def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
+    """Add evaluators by name, or a number of them as "Evaluator 1" and so on."""
+    campaign.touch()
+    taken = set(campaign.evaluators.values_list("name", flat=True))
+    if len(taken) + (names if isinstance(names, int) else len(names)) > MAX_EVALUATORS:
+        raise InputError(f"A campaign can have at most {MAX_EVALUATORS:,} evaluators.")
+    if isinstance(names, int):
+        names = list(islice(_unused_names("Evaluator", taken), names))
+    for name in names:
+        if name in taken:
+            raise InputError(f"There is already an evaluator called {name}.")
+        taken.add(name)
+    shares.redeal(campaign.pk)
+    return Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
+
+
+def link(evaluator: Evaluator) -> str | None:
+    return public_address("judge", evaluator.token)
+
+
+def public_address(view: str, token: str | None) -> str | None:
+    # This app's URLs alone, since loading the whole site's would slow a command down.
+    return token and settings.SITE_URL + reverse(view, "assessments.urls", [token])
+
+
+def links_csv(campaign: Campaign) -> str:
+    people = campaign.evaluators.exclude(token=None).order_by("pk")
+    return "".join(write_csv(["evaluator", "url"], ([guard(person.name), link(person)] for person in people)))
+
+
+def active_time_csv(campaign: Campaign) -> str:
+    """What each person did, for paying them."""
+    rows = [
+        [guard(one.name), one.answered, one.judged, round(one.active_seconds / 60, 2), int(one.left_out)]
+        for one in campaign.evaluators.order_by("pk")
+    ]
+    return "".join(
+        write_csv(["evaluator", "pairs_answered", "judgments", "active_minutes", "left_out"], rows)
+    )
+
+
+def revoke(evaluator: Evaluator) -> None:
+    _change_and_release(evaluator, token=None)
+
+
+@transaction.atomic
+def reissue(evaluator: Evaluator) -> None:
+    """Replace the link. The old one stops working, and the work goes on from where it was."""
+    if evaluator.token is None:
+        shares.redeal(evaluator.campaign_id)
+    evaluator.token = new_token()
+    Evaluator.objects.filter(pk=evaluator.pk).update(token=evaluator.token)
+
+
+def set_quota(evaluator: Evaluator, quota: int | None) -> None:
+    _change_and_release(evaluator, quota=quota, finished=False)
+
+
+@transaction.atomic
+def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
+    """Stop or resume counting someone. Their judgments stay; their items return to the pool meanwhile."""
+    campaign = evaluator.campaign
+    campaign.touch()
+    shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
+    judged = evaluator.judgments.values_list("item", flat=True)
+    with seats.recounting(campaign, sorted({*shown, *judged}) if campaign.sample() else []):
+        _change_and_release(evaluator, left_out=left_out)
+
+
+@transaction.atomic
+def delete(evaluator: Evaluator) -> None:
+    """Remove someone who has no judgments. The pairs that they hold or skipped return to the pool."""
+    evaluator.campaign.touch()  # A verdict on its way is either stored by now, or will find no link.
+    if evaluator.judgments.exists():
+        raise InputError(f"{evaluator} has judgments, so cannot be deleted. Leave them out instead.")
+    set_left_out(evaluator, True)
+    evaluator.delete()
+
+
+@transaction.atomic
+def erase_name(evaluator: Evaluator) -> None:
+    evaluator.campaign.touch()
+    taken = set(evaluator.campaign.evaluators.values_list("name", flat=True))
+    evaluator.name = next(_unused_names(ERASED_NAME, taken))
+    # A digest would still confirm a guessed id. A random one keeps their place under the crowd's cap.
+    evaluator.participant = evaluator.participant and secrets.token_hex(32)
+    evaluator.save(update_fields=["name", "participant"])
+
+
+@transaction.atomic
+def _change_and_release(evaluator: Evaluator, **fields: object) -> None:
+    row = Evaluator.objects.filter(pk=evaluator.pk)
+    shares.redeal(evaluator.campaign_id)
+    seats.release(evaluator.campaign, row)
+    row.update(**fields)
+    evaluator.refresh_from_db()
+
+
+def _unused_names(stem: str, taken: set[str]) -> Iterator[str]:
+    return (name for number in count(1) if (name := f"{stem} {number}") not in taken)

@@ -1,0 +1,92 @@
+"""Undoing an import of judgments."""
+
+from collections import defaultdict
+from itertools import count
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from assessments.bulk import batches
+from assessments.errors import InputError, NotConfirmed
+from assessments.models import Campaign, Import, Item, Judgment, Showing
+from assessments.texts.changes import recount_standing, recounting, systems_with_items
+from assessments.texts.deletion import drain, purge_items
+
+from . import plans, seats
+
+
+def judgments_of(record: Import) -> QuerySet[Judgment]:
+    return _from_files(record.campaign).filter(imported_by=record)
+
+
+@transaction.atomic
+def undo_import(record: Import, judgments: int = 0) -> None:
+    """Remove what it added and nothing else needs. `judgments` is how many the user has agreed to lose."""
+    campaign = record.campaign
+    campaign.test_set.outdate_reports()  # First, as a change of texts takes its locks in this order.
+    campaign.touch()
+    if not campaign.imports.contains(record):
+        raise InputError("This import has been undone already.")
+    added = list(judgments_of(record).values_list("item", "evaluator"))
+    if len(added) != judgments:
+        raise NotConfirmed(len(added))
+    item_ids, people = {item for item, _ in added}, {person for _, person in added}
+    systems = systems_with_items(campaign)
+    with recounting(campaign, item_ids):
+        drain(judgments_of(record))
+        campaign.judgments.filter(imported_by=record).update(imported_by=None)
+        _promote_repeats(campaign, set(added))
+        # Pairs that the file had answered for someone can be handed to them again.
+        shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"), item__isnull=False)
+        shown.filter(state=Showing.State.ANSWERED, choice="").update(state=Showing.State.RELEASED)
+    _delete_unplanned(campaign, sorted(item_ids))
+    _dismiss(campaign, systems - systems_with_items(campaign))
+    seats.count_judged(campaign, people)
+    campaign.evaluators.filter(imported=True, token=None, judgments=None, showings=None).delete()
+    record.delete()
+    if record.simulated and not campaign.imports.filter(simulated=True).exists():
+        Campaign.objects.filter(pk=campaign.pk).update(simulated=False)
+    if not campaign.sample():
+        ticked = campaign.judgments.exclude(reasons=[]).values_list("reasons", flat=True)
+        left = {reason for reasons in ticked for reason in reasons}
+        Campaign.objects.filter(pk=campaign.pk).update(reasons=[r for r in campaign.reasons if r in left])
+    recount_standing(campaign)
+
+
+def _from_files(campaign: Campaign) -> QuerySet[Judgment]:
+    """A verdict that its evaluator has since given here is theirs, and no longer the file's."""
+    given = Showing.objects.filter(**{key: OuterRef(key) for key in ("item", "evaluator", "attempt")})
+    return campaign.judgments.filter(~Exists(given.exclude(choice="")), imported_by__isnull=False)
+
+
+def _promote_repeats(campaign: Campaign, vacated: set[tuple[int, int]]) -> None:
+    """A corrected file that came after the wrong one was stored as its repeats, and now takes its place."""
+    later = defaultdict(list)
+    repeats = _from_files(campaign).filter(attempt__gt=0).order_by("attempt")
+    for pk, item, person in repeats.values_list("pk", "item", "evaluator"):
+        if (item, person) in vacated:
+            later[item, person].append(pk)
+    for (item, person), ids in later.items():
+        own = Judgment.objects.filter(item=item, evaluator=person)
+        taken = set(own.exclude(pk__in=ids).values_list("attempt", flat=True))
+        for pk, attempt in zip(ids, (n for n in count() if n not in taken), strict=False):
+            own.filter(pk=pk).update(attempt=attempt)
+
+
+def _delete_unplanned(campaign: Campaign, item_ids: list[int]) -> None:
+    """A hidden identical item has no seats either, but the report counts those of the plan."""
+    sample, pairs = set(campaign.sample()), set(plans.pairs(campaign))
+    for batch in batches(item_ids):
+        bare = Item.objects.filter(pk__in=batch, seats=0, judgments=None, showings=None)
+        rows = bare.values_list("pk", "identical", "segment", "system1", "system2")
+        unplanned = [pk for pk, same, n, a, b in rows if not (same and n in sample and (a, b) in pairs)]
+        purge_items(Item.objects.filter(pk__in=unplanned))
+
+
+def _dismiss(campaign: Campaign, system_ids: set[int]) -> None:
+    """The reverse of `Campaign.admit`. A test set without texts has its systems from such files too."""
+    (campaign.imported_systems if campaign.sample() else campaign.systems).remove(*system_ids)
+    test_set = campaign.test_set
+    if not test_set.has_texts:
+        used = {system.pk for other in test_set.campaigns.all() for system in other.compared_systems()}
+        test_set.systems.filter(pk__in=system_ids - used, scores=None).delete()

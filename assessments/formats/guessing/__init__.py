@@ -1,0 +1,1 @@
+"""What a file's names, headings and texts suggest, kept apart from parsing."""

@@ -1,0 +1,122 @@
+"""What a table says about languages, in its headers or in its rows."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from itertools import repeat
+
+from assessments.formats.languages.codes import (
+    Languages,
+    closest,
+    code_of,
+    is_one_of,
+    is_stated,
+    language_in,
+    pair_of,
+    same_language,
+)
+from assessments.formats.records import Column, Role
+from assessments.formats.tables.grid import Table, shorten
+
+PAIR_HEADERS = ("lp", "langpair", "languagepair", "langs", "languages", "direction")
+SOURCE_HEADERS = ("srclang", "srclanguage", "sourcelang", "sourcelanguage", "sourcelocale")
+TARGET_HEADERS = ("tgtlang", "trglang", "tgtlanguage", "targetlang", "targetlanguage", "targetlocale")
+EITHER_HEADERS = ("lang", "language", "locale")
+WMT_DOCUMENT = "_#_"  # as in en-de_DE_#_news_#_name
+AFFIXES = (
+    re.compile(r"(?P<rest>.+?)\s*[(\[](?P<language>.+)[)\]]"),
+    re.compile(r"(?P<rest>.+?)[\s_.:-]+(?P<language>[A-Za-z]+(?:[-_][A-Za-z]{2,4})?)"),
+    re.compile(r"(?P<language>[A-Za-z]+(?:[-_][A-Z][A-Za-z]{1,3})?)[\s_.:-]+\(?(?P<rest>.+?)\)?"),
+)
+SAMPLE = 200
+
+
+def split_language(header: str) -> list[tuple[str, str]]:
+    """Each way to read `Source (English)`, `ref_de` or `German reference` as a heading and a language."""
+    matches = filter(None, (pattern.fullmatch(header[:200]) for pattern in AFFIXES))
+    return [(match["rest"], code) for match in matches if (code := code_of(match["language"]))]
+
+
+def names_languages(cells: list[str]) -> bool:
+    """A column headed `Source language` may name the language, or hold the texts."""
+    filled = [cell[:80] for cell in cells[:: len(cells) // SAMPLE + 1] if cell.strip()]
+    named = {cell for cell in set(filled) if language_in(cell) or pair_of(cell).target}
+    return sum(cell in named for cell in filled) > len(filled) / 2
+
+
+def use_language_headers(columns: list[Column], languages: Languages, *, has_source: bool) -> None:
+    """Headers such as `en` and `German` tell source from reference."""
+    coded = [(column, code) for column in columns if (code := header_language(column.name, languages))]
+    if not has_source and not languages.source and len(coded) == 2:
+        languages = Languages(coded[0][1], coded[1][1])
+    # A system may be called `it` or `MS`, but hardly beside a column called `de` or `DE` respectively.
+    cases = {
+        code[:2].isupper() for column, code in coded if column.name == code and is_one_of(code, languages)
+    }
+    sources = closest([code for _, code in coded], languages.source, exact=True) if languages.source else ()
+    for column, code in coded:
+        by_code = len(coded) == len(columns) or code[:2].isupper() in cases
+        if not has_source and code in sources:
+            column.role = Role.SOURCE
+        elif by_code or len(column.name) > 3 or same_language(code, languages.target):
+            column.role = Role.REFERENCE
+        else:
+            continue
+        column.language, column.hinted = code, True
+
+
+def header_language(header: str, languages: Languages) -> str:
+    return header if is_one_of(header, languages) else code_of(header)
+
+
+def keep_language_pair(table: Table, languages: Languages) -> Table:
+    """Shared tasks publish all their language pairs in one table."""
+    pairs = _pairs(table, languages)
+    found = set(pairs) - {Languages()}
+    if len(found) < 2:
+        return replace(table, languages=next(iter(found), Languages()))
+    fitting = found
+    for side, wanted in enumerate(languages):
+        if is_stated(wanted):
+            codes = closest({pair[side] for pair in fitting if is_stated(pair[side])}, wanted, exact=True)
+            fitting = {pair for pair in fitting if pair[side] in codes or not pair[side]}
+    if len({pair.standard for pair in fitting}) != 1:
+        listed = shorten(", ".join(sorted(map(str, found))), 300)
+        advice = f", not {languages}." if not fitting else ". Give the languages to import."
+        return replace(table, error=table.error or f"{table.file.name}: its rows are for {listed}{advice}")
+    kept = table.only([pair in fitting or pair not in found for pair in pairs])
+    notes = [f"{table.file.name}: rows for other language pairs are left out: {len(table) - len(kept):,}."]
+    return replace(kept, languages=min(fitting), notes=table.notes + notes * (len(kept) < len(table)))
+
+
+def _pairs(table: Table, languages: Languages) -> list[Languages]:
+    """Each row's, or none if the table does not say."""
+    joined, sources, targets = (
+        _language_column(table, headers) for headers in (PAIR_HEADERS, SOURCE_HEADERS, TARGET_HEADERS)
+    )
+    if joined:
+        return list(map(cache(_pair), joined))
+    if not targets and (either := _language_column(table, EITHER_HEADERS)):
+        named = {language_in(cell) for cell in set(either)} - {""}
+        targets = None if all(same_language(code, languages.source) for code in named) and named else either
+    if sources or targets:
+        pair = cache(lambda *cells: Languages(*(language_in(cell) or cell.strip() for cell in cells)))
+        return list(map(pair, sources or repeat(""), targets or repeat("")))
+    documents = table.column(["docid"])
+    if documents and WMT_DOCUMENT in documents[0]:
+        return list(map(cache(_pair), (cell.partition(WMT_DOCUMENT)[0] for cell in documents)))
+    # Sheets called IT and HR are no languages, unless another is called DE.
+    sheets = {name: _pair(name) for name in table.layout.read}
+    if len(sheets) > 1 and any(same_language(pair.target, languages.target) for pair in sheets.values()):
+        return list(map(sheets.__getitem__, table.columns[-1]))
+    return []
+
+
+def _language_column(table: Table, headers: tuple[str, ...]) -> list[str] | None:
+    cells = table.column(headers)
+    return cells if cells and names_languages(cells) else None
+
+
+def _pair(cell: str) -> Languages:
+    pair = pair_of(cell)
+    return pair if pair.target else Languages("", language_in(cell) or cell.strip())

@@ -1,0 +1,1 @@
+"""Languages as files and people write them."""

@@ -1,0 +1,1 @@
+"""Parsing XML and SGML."""

@@ -1,0 +1,76 @@
+"""WMT's XML: <doc> elements, each with a <src>, and any <ref> and <hyp>."""
+
+from assessments.errors import InputError
+from assessments.formats.files import File
+from assessments.formats.languages.codes import is_code, may_be
+from assessments.formats.records import Column, Role
+
+from . import xml
+from .collecting import Collector, keys_of, rows_of
+from .inline import SegmentReader
+
+
+def read_wmt_xml(file: File) -> list[Column]:
+    found = Collector(file)
+    for number, document in enumerate(xml.elements(file, {"doc"}), 1):
+        name = document.get("id") or str(number)
+        domain = document.get("domain") or document.get("testsuite") or ""
+        for part in document:
+            column = _column_for(part, found)
+            if column is None:
+                continue
+            for place, segment in enumerate(part.iter("{*}seg"), 1):
+                key, line = (name, segment.get("id") or str(place)), xml.line_of(segment)
+                column.add(key, _text(segment, found), line)
+                if column.role == Role.SOURCE and domain:
+                    found.column("domain", Role.DOMAIN).add(key, domain, line)
+    _join_originals(found)
+    return found.columns()
+
+
+def _text(segment: xml.Element, found: Collector) -> str:
+    return SegmentReader(found.notes).text(segment) if len(segment) else segment.text or ""
+
+
+def _column_for(part: xml.Element, found: Collector) -> Column | None:
+    match xml.name_of(part):
+        case "src":
+            label, role, name = "src", Role.SOURCE, ""
+        case "ref":
+            translator = part.get("translator", "")
+            name = translator if translator.startswith("ref") else f"ref{translator}"
+            label, role = f"ref {translator}".strip(), Role.REFERENCE
+        case "hyp":
+            name = part.get("system") or found.file.title
+            label, role = f"hyp {name}", Role.SYSTEM
+        case _:
+            return None
+    language = part.get("lang") or part.get("language", "")
+    column = found.column(label, role, name, language)
+    if _agree(language, column.language):
+        return column
+    if role == Role.SOURCE:
+        where = found.file.at(xml.line_of(part))
+        raise InputError(f"{where}: this source is in {language}, but the first is in {column.language}.")
+    return found.column(f"{label} {language}", role, name, language)
+
+
+def _agree(first: str, second: str) -> bool:
+    return first == second or not is_code(second) or may_be(first, second)
+
+
+def _join_originals(found: Collector) -> None:
+    """A document translated in reverse has its original as <ref>, and the translator's name on <src>.
+
+    Such originals complete the first named reference that lacks those documents.
+    """
+    originals = found.found.get("ref")
+    if originals is None:
+        return
+    keys = set(keys_of(originals))
+    for column in found.found.values():
+        named = column.role == Role.REFERENCE and column is not originals
+        if named and _agree(column.language, originals.language) and keys.isdisjoint(keys_of(column)):
+            for key, row in rows_of(found.found.pop("ref")):
+                column.add(key, *row)
+            return

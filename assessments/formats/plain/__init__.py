@@ -1,0 +1,1 @@
+"""Parsing text with a line a segment."""

@@ -1,1 +1,0 @@
-"""Test sets and judgments, into the database and out of it."""

@@ -1,0 +1,1 @@
+"""Which of two translations is better."""

@@ -1,0 +1,1 @@
+"""Files that come by page or API, from their arrival to their import."""

@@ -1,0 +1,215 @@
+"""Pages that upload, export and delete."""
+
+from collections.abc import Callable
+from functools import partial
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET, require_http_methods
+from django_htmx.http import HttpResponseClientRefresh
+
+from assessments import access
+from assessments.campaigns import undoing
+from assessments.errors import InputError
+from assessments.formats import limits
+from assessments.models import Job, TestSet, Upload
+from assessments.protocols.pairwise import exporting
+from assessments.texts import changes, deletion
+
+from . import processing
+from .forms import JudgmentsForm, PreviewForm, dropped_files
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@form_page
+def upload_test_set(request: HttpRequest) -> HttpResponse:
+    return _drop_files(request, Upload(kind=Upload.Kind.TEST_SET))
+
+
+@form_page
+def add_system(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk, has_texts=True)
+    return _drop_files(request, Upload(kind=Upload.Kind.SYSTEMS, test_set=test_set))
+
+
+@form_page
+def replace_translation(request: HttpRequest, pk: int) -> HttpResponse:
+    text = get_object_or_404(access.managed_translations(request.user), pk=pk, test_set__has_texts=True)
+    upload = Upload(kind=Upload.Kind.SYSTEMS, test_set=text.test_set, choices={"replace": text.name})
+    return _drop_files(request, upload)
+
+
+@form_page
+def remove_translation(request: HttpRequest, pk: int) -> HttpResponse:
+    text = get_object_or_404(access.managed_translations(request.user), pk=pk)
+    back = redirect("manage_test_set", text.test_set_id)
+    try:
+        loss = changes.Loss(text, user=request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return back
+    if _confirmed(request, partial(changes.remove, text, user=request.user), f"Removed '{text}'."):
+        return back
+    visible = set(access.visible_campaigns(request.user))
+    context = {
+        "translation": text,
+        "test_set": text.test_set,
+        "judgments": loss.judgments,
+        "campaigns": [(each, count) for each, count in loss.by_campaign.items() if each in visible],
+    }
+    return render(request, "importing/remove.html", context)
+
+
+@form_page
+def undo_import(request: HttpRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(access.undoable_imports(request.user), pk=pk)
+    if _confirmed(request, partial(undoing.undo_import, record), f"Undid the import of {record}."):
+        return redirect(record.campaign)
+    context = {"record": record, "judgments": undoing.judgments_of(record).count()}
+    return render(request, "importing/undo.html", context)
+
+
+def _confirmed(request: HttpRequest, change: Callable[[int], None], message: str) -> bool:
+    """Make the change, if the page that was sent back still has the right number of judgments."""
+    if not (agreed := request.POST.get("judgments", "")[:18]).isdecimal():
+        return False
+    try:
+        change(int(agreed))
+    except InputError as error:
+        messages.error(request, str(error))
+        return False
+    messages.success(request, message)
+    return True
+
+
+def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
+    access.check_may_upload(request.user)
+    if request.method == "POST":
+        try:
+            files = dropped_files(request)
+            if not files:
+                raise InputError("Choose at least one file.")
+        except InputError as error:
+            upload.error = str(error)
+        else:
+            upload.owner_id, upload.choices = request.user.pk, upload.choices | {"normalize": True}
+            upload.name = "" if upload.test_set else processing.suggested_name([path for path, _ in files])
+            upload.save()
+            processing.add_files(upload, files)
+            processing.start(upload)
+            return redirect(upload)
+    return render(request, "importing/drop.html", {"upload": upload, "limit": limits.UPLOAD_BYTES})
+
+
+@form_page
+def upload(request: HttpRequest, pk: int) -> HttpResponse:
+    """One address for all that follows a drop: progress, the preview, and the way on to the result."""
+    upload = get_object_or_404(Upload.objects.exclude(kind=Upload.Kind.STUDY), pk=pk, owner=request.user)
+    if upload.kind == Upload.Kind.SYSTEMS:
+        get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
+    if upload.job and upload.job.is_pending:
+        page = "importing/progress.html" if request.headers.get("HX-Request") else "importing/waiting.html"
+        return render(request, page, {"upload": upload})
+    if request.headers.get("HX-Request"):
+        return HttpResponseClientRefresh()
+    if upload.outcome:
+        messages.success(request, upload.outcome["message"])
+        return redirect(upload.outcome["url"])
+    if upload.job and upload.job.state == Job.State.FAILED:
+        upload.error = upload.job.message
+    if upload.kind == Upload.Kind.JUDGMENTS:
+        return _judgments_failed(request, upload)
+    return _preview(request, upload)
+
+
+def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
+    action = request.POST.get("action")
+    if action == "discard":
+        deletion.discard_upload(upload)
+        return redirect(upload.test_set or "home")
+    access.check_may_upload(request.user)
+    form = PreviewForm(upload, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        form.save()
+        try:
+            files = dropped_files(request)
+        except InputError as error:
+            upload.error = str(error)
+        else:
+            processing.add_files(upload, files)
+            processing.start(upload, confirmed=action == "import" and not files)
+            return redirect(upload)
+    context = {"upload": upload, "preview": upload.preview, "form": form, "limit": limits.UPLOAD_BYTES}
+    return render(request, "importing/preview.html", context)
+
+
+@form_page
+def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    test_set, campaigns, may_create = None, None, True
+    if pk is None:
+        access.check_may_upload(request.user)
+    else:
+        test_set = get_object_or_404(TestSet, pk=pk)
+        campaigns = access.visible_campaigns(request.user).filter(test_set=test_set).order_by("name")
+        # A lead may have been given a campaign, and not its test set.
+        may_create = access.visible_test_sets(request.user).filter(pk=pk).exists()
+        if not (may_create or campaigns):
+            raise Http404
+    initial = {"campaign": request.GET.get("campaign"), "name": request.GET.get("name")}
+    form = JudgmentsForm(campaigns, may_create, request.POST or None, request.FILES or None, initial=initial)
+    if not form.is_valid():
+        return render(request, "importing/judgments.html", {"form": form, "test_set": test_set})
+    given = form.cleaned_data
+    campaign, languages = given.get("campaign") or given["name"], given.get("languages", "")
+    return redirect(
+        processing.start_judgments(
+            request.user, given["file"], campaign, test_set, given["encoding"], languages
+        )
+    )
+
+
+def _judgments_failed(request: HttpRequest, upload: Upload) -> HttpResponse:
+    messages.error(request, f"Nothing was imported. {upload.error}")
+    campaign = upload.choices["campaign"]
+    query = {"campaign": campaign} if campaign else {"name": upload.name}
+    name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
+    deletion.delete_chunks(upload)  # The same form, sent again, leads here too.
+    return redirect(reverse(name, args=args, query=query))
+
+
+@require_GET
+def export_judgments(request: HttpRequest, pk: int) -> HttpResponseBase:
+    campaign = get_object_or_404(access.visible_campaigns(request.user), pk=pk)
+    format = request.GET.get("format", "csv")
+    if format not in exporting.FORMATS:
+        raise Http404
+    name = f"{slugify(campaign.name, allow_unicode=True) or 'campaign'}-judgments"
+    disposition = content_disposition_header(True, f"{name}{'-wmt' if format == 'wmt' else ''}.csv")
+    return StreamingHttpResponse(
+        exporting.export_judgments(campaign, format),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+@form_page
+def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
+    test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
+    try:
+        judgments = deletion.count_judgments(test_set, request.user)
+        # More may have come in since the page said how many would be lost.
+        if request.POST.get("judgments") == str(judgments):
+            deletion.delete_test_set(test_set, request.user)
+            messages.success(request, f"Deleted '{test_set}'.")
+            return redirect("home")
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(test_set)
+    context = {"test_set": test_set, "judgments": judgments, "changed": request.method == "POST"}
+    context["campaigns"] = test_set.campaigns.all()
+    return render(request, "importing/delete.html", context)

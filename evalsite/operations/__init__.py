@@ -1,0 +1,1 @@
+"""Running a site: serving, the worker, backups, health and the database backends."""

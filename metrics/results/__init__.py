@@ -1,0 +1,1 @@
+"""Stored scores, arranged for the leaderboard and the segment browser."""

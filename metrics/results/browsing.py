@@ -1,0 +1,119 @@
+"""Finding, ordering and colouring the segments of one or two systems."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from django.db.models import QuerySet
+
+from assessments.models import Line, Segment, Translation
+from assessments.texts.searching import find_segments
+from metrics.runs.plan import Plan
+from metrics.runs.scores import scores_of
+from metrics.scoring.arrays import Ints, Numbers
+from metrics.scoring.colouring import Span, colour, colour_tags
+from metrics.tagging.tags import tags_at
+
+ORDERS = {
+    "number": "In order",
+    "gap": "Largest gap",
+    "first": "First system ahead",
+    "second": "Second system ahead",
+    "worst": "First system's worst",
+    "best": "First system's best",
+}
+
+
+@dataclass
+class Version:
+    """A reference's or a system's translation of a segment."""
+
+    name: str
+    is_reference: bool
+    spans: list[Span]
+    tags: list[Span]
+    score: float | None = None
+
+
+@dataclass
+class Row:
+    segment: Segment
+    versions: list[Version]
+    gap: float | None
+    leader: str  # empty if the two systems are level
+
+
+class Browser:
+    def __init__(self, plan: Plan, systems: Sequence[Translation], key: str) -> None:
+        self.plan, self.systems = plan, systems
+        names = [system.name for system in systems]
+        scores = scores_of(plan, names, [key])
+        self.scores = [scores.segments(name, key) for name in names]
+        self.sign = 1 if plan.metrics[key].higher_is_better else -1
+        self.gaps = self.sign * (self.scores[0] - (self.scores[1] if len(names) > 1 else np.nan))
+
+    def find(self, query: str, domain: str, order: str, called: str = "") -> Ints:
+        """The numbers of the matching segments. Those without a score come last."""
+        segments = self.plan.test_set.segments
+        keep = np.ones(self.plan.test_set.segment_count, bool)
+        if domain:
+            keep &= self._mask(segments.filter(domain=domain))
+        if query or called:
+            shown = [*self.plan.references, *self.systems]
+            keep &= self._mask(find_segments(self.plan.test_set, called, query, shown))
+        quality = self.sign * self.scores[0]
+        keys = {
+            "gap": -abs(self.gaps),
+            "first": -self.gaps,
+            "second": self.gaps,
+            "worst": quality,
+            "best": -quality,
+        }
+        found = np.flatnonzero(keep)
+        return 1 + (found[np.argsort(keys[order][found], kind="stable")] if order in keys else found)
+
+    def _mask(self, rows: QuerySet[Segment]) -> Numbers:
+        mask = np.zeros(self.plan.test_set.segment_count + 1, bool)
+        mask[list(rows.values_list("number", flat=True))] = True
+        return mask[1:]
+
+    def rows(self, numbers: list[int], with_tags: bool) -> list[Row]:
+        plan = self.plan
+        shown = [*plan.references, *self.systems]
+        segments = {one.number: one for one in plan.test_set.segments.filter(number__in=numbers)}
+        lines = Line.objects.filter(translation__in=shown, number__in=numbers)
+        texts = {
+            (owner, number): text
+            for owner, number, text in lines.values_list("translation", "number", "text")
+        }
+        tags = tags_at(shown, plan.tagger, numbers) if with_tags else {}
+        return [self._row(segments[number], texts, tags) for number in numbers if number in segments]
+
+    def _row(
+        self, segment: Segment, texts: dict[tuple[int, int], str], tags: dict[tuple[int, int], str]
+    ) -> Row:
+        number, language = segment.number, self.plan.test_set.target_language
+        present = [text for text in self.plan.references if texts[text.pk, number].strip()]
+        words = [texts[text.pk, number] for text in present]
+        reference_tags = [tags.get((text.pk, number), "") for text in present]
+        references = [
+            Version(text.name, True, [Span(own, None)], colour_tags(own_tags, []))
+            for text, own, own_tags in zip(present, words, reference_tags, strict=True)
+        ]
+        systems = [
+            Version(
+                system.name,
+                False,
+                colour(texts[system.pk, number], words, language),
+                colour_tags(tags.get((system.pk, number), ""), reference_tags),
+                _number(scores[number - 1]),
+            )
+            for system, scores in zip(self.systems, self.scores, strict=True)
+        ]
+        gap = self.gaps[number - 1]
+        leader = self.systems[0 if gap > 0 else 1].name if abs(gap) > 1e-9 else ""
+        return Row(segment, references + systems, _number(abs(gap)), leader)
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)

@@ -1,0 +1,170 @@
+"""The systems of a test set side by side, read from the summaries that the worker stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from assessments.analysis.units import FEWEST_UNITS
+from assessments.errors import InputError
+from assessments.formats.tables.grid import shorten
+from assessments.models import TestSet
+from metrics.models import Score, Summary
+from metrics.runs.computing import domain_subsets, resampler_for
+from metrics.runs.plan import Plan
+from metrics.runs.scores import REPLACED, current_plan
+from metrics.scoring.arrays import Ints
+from metrics.scoring.estimates import Coverage, Draws, Estimate, only_for
+from metrics.scoring.measuring import Statistics
+from metrics.scoring.registry import MetricInfo
+from metrics.scoring.table import State
+
+if TYPE_CHECKING:
+    from metrics.scoring.significance import Parts, Resampler
+
+SMALL_TEST_SET = 100
+
+
+@dataclass
+class Cell:
+    metric: MetricInfo
+    state: State
+    estimate: Estimate | None = None
+    segments: int = 0  # how many have a score
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class Leaderboard:
+    plan: Plan
+    baseline: str
+    domain: str
+    domains: list[str]
+    cells: dict[str, dict[str, Cell]]  # by metric and system
+    unit: str  # of the scores that cover most. One with gaps may have another
+    holds_for_documents: int
+
+    @property
+    def metrics(self) -> dict[str, MetricInfo]:
+        return self.plan.metrics
+
+    def ranked(self, key: str) -> list[str]:
+        """Best first, and systems without a score last."""
+        sign = -1 if self.metrics[key].higher_is_better else 1
+        cells = self.cells[key]
+        return sorted(cells, key=lambda name: sign * e.score if (e := cells[name].estimate) else np.inf)
+
+    def warning(self, key: str) -> str:
+        return " ".join(filter(None, [self._too_small(key), self._too_few_documents(key)]))
+
+    def _too_few_documents(self, key: str) -> str:
+        if self.holds_for_documents:
+            return only_for(self.holds_for_documents)
+        cells = self.cells[key].items()
+        names = [name for name, cell in cells if (e := cell.estimate) and e.holds_for_documents]
+        subject = f"The {self.metrics[key].label} results for {shorten(', '.join(names), 200)}"
+        return f"{subject} rest on under {FEWEST_UNITS} documents, and hold for these only." if names else ""
+
+    def _too_small(self, key: str) -> str:
+        """Says so if the segments are too few for this metric to tell the systems apart."""
+        cells = self.cells[key].values()
+        count = max((cell.segments for cell in cells), default=0)
+        where = "domain" if self.domain else "test set"
+        subject = f"With {count:,} scored segment{'s' * (count != 1)}, this {where}"
+        if 0 < count < FEWEST_UNITS:
+            return f"{subject} is too small to tell systems apart. Intervals and tests need {FEWEST_UNITS}."
+        differing = [e for cell in cells if (e := cell.estimate) and e.difference and e.difference_interval]
+        undecided = [estimate.difference_interval or (0, 0) for estimate in differing if not estimate.verdict]
+        if undecided and 2 * len(undecided) >= len(differing):
+            reach = median(high - low for low, high in undecided) / 2
+            return (
+                f"{subject} is too small to tell {len(undecided)} of the other systems from {self.baseline} "
+                f"by {self.metrics[key].label}. Chance alone can move a difference by about {reach:.2g}."
+            )
+        if 0 < count < SMALL_TEST_SET:
+            return f"{subject} is too small to tell close systems apart, and its intervals are rough."
+        return ""
+
+
+def stored_domains(test_set: TestSet) -> list[str]:
+    summaries = Summary.objects.filter(score__system__test_set=test_set).exclude(domain="")
+    return sorted(summaries.values_list("domain", flat=True).distinct())
+
+
+def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Leaderboard:
+    """The baseline is the first system unless named; without a domain, the whole test set counts."""
+    plan = current_plan(test_set)
+    systems = [system.name for system in plan.systems]
+    if baseline and baseline not in systems:
+        raise InputError(f"The test set has no system called “{baseline}”.")
+    baseline = baseline or next(iter(systems), "")
+    stored = Summary.objects.filter(score__system__test_set=test_set)
+    domains = stored_domains(test_set)
+    if domain and domain not in domains and not plan.has_work:
+        raise InputError(f"There are no scores for a domain called “{domain}”.")
+    by_score = {summary.score_id: summary for summary in stored.filter(domain=domain)}
+    summaries = {cell: by_score[score.pk] for cell, score in plan.scores.items() if score.pk in by_score}
+    drawn = _Summaries(plan, domain, summaries)
+    cells = {key: drawn.cells(info, baseline) for key, info in plan.metrics.items()}
+    widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
+    unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
+    return Leaderboard(plan, baseline, domain, domains, cells, unit, few)
+
+
+class _Summaries:
+    """A domain's stored draws. Systems with scores for different segments are drawn again."""
+
+    def __init__(self, plan: Plan, domain: str, stored: dict[tuple[str, str], Summary]) -> None:
+        self.plan, self.domain, self.stored = plan, domain, stored
+        self.draws = {
+            cell: Draws(np.frombuffer(summary.samples, "<f8"), Coverage(**summary.coverage))
+            for cell, summary in stored.items()
+        }
+        self._measured: dict[tuple[str, str], Statistics] = {}
+
+    def cells(self, metric: MetricInfo, baseline: str) -> dict[str, Cell]:
+        from metrics.scoring.significance import compare
+
+        plan, cells, systems = self.plan, {}, {}
+        for name in (system.name for system in plan.systems):
+            state = plan.state(name, metric.key)
+            parts = {key: self.draws[name, key] for key in metric.leaves if (name, key) in self.draws}
+            if not state.done:
+                cells[name] = Cell(metric, state)
+            elif parts.keys() != set(metric.leaves):
+                cells[name] = Cell(metric, plan.unfinished)
+            elif not (count := min(part.coverage.segments for part in parts.values())):
+                cells[name] = Cell(metric, State("impossible", "No segment of this domain has a score."))
+            else:
+                systems[name] = parts
+                details = {} if metric.parts else self.stored[name, metric.key].details
+                cells[name] = Cell(metric, state, None, count, details)
+        try:
+            estimates = compare(metric, systems, baseline, self._redraw)
+        except Score.DoesNotExist:
+            return dict.fromkeys(cells, Cell(metric, REPLACED))
+        for name, estimate in estimates.items():
+            cells[name].estimate = estimate
+        return cells
+
+    def _redraw(self, systems: Sequence[str], keys: Sequence[str]) -> list["Parts"]:
+        return self._resampler.shared(
+            [{key: self._statistics(name, key) for key in keys} for name in systems]
+        )
+
+    def _statistics(self, name: str, key: str) -> Statistics:
+        if (name, key) not in self._measured:
+            stored = Score.objects.get(pk=self.plan.scores[name, key].pk).statistics
+            self._measured[name, key] = self.plan.statistics(key, stored).of(self._subset)
+        return self._measured[name, key]
+
+    @cached_property
+    def _subset(self) -> Ints | None:
+        return domain_subsets(self.plan.test_set)[self.domain] if self.domain else None
+
+    @cached_property
+    def _resampler(self) -> "Resampler":
+        return resampler_for(self.plan.test_set.documents(), self._subset)

@@ -1,0 +1,163 @@
+"""The worker's job: compute whatever a test set still lacks, and store it as it goes."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from django.db import transaction
+
+from assessments import jobs
+from assessments.bulk import batches
+from assessments.errors import InputError
+from assessments.models import Job, TestSet, Translation
+from metrics.models import Score, Summary
+from metrics.scoring.arrays import Ints
+from metrics.scoring.base import Metric
+from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
+from metrics.tagging.tags import stored_tags, tag_translations
+
+from .plan import OUTSIDE, Plan
+from .storage import from_bytes, replace_score, to_bytes
+
+if TYPE_CHECKING:
+    from metrics.scoring.significance import Resampler
+
+LINES_IN_MEMORY = 1_000_000
+MOST_DOMAINS = 30
+
+logger = logging.getLogger(__name__)
+Item = TypeVar("Item")
+
+
+def schedule(test_set: TestSet) -> None:
+    jobs.enqueue("score_test_set", test_set)
+
+
+def retry(test_set: TestSet) -> None:
+    """Try again whatever failed."""
+    with transaction.atomic():
+        Score.objects.filter(system__test_set=test_set).exclude(error="").delete()
+        schedule(test_set)
+
+
+def forget_lines(translation: Translation, numbers: list[int]) -> None:
+    """Their texts were replaced. Outside scores cannot be computed again, so they get gaps."""
+    for batch in batches(numbers):
+        translation.tagged_lines.filter(number__in=batch).delete()
+    for score in list(translation.scores.filter(basis=OUTSIDE)):
+        rows = from_bytes(score.statistics)
+        rows[np.array(numbers, dtype=int) - 1] = 0
+        if rows.any():
+            replace_score(translation, score.metric, basis=OUTSIDE, statistics=to_bytes(rows))
+        else:
+            score.delete()
+
+
+def score_test_set(job: Job) -> None:
+    if job.test_set is None:
+        return
+    run = Run(job, Plan(job.test_set))
+    # Tagging is slow and may fail, so everything else comes first.
+    run.summarise()
+    run.score([metric for metric in run.plan.installed.values() if not metric.uses_tags], run.texts)
+    run.score([metric for metric in run.plan.installed.values() if metric.uses_tags], run.tags)
+
+
+class Run:
+    def __init__(self, job: Job, plan: Plan) -> None:
+        self.job, self.plan = job, plan
+        self.steps = sum(len(plan.missing(key)) for key in plan.installed)
+        self.done = 0
+        self.domains = domain_subsets(plan.test_set)
+        self.documents = plan.test_set.documents()
+
+    def texts(self, translations: Sequence[Translation]) -> list[list[str]]:
+        return [list(text.lines.order_by("number").values_list("text", flat=True)) for text in translations]
+
+    def tags(self, translations: Sequence[Translation]) -> list[list[str]]:
+        return [list(stored_tags(text, self.plan.tagger).values()) for text in translations]
+
+    def score(self, metrics: list[Metric], read: Callable[[Sequence[Translation]], list[list[str]]]) -> None:
+        plan = self.plan
+        missing = {metric.key: set(plan.missing(metric.key)) for metric in metrics}
+        systems = [system for system in plan.systems if any(system in some for some in missing.values())]
+        if not systems:
+            return
+        if plan.tagger and metrics[0].uses_tags:
+            message = f"Tagging with {plan.tagger.name}"
+            texts, count = [*plan.references, *plan.systems], plan.test_set.segment_count
+            tag_translations(texts, count, plan.tagger, lambda share: self.job.report(share, message))
+        references = by_segment(read(plan.references))
+        for group in self._groups(systems):
+            lines = dict(zip(group, read(group), strict=True))
+            for metric in metrics:
+                if wanted := {system: lines[system] for system in group if system in missing[metric.key]}:
+                    self.job.report(self.done / self.steps, f"Computing {metric.label}")
+                    self._score(metric, references, wanted)
+                    self.summarise()
+                    self.done += len(wanted)
+
+    def _score(
+        self, metric: Metric, references: list[list[str]], lines: dict[Translation, list[str]]
+    ) -> None:
+        plan = self.plan
+        outcomes: list[dict[str, str | bytes]]
+        try:
+            prepared = PreparedMetric(metric, references, plan.test_set.target_language, plan.tag_source)
+            measured = prepared.measure_systems(list(lines.values()))
+            outcomes = [{"signature": prepared.signature, "statistics": to_bytes(m.rows)} for m in measured]
+        except InputError as error:
+            outcomes = [{"error": str(error)}] * len(lines)
+        except Exception as error:  # one broken plug-in must not cost the other scores
+            logger.exception("%s failed on test set %s", metric.key, plan.test_set.pk)
+            outcomes = [{"error": f"{type(error).__name__}: {error}"}] * len(lines)
+        for system, outcome in zip(lines, outcomes, strict=True):
+            replace_score(system, metric.key, basis=plan.basis(system, metric.key), **outcome)
+
+    def summarise(self) -> None:
+        """Resample every score that has not been, imported ones included."""
+        plan = Plan(self.plan.test_set)
+        for group in self._groups(plan.unsummarised):
+            scores = list(Score.objects.filter(pk__in=[score.pk for score in group]))
+            measured = [plan.statistics(score.metric, score.statistics) for score in scores]
+            summaries = [
+                summary
+                for domain, subset in (self.domains.items() if scores else ())
+                for summary in self._summaries(scores, [found.of(subset) for found in measured], domain)
+            ]
+            with transaction.atomic():
+                kept = Score.objects.select_for_update().filter(pk__in=[score.pk for score in scores])
+                still_there = set(kept.values_list("pk", flat=True))
+                Summary.objects.filter(score__in=still_there).delete()
+                Summary.objects.bulk_create(one for one in summaries if one.score_id in still_there)
+
+    def _summaries(self, scores: list[Score], measured: list[Statistics], domain: str) -> Iterator[Summary]:
+        drawn = resampler_for(self.documents, self.domains[domain]).each(measured)
+        for score, found, draws in zip(scores, measured, drawn, strict=True):
+            coverage, samples = asdict(draws.coverage), draws.values.astype("<f8").tobytes()
+            yield Summary(
+                score=score, domain=domain, coverage=coverage, samples=samples, details=found.details()
+            )
+
+    def _groups(self, items: list[Item]) -> Iterator[list[Item]]:
+        size = min(50, max(1, LINES_IN_MEMORY // max(self.plan.test_set.segment_count, 1)))
+        return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def resampler_for(documents: list[str], subset: Ints | None) -> "Resampler":
+    from metrics.scoring.significance import Resampler
+
+    return Resampler(documents if subset is None else [documents[at] for at in subset])
+
+
+def domain_subsets(test_set: TestSet) -> dict[str, Ints | None]:
+    """The whole test set, under "", and the segment indices of its largest domains."""
+    rows = list(test_set.segments.exclude(domain="").order_by("number").values_list("number", "domain"))
+    largest = Counter(domain for _, domain in rows).most_common(MOST_DOMAINS)
+    subsets = {
+        name: np.array([number - 1 for number, domain in rows if domain == name]) for name, _ in largest
+    }
+    return {"": None, **subsets}

@@ -1,0 +1,57 @@
+"""A test set's stored scores, for pages, reports and the API."""
+
+from collections.abc import Collection
+
+from assessments import jobs
+from assessments.models import TestSet
+from metrics.models import Score
+from metrics.scoring.table import Scores, State
+
+from .computing import schedule
+from .plan import Plan
+
+REPLACED = State("pending", "It has just been replaced.")
+IS_REFERENCE = State("impossible", "Only people judge a reference, since metrics compare with it.")
+
+
+def current_plan(test_set: TestSet) -> Plan:
+    """Also asks for the work that nobody announced, such as a newly installed plug-in's."""
+    plan = Plan(test_set)
+    if plan.has_work and (plan.job is None or plan.job.state == plan.job.State.DONE):
+        schedule(test_set)
+    return plan
+
+
+def finish_scoring(test_set: TestSet) -> None:
+    """Compute what is missing in this process, for commands that need no running worker."""
+    current_plan(test_set)
+    jobs.run_pending(test_set)
+
+
+def scores_version(test_set: TestSet) -> str:
+    """Changes whenever a score, a state or the list of metrics does."""
+    return current_plan(test_set).version
+
+
+def load_scores(
+    test_set: TestSet, systems: Collection[str] | None = None, metrics: Collection[str] | None = None
+) -> Scores:
+    """All scores, or only those of some systems (by name) and metrics (by key)."""
+    return scores_of(current_plan(test_set), systems, metrics)
+
+
+def scores_of(plan: Plan, systems: Collection[str] | None, metrics: Collection[str] | None) -> Scores:
+    names = [system.name for system in plan.systems if systems is None or system.name in systems]
+    infos = {key: info for key, info in plan.metrics.items() if metrics is None or key in metrics}
+    states = {
+        (name, key): plan.states[name, key] for name in names for m in infos.values() for key in m.leaves
+    }
+    wanted = {plan.scores[cell].pk: cell for cell, state in states.items() if state.done}
+    statistics = {}
+    for pk, data in Score.objects.filter(pk__in=wanted).values_list("pk", "statistics").iterator(10):
+        system, key = wanted.pop(pk)
+        statistics[system, key] = plan.statistics(key, data)
+    states |= dict.fromkeys(wanted.values(), REPLACED)
+    leaves = {key for metric in infos.values() for key in metric.leaves}
+    states |= {(reference.name, key): IS_REFERENCE for reference in plan.references for key in leaves}
+    return Scores(plan.test_set.segment_count, names, infos, statistics, states)
