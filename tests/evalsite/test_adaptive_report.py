@@ -1,7 +1,7 @@
 import pytest
 
 from evalsite.reports.store import current_report
-from tests.assessments.test_adaptive import judge, start
+from tests.assessments.protocols.pairwise.test_adaptive import judge, start
 
 
 @pytest.mark.django_db

@@ -6,9 +6,9 @@ from django.core.management import call_command
 from assessments.models import Evaluator, Item
 from assessments.protocols.pairwise.importing import import_judgments
 from evalsite.reports.models import StoredReport
-from tests.assessments.importing.test_into_campaigns import progress, wins
-from tests.assessments.importing.test_judgments import ours
 from tests.assessments.judging.people import start_campaign
+from tests.assessments.protocols.pairwise.test_importing import ours
+from tests.assessments.protocols.pairwise.test_into_campaigns import progress, wins
 from tests.factories import make_test_set
 
 

@@ -23,7 +23,7 @@ from evalsite.archive.exporting import export_study
 from evalsite.archive.importing import import_study
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.evalsite.api.conftest import Caller
-from tests.evalsite.test_backup import contents
+from tests.evalsite.operations.test_backup import contents
 from tests.factories import make_test_set
 
 from .conftest import archive_of, members_of, zipped

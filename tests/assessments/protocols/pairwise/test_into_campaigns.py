@@ -21,7 +21,7 @@ from tests.assessments.judging.people import people_of, start_campaign
 from tests.evalsite.archive.conftest import archive_of
 from tests.factories import make_test_set
 
-from .test_judgments import exported, ours
+from .test_importing import exported, ours
 
 pytestmark = pytest.mark.django_db
 

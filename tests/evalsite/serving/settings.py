@@ -1,3 +1,0 @@
-from evalsite.settings import *  # noqa: F403
-
-ROOT_URLCONF = "tests.evalsite.serving.urls"
