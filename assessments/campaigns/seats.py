@@ -9,6 +9,7 @@ from django.db.models.expressions import CombinedExpression
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
+from assessments.analysis.counting import SEATED
 from assessments.bulk import batches
 from assessments.models import Assignment, Campaign, Evaluator, Item, Judgment, Showing
 from assessments.models.campaigns import AWAY_AFTER
@@ -40,11 +41,23 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
 
 def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
     """Bring these evaluators' totals in line with their stored judgments."""
-    firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), attempt=0, spare=False)
-    for evaluator_id in evaluator_ids:
+    firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), **SEATED)
+    for batch in batches(list(evaluator_ids), 20):
         with _locked(campaign):
-            Evaluator.objects.filter(pk=evaluator_id).update(judged=_count(firsts, "evaluator"))
+            Evaluator.objects.filter(pk__in=batch).update(judged=_count(firsts, "evaluator"))
             shares.redeal(campaign.pk)
+
+
+def restore_totals(campaign: Campaign) -> None:
+    """Work out all that follows from its rows. It seats no spare judgment, which would change the report."""
+    items = dict(campaign.items.values_list("pk", "seats").iterator())
+    for batch in batches([pk for pk, seats in items.items() if seats]):
+        _count_vacancies(batch)
+    count_judged(campaign, campaign.evaluators.values_list("pk", flat=True))
+    surplus = _surplus(list(items)) if campaign.sample() else 0
+    Campaign.objects.filter(pk=campaign.pk).update(
+        planned=min(sum(items.values()), 2**31 - 1), surplus=surplus
+    )
 
 
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
@@ -52,7 +65,7 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
     for batch in batches(list(item_ids)):
         with _locked(campaign):
             _weigh_skips(campaign, batch)
-            Item.objects.filter(pk__in=batch).update(vacancies=Greatest(F("seats") - _taken(), 0))
+            _count_vacancies(batch)
             # A closed campaign's results stay as they were.
             if not Campaign.objects.filter(pk=campaign.pk, state=Campaign.State.CLOSED).exists():
                 _seat_spares(batch)
@@ -99,6 +112,10 @@ def _locked(campaign: Campaign) -> Iterator[None]:
     with transaction.atomic():
         campaign.touch()
         yield
+
+
+def _count_vacancies(item_ids: list[int]) -> None:
+    Item.objects.filter(pk__in=item_ids).update(vacancies=Greatest(F("seats") - _taken(), 0))
 
 
 def _surplus(item_ids: list[int]) -> int:

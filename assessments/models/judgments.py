@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from assessments.analysis.counting import COUNTED
+
 from .campaigns import Campaign, Evaluator, Item
 
 
@@ -42,7 +44,7 @@ class Import(models.Model):
 
 class JudgmentQuerySet(models.QuerySet["Judgment"]):
     def counted(self) -> "JudgmentQuerySet":
-        return self.filter(attempt=0, spare=False, evaluator__left_out=False)
+        return self.filter(**COUNTED)
 
 
 class Judgment(models.Model):

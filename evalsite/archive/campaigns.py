@@ -2,20 +2,18 @@
 
 import json
 import secrets
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection
 
-from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
-from assessments.campaigns import plans
+from assessments.bulk import ROWS_PER_TRANSACTION, batches, insert_rows
+from assessments.campaigns import judgments, plans, seats
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.judgments.reading import SPELLINGS
 from assessments.formats.tables.grid import shorten
-from assessments.models import Campaign, Evaluator, Item, Judgment, Probe, Sample, Showing, TestSet
+from assessments.models import Campaign, Evaluator, Item, Probe, Sample, Showing, TestSet
 from assessments.protocols.pairwise import adaptive
 from assessments.texts.deletion import unused_name
 from assessments.texts.identical import ItemKey, identical_items
@@ -31,26 +29,22 @@ class CampaignImport:
 
     def __init__(self, archive: Archive, number: int, test_set: TestSet, systems: dict[str, int]) -> None:
         self.archive, self.number, self.test_set, self.systems = archive, number, test_set, systems
-        self.judged: Counter[int] = Counter()  # by evaluator
         self.unmarked: list[ItemKey] = []
-        self.seated: Counter[int] = Counter()  # by item
 
     def run(self, described: layout.Campaign) -> Campaign:
         self.campaign = self._create(described)
         self.imports = [self.campaign.imports.create(**vars(record)).pk for record in described.imports]
         self.people = self._store_evaluators()
-        self.left_out = set(self.campaign.evaluators.filter(left_out=True).values_list("pk", flat=True))
         insert_rows(Item, ["campaign", *layout.Item.model_fields], self._items())
-        stored = self.campaign.items.values_list("segment", "system1", "system2", "pk", "seats")
-        self.items = {(segment, a, b): (pk, seats) for segment, a, b, pk, seats in stored.iterator()}
+        stored = self.campaign.items.values_list("segment", "system1", "system2", "pk")
+        self.items = {(segment, a, b): pk for segment, a, b, pk in stored.iterator()}
         self.campaign.admit({system for _, *pair in self.items for system in pair})
         self._mark_identical()
-        fields = ["campaign", "item", "evaluator", "verdict", "attempt", "spare", "swapped", "seconds"]
-        insert_rows(Judgment, [*fields, "comment", "reasons", "created", "imported_by"], self._judgments())
+        judgments.store(self.campaign.pk, ["verdict", "swapped"], self._judgments())
         fields = ["evaluator", "key", "swapped", "state", "choice", "skip_reason", "comment", "reasons"]
         insert_rows(Showing, [*fields, "item", "attempt"], self._skips())
         insert_rows(Showing, [*fields, "probe"], self._store_probes())
-        self._store_totals()
+        seats.restore_totals(self.campaign)
         self._finish_plan(described.sample)
         if self.campaign.auto_stop:
             adaptive.restore_standing(self.campaign, described.stopped)
@@ -101,26 +95,17 @@ class CampaignImport:
     def _mark_identical(self) -> None:
         """Version 0.1.0 missed some among imported items."""
         if self.test_set.has_texts:
-            missed = [self.items[key][0] for key in identical_items(sorted(self.unmarked))]
-            _update_items(missed, identical=True)
+            missed = [self.items[key] for key in identical_items(sorted(self.unmarked))]
+            for batch in batches(missed):
+                Item.objects.filter(pk__in=batch).update(identical=True)
 
     def _judgments(self) -> Iterator[Row]:
-        adapt_time, imports = connection.ops.adapt_datetimefield_value, dict(enumerate(self.imports, 1))
+        imports = dict(enumerate(self.imports, 1))
         for each in self.archive.records(layout.JUDGMENTS.format(self.number), layout.Judgment):
             item, person = self._item(each), _find(self.people, each.evaluator, "evaluator")
-            if not (each.attempt or each.spare):
-                self.judged[person] += 1
-                self.seated[item] += person not in self.left_out
             yield (
-                *(self.campaign.pk, item, person, SPELLINGS[each.verdict], each.attempt, each.spare),
-                *(
-                    each.swapped,
-                    each.seconds,
-                    each.comment,
-                    json.dumps(each.reasons),
-                    adapt_time(each.created),
-                    imports.get(each.imported_by or 0),
-                ),
+                *(each.reasons, each.created, item, person, each.attempt, each.spare, each.seconds),
+                *(each.comment, imports.get(each.imported_by or 0), SPELLINGS[each.verdict], each.swapped),
             )
 
     def _skips(self) -> Iterator[Row]:
@@ -138,22 +123,6 @@ class CampaignImport:
         for start in range(0, len(probes), ROWS_PER_TRANSACTION):
             Probe.objects.bulk_create(probes[start : start + ROWS_PER_TRANSACTION])
         return [(*showing, probe.pk) for showing, probe in answers]
-
-    def _store_totals(self) -> None:
-        """Not by `seats.recount`, which may seat a spare verdict and so change the report."""
-        vacant = defaultdict(list)
-        for pk, seats in self.items.values():
-            if seats > self.seated[pk]:
-                vacant[seats - self.seated[pk]].append(pk)
-        for vacancies, ids in vacant.items():
-            _update_items(ids, vacancies=vacancies)
-        for pk, judged in self.judged.items():
-            Evaluator.objects.filter(pk=pk).update(judged=judged)
-        planned = sum(seats for _, seats in self.items.values())
-        surplus = sum(max(self.seated[pk] - seats, 0) for pk, seats in self.items.values())
-        Campaign.objects.filter(pk=self.campaign.pk).update(
-            planned=min(planned, 2**31 - 1), surplus=surplus if self.campaign.sample() else 0
-        )
 
     def _finish_plan(self, sample: list[int]) -> None:
         """Version 0.1.0 exported a campaign whose items were still being prepared."""
@@ -175,7 +144,7 @@ class CampaignImport:
 
     def _item(self, about: layout.AboutItem) -> int:
         try:
-            return self.items[self._key(about)][0]
+            return self.items[self._key(about)]
         except KeyError:
             raise InputError("the campaign has no item with this segment and these systems.") from None
 
@@ -183,11 +152,6 @@ class CampaignImport:
         if not 1 <= number <= self.test_set.segment_count:
             raise InputError(f"the test set has no segment {number}.")
         return number
-
-
-def _update_items(ids: list[int], **fields: object) -> None:
-    for start in range(0, len(ids), ROWS_PER_TRANSACTION):
-        Item.objects.filter(pk__in=ids[start : start + ROWS_PER_TRANSACTION]).update(**fields)
 
 
 def _find(ids: Mapping[str, int], name: str, what: str) -> int:

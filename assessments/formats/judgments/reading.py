@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
+from assessments.analysis.counting import is_counted
 from assessments.errors import InputError
 from assessments.formats.archives import only_file
 from assessments.formats.files import UNSTORABLE, File
@@ -158,7 +159,7 @@ def write_judgments(
     judgments: Iterable[Judged], design: Iterable[str] = (), ids: Mapping[int, str] | None = None
 ) -> Iterator[str]:
     """Our CSV, in pieces. `ids` are the segments' own, by number."""
-    name, designed = cache(guard), " ".join(design)
+    name, counts, designed = cache(guard), cache(is_counted), " ".join(design)
     rows = (
         (
             each.segment,
@@ -174,7 +175,7 @@ def write_judgments(
             "yes" if each.spare else "no",
             "yes" if each.left_out else "no",
             each.time.isoformat() if each.time else "",
-            "no" if each.attempt or each.spare or each.left_out else "yes",
+            "yes" if counts(each.attempt, each.spare, each.left_out) else "no",
             designed,
         )
         for each in judgments

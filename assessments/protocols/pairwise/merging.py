@@ -3,30 +3,25 @@
 A file may hold millions, so what is known of each is in arrays beside the file's own columns.
 """
 
-import json
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import numpy as np
-from django.db import connection
 from django.db.models import Max
-from django.utils import timezone
 from numpy.typing import NDArray
 
 from assessments.analysis.verdicts import Ints, find, item_keys, positions
 from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.campaigns import seats
+from assessments.campaigns.judgments import store
 from assessments.formats import limits
 from assessments.formats.judgments.records import Judgments
 from assessments.formats.matching.names import tidy
 from assessments.formats.tables.grid import shorten
-from assessments.models import Campaign, Evaluator, Import, Item, Judgment, TestSet
+from assessments.models import Campaign, Evaluator, Import, Item, TestSet
 from assessments.texts.identical import ItemKey, identical_items
 
 from .recognising import Recogniser, Said
-
-FIELDS = "campaign item evaluator verdict attempt spare swapped seconds comment reasons created imported_by"
 
 
 class Merge:
@@ -112,9 +107,9 @@ class Merge:
         people = self._evaluators()
         if campaign.sample():
             with seats.recounting(campaign, self.item_ids[np.unique(self.item[self.new])].tolist()):
-                insert_rows(Judgment, FIELDS.split(), self._rows(people))
+                store(campaign.pk, ["verdict", "swapped"], self._rows(people))
         else:
-            insert_rows(Judgment, FIELDS.split(), self._rows(people))
+            store(campaign.pk, ["verdict", "swapped"], self._rows(people))
             ticked = (reason for (reasons,) in self._fields_of_new("reasons") for reason in reasons)
             reasons = list(dict.fromkeys([*campaign.reasons, *ticked]))
             Campaign.objects.filter(pk=campaign.pk).update(reasons=reasons)
@@ -133,31 +128,13 @@ class Merge:
         return np.array([self.known[name].pk if name in self.known else ids[name] for name in self.names])
 
     def _rows(self, people: Ints) -> Iterator[tuple[object, ...]]:
-        stamp = connection.ops.adapt_datetimefield_value
-        now, reasons, new = stamp(timezone.now()), cache(json.dumps), self.new
-        placed = _rows_of(
-            self.item_ids[self.item[new]],
-            people[self.name[new]],
-            self.verdict[new],
-            self.attempt,
-            self.sign[new],
-        )
-        details = self._fields_of_new("spare", "swapped", "seconds", "comment", "reasons", "time")
-        for (*row, sign), (spare, swapped, seconds, comment, ticked, time) in zip(
-            placed, details, strict=True
-        ):
+        new = self.new
+        items, evaluators = self.item_ids[self.item[new]], people[self.name[new]]
+        placed = _rows_of(items, evaluators, self.attempt, self.verdict[new], self.sign[new])
+        details = self._fields_of_new("reasons", "time", "spare", "seconds", "comment", "swapped")
+        for (*whose, verdict, sign), (reasons, time, *rest, swapped) in zip(placed, details, strict=True):
             swapped = None if swapped is None else swapped == (sign > 0)
-            yield (
-                self.campaign.pk,
-                *row,
-                spare,
-                swapped,
-                seconds,
-                comment,
-                reasons(ticked),
-                stamp(time) if time else now,
-                self.record.pk,
-            )
+            yield reasons, time, *whose, *rest, self.record.pk, verdict, swapped
 
     def _fields_of_new(self, *fields: str) -> Iterator[Any]:
         for start in range(0, len(self.new), ROWS_PER_TRANSACTION):

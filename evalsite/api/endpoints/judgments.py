@@ -10,6 +10,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access, models
+from assessments.analysis.counting import is_counted
 from assessments.campaigns import undoing
 from assessments.protocols.pairwise import exporting
 
@@ -50,7 +51,7 @@ class Judgment(AboutItem):
     created = serializers.DateTimeField()
 
     def get_counted(self, judgment: Any) -> bool:
-        return not (judgment.attempt or judgment.spare or judgment.left_out)
+        return is_counted(judgment.attempt, judgment.spare, judgment.left_out)
 
 
 class Skip(AboutItem):

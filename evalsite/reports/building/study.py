@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from assessments.analysis.counting import is_counted, is_seated
 from assessments.analysis.evaluators import LEFT, RIGHT
 from assessments.analysis.units import number_documents
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
@@ -95,12 +96,13 @@ class Study:
             TIED - for_first,
         )
         left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)[evaluator]
-        firsts = (attempt == 0) & (spare == 0)
-        counted = firsts & ~left_out
+        counted = is_counted(attempt, spare, left_out)
         self.items = Items(judgments.where(counted), len(self.systems))
         self.repeats = judgments.where((attempt > 0) & ~left_out)
         self.spare = int(((attempt == 0) & (spare == 1) & ~left_out).sum())
-        self.set_aside = np.bincount(evaluator[firsts & left_out], minlength=len(self.evaluators))
+        self.set_aside = np.bincount(
+            evaluator[is_seated(attempt, spare) & left_out], minlength=len(self.evaluators)
+        )
         for_left = (verdict * (1 - 2 * swapped))[counted]
         self.sides = np.select([for_left > 0, for_left < 0], [LEFT, RIGHT], TIED)
         self.seconds = seconds[counted]
