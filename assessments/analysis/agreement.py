@@ -20,11 +20,11 @@ class Agreement(TypedDict):
 
 def measure_agreement(items: Items, bootstrap: Bootstrap) -> Agreement:
     judgments, ties = items.votes.sum(axis=1), items.votes[:, TIED]
-    couples = judgments * (judgments - 1)
+    comparisons = judgments * (judgments - 1)
     alike = (items.votes * (items.votes - 1)).sum(axis=1)
     shared = judgments > 1
-    clashes = (couples - alike) / np.maximum(judgments - 1, 1)
-    columns = [alike, couples, ties, judgments, clashes, ties * shared, judgments * shared]
+    clashes = (comparisons - alike) / np.maximum(judgments - 1, 1)
+    columns = [alike, comparisons, ties, judgments, clashes, ties * shared, judgments * shared]
     sums = bootstrap.sums(items.by_segment(np.column_stack(columns))).T
 
     observed, chance = ratio(sums[0], sums[1]), by_chance(ratio(sums[2], sums[3]))
@@ -53,5 +53,5 @@ def kappa(observed: Floats, chance: Floats) -> Floats:
 def _alpha(clashes: Floats, ties: Floats, judgments: Floats) -> Floats:
     """Nominal alpha with each item entered both ways round, so the sides are equally common."""
     values = 2 * judgments
-    unlike_couples = values**2 - (2 * ties) ** 2 - 2 * (judgments - ties) ** 2
-    return np.asarray(1 - ratio((values - 1) * 2 * clashes, unlike_couples))
+    unlike_pairs = values**2 - (2 * ties) ** 2 - 2 * (judgments - ties) ** 2
+    return np.asarray(1 - ratio((values - 1) * 2 * clashes, unlike_pairs))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-# How far someone may fall behind for the sake of a couple that has seldom met.
+# How far someone may fall behind for the sake of two people who have seldom met.
 LAG = 2
 _OUT = -(2**40)
 

@@ -11,8 +11,8 @@ from assessments.analysis.bootstrap import number, ratio
 from assessments.analysis.significance import sign_test
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, tally
 
-# A crowd has more couples than anyone can read. Those that share most items are kept.
-MOST_COUPLES = 2000
+# A crowd has more pairs of evaluators than anyone can read. Those that share most items stay.
+MOST_PAIRS = 2000
 LEFT, RIGHT = 0, 2
 
 
@@ -31,7 +31,7 @@ class Habits(TypedDict):
     median_seconds: float | None
 
 
-class Couple(TypedDict):
+class EvaluatorPair(TypedDict):
     evaluator1: int
     evaluator2: int
     hits: int
@@ -65,8 +65,8 @@ def describe_habits(
     ]
 
 
-def compare_couples(items: Items, ids: Sequence[int]) -> tuple[list[Couple], int]:
-    """The couples of evaluators with most items in common, and how many couples there are."""
+def compare_evaluators(items: Items, ids: Sequence[int]) -> tuple[list[EvaluatorPair], int]:
+    """The pairs of evaluators with most items in common, and how many pairs there are."""
     judgments = items.judgments
 
     def incidence(keep: Ints) -> sparse.csr_array:
@@ -78,12 +78,12 @@ def compare_couples(items: Items, ids: Sequence[int]) -> tuple[list[Couple], int
     shared = sparse.triu(judged.T @ judged, k=1).tocoo()
     if not shared.nnz:
         return [], 0
-    kept = np.lexsort((shared.col, shared.row, -shared.data))[:MOST_COUPLES]
+    kept = np.lexsort((shared.col, shared.row, -shared.data))[:MOST_PAIRS]
     first, second, total = shared.row[kept], shared.col[kept], shared.data[kept]
     alike = np.sum([(matrix.T @ matrix).tocsr()[first, second] for matrix in gave], axis=0)
     tied = (gave[TIED].T @ judged).tocsr()
     kappas = kappa(alike / total, by_chance(ratio(tied[first, second] + tied[second, first], 2 * total)))
-    couples: list[Couple] = [
+    pairs: list[EvaluatorPair] = [
         {
             "evaluator1": ids[first[c]],
             "evaluator2": ids[second[c]],
@@ -93,7 +93,7 @@ def compare_couples(items: Items, ids: Sequence[int]) -> tuple[list[Couple], int
         }
         for c in range(len(kept))
     ]
-    return couples, int(shared.nnz)
+    return pairs, int(shared.nnz)
 
 
 def _self_consistency(items: Items, repeats: Judgments, evaluators: int) -> tuple[Ints, Ints]:

@@ -23,7 +23,7 @@ from assessments.analysis.significance import PairTest
 from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
 
 
-class Standing(TypedDict):
+class Rank(TypedDict):
     system: str
     expected_wins: float | None
     expected_wins_interval: Interval
@@ -81,7 +81,7 @@ class Tournament:
 
 def rank(
     tournament: Tournament, tests: Sequence[PairTest], names: Sequence[str], anytime: bool = False
-) -> list[Standing]:
+) -> list[Rank]:
     """Best first. Groups that never met follow one another, and unjudged systems come last."""
     groups = tournament.groups()
     group_of = np.full(len(names), len(groups))
@@ -104,7 +104,7 @@ def rank(
     best, worst = np.minimum(best[order], places), np.maximum(worst[order], places)
     clusters = _clusters(best[:judged], worst[:judged])
 
-    def standing(at: int, system: int) -> Standing:
+    def describe(at: int, system: int) -> Rank:
         return {
             "system": names[system],
             "expected_wins": number(expected[0, system]),
@@ -119,10 +119,10 @@ def rank(
             "judgments": int(tournament.games[system].sum()),
         }
 
-    return [standing(at, system) for at, system in enumerate(order)]
+    return [describe(at, system) for at, system in enumerate(order)]
 
 
-def winner(ranking: Sequence[Standing]) -> str | None:
+def winner(ranking: Sequence[Rank]) -> str | None:
     """The system that is surely above every other."""
     return next((row["system"] for row in ranking if row["rank_range"] == [1, 1]), None)
 

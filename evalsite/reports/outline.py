@@ -17,7 +17,7 @@ OUTLINE: dict[str, tuple[str, list[Part]]] = {
         "Systems",
         [systems.ranking, systems.verdicts, systems.significance, systems.head_to_head, charts.of_systems],
     ),
-    "evaluators": ("Evaluators", [evaluators.agreement, evaluators.habits, evaluators.couples]),
+    "evaluators": ("Evaluators", [evaluators.agreement, evaluators.habits, evaluators.each_two]),
     "metrics": (
         "Metrics",
         [

@@ -19,22 +19,22 @@ def series_of(plan: Plan) -> dict[str, list[str]]:
 
 
 def versions_chart(board: Leaderboard, key: str, versions: list[str]) -> "Figure":
-    from metrics.charts import plotting
+    from metrics import charts
 
     metric, cells = board.metrics[key], board.cells[key]
-    figure = plotting.new_figure(9, 3.8)
+    figure = charts.new_figure(9, 3.8)
     axes = figure.subplots()
     points = {at: estimate for at, name in enumerate(versions) if (estimate := cells[name].estimate)}
     bands = {at: estimate.interval for at, estimate in points.items() if estimate.interval}
     lows, highs = ([band[end] for band in bands.values()] for end in (0, 1))
-    axes.fill_between(list(bands), lows, highs, color=plotting.FIRST, alpha=0.18, lw=0, label="95% interval")
-    axes.plot(list(points), [point.score for point in points.values()], "o-", color=plotting.FIRST)
+    axes.fill_between(list(bands), lows, highs, color=charts.FIRST, alpha=0.18, lw=0, label="95% interval")
+    axes.plot(list(points), [point.score for point in points.values()], "o-", color=charts.FIRST)
     if (
         board.baseline not in versions
         and board.baseline in cells
         and (base := cells[board.baseline].estimate)
     ):
-        axes.axhline(base.score, color=plotting.SECOND, ls="--", label=f"Baseline: {board.baseline[:40]}")
+        axes.axhline(base.score, color=charts.SECOND, ls="--", label=f"Baseline: {board.baseline[:40]}")
     ticks = range(0, len(versions), len(versions) // MOST_LABELS + 1)
     axes.set_xticks(ticks, [_short(versions[at]) for at in ticks], rotation=30, ha="right")
     axes.set_ylabel(f"{metric.label[:30]} ({'higher' if metric.higher_is_better else 'lower'} is better)")

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.errors import InputError
-from metrics.charts.serving import chart_response
 from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.results.versions import series_of, versions_chart
 from metrics.runs import computing
@@ -96,6 +95,8 @@ def versions(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def chart(request: HttpRequest, pk: int) -> HttpResponse:
+    from metrics.charts import chart_response  # matplotlib would slow every command's start.
+
     board = _board(request, pk)
     context = _versions(request, board)
     figure = versions_chart(board, context["metric"].key, context["versions"])

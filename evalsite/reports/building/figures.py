@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from assessments.analysis.agreement import measure_agreement
 from assessments.analysis.bootstrap import ALPHA, RESAMPLES, SEED, Bootstrap, rounding
-from assessments.analysis.evaluators import compare_couples, describe_habits
+from assessments.analysis.evaluators import compare_evaluators, describe_habits
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import PairTest, compare_pairs, holm
 from assessments.analysis.units import Units
@@ -133,7 +133,7 @@ def _evaluators(study: Study) -> Figures:
     # In a crowd someone leans to one side by chance, so the flag allows for their number.
     tested = [row["side_bias_p"] for row in habits if row["side_bias_p"] is not None]
     biased = dict(zip(tested, holm(np.array(tested)) <= ALPHA, strict=True))
-    couples, couple_count = compare_couples(study.items, study.evaluator_ids)
+    pairs, pair_count = compare_evaluators(study.items, study.evaluator_ids)
     return {
         "evaluators": [
             {
@@ -148,8 +148,8 @@ def _evaluators(study: Study) -> Figures:
             )
             if row["judgments"] or left_out
         ],
-        "evaluator_pairs": couples,
-        "evaluator_pair_count": couple_count,
+        "evaluator_pairs": pairs,
+        "evaluator_pair_count": pair_count,
     }
 
 

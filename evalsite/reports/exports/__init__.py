@@ -58,7 +58,7 @@ def _export_part(reports: Sequence[Report], file_format: str, key: str) -> str |
     elif file_format in ("svg", "pdf") and (
         chart := next((c for c in all_charts(reports) if c.key == key), None)
     ):
-        from metrics.charts.plotting import render  # matplotlib would slow every command's start.
+        from metrics.charts import render  # matplotlib would slow every command's start.
 
         return render(chart.draw(), file_format)
     raise InputError(f"This report has no “{key}” as {file_format}. {_choices(reports)}")

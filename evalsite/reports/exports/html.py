@@ -8,9 +8,9 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from ..charts import Chart
-from ..layout import lay_out
+from ..layout.overview import overviews
+from ..layout.sections import lay_out
 from ..outline import OUTLINE
-from ..overview import overviews
 from ..report import Report
 
 STYLE_SHEETS = ("css/tokens.css", "css/site.css", "css/report.css")
@@ -24,6 +24,6 @@ def document(reports: Sequence[Report]) -> str:
 
 
 def _embedded(chart: Chart) -> str:
-    from metrics.charts.plotting import render  # matplotlib would slow every command's start.
+    from metrics.charts import render  # matplotlib would slow every command's start.
 
     return f"data:image/svg+xml;base64,{b64encode(render(chart.draw())).decode()}"

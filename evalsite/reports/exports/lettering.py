@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from metrics.charts.fonts import families_for, font_file
+from metrics.charts import families_for, font_file
 
 # In hundredths of a point, in 10 pt type: the size that matches LaTeX's letters, and the space beside a word.
 SIZE, BEARING = 850, 30

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..report import Report
 from ..wording.phrases import Data, count, label
-from .scores import in_order, standing
+from .scores import against_best, in_order
 from .systems import PAIR, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table, in_points
 
@@ -49,7 +49,7 @@ def overall(report: Report) -> Table:
                 Cell(figures["total"], link=report.link(metric=key, view=view)),
                 Cell(figures["share"], interval=figures["interval"]),
             ]
-        table.add(label(data, key), *cells, standing(key, comparison, " at this margin"))
+        table.add(label(data, key), *cells, against_best(key, comparison, " at this margin"))
     # One row for each set of items: all metrics share one unless some lack scores.
     baselines = {
         tuple((f["total"], f["baseline"]) for f in m["coincidence"].values()) for m in metrics.values()
@@ -86,7 +86,7 @@ def calibrated(report: Report) -> Table:
                 Cell(figures["share"], interval=figures["interval"]),
                 Cell(figures["threshold"] if figures["total"] else None),
             ]
-        table.add(metrics[key]["label"], *cells, standing(key, comparison))
+        table.add(metrics[key]["label"], *cells, against_best(key, comparison))
     return table.without_empty_columns()
 
 

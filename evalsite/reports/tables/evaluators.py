@@ -81,14 +81,14 @@ def habits(report: Report) -> Table:
     return table.without_empty_columns()
 
 
-def couples(report: Report) -> Table:
+def each_two(report: Report) -> Table:
     rows, total = report.data["evaluator_pairs"], report.data["evaluator_pair_count"]
     table = Table(
         "evaluator-pairs",
         "Agreement between each two evaluators",
         "On the items that both judged. A kappa from a few items means little."
         + (
-            f" These are the {len(rows):,} of {total:,} couples with most items in common."
+            f" These are the {len(rows):,} of {total:,} pairs with most items in common."
             if total > len(rows)
             else ""
         ),

@@ -131,7 +131,7 @@ def system_level(report: Report) -> Table:
     )
     for key in in_order(metrics, comparison):
         metric = metrics[key]
-        row = [metric["systems"], *cells(metric), standing(key, comparison), *cells(metric["judged"])]
+        row = [metric["systems"], *cells(metric), against_best(key, comparison), *cells(metric["judged"])]
         table.add(label(data, key), *row)
     return table.without_empty_columns()
 
@@ -216,7 +216,7 @@ def in_order(metrics: Data, comparison: Data | None) -> list[str]:
     ]
 
 
-def standing(key: str, comparison: Data | None, where: str = "") -> Cell:
+def against_best(key: str, comparison: Data | None, where: str = "") -> Cell:
     if not comparison or key not in comparison["order"] or len(comparison["order"]) < 2:
         return Cell(None)
     if key == comparison["order"][0]:

@@ -42,7 +42,7 @@ class Column(NamedTuple):
     title: str
     kind: Kind = Kind.TEXT
     group: str = ""
-    # The name of a drawing or control in markup.py. Such a column is on the page only.
+    # The name of a drawing or control in layout/markup.py. Such a column is on the page only.
     widget: str = ""
 
     @property

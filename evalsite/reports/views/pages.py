@@ -9,13 +9,12 @@ from django.utils.text import slugify
 
 from assessments.access import managed_campaigns
 from assessments.models import Job
-from metrics.charts.serving import chart_response
 
 from .. import store
 from ..exports import CONTENT_TYPES, EXTENSIONS, export
-from ..layout import FIRST_PAGE, PAGES, lay_out, table_block
+from ..layout.overview import overviews
+from ..layout.sections import FIRST_PAGE, PAGES, lay_out, table_block
 from ..outline import OUTLINE, all_charts, find_table
-from ..overview import overviews
 from ..report import Report
 from .scope import Scope, scoped
 
@@ -103,6 +102,8 @@ def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
     found = next((chart for chart in all_charts(reports) if chart.key == key), None)
     if not found:
         raise Http404
+    from metrics.charts import chart_response  # matplotlib would slow every command's start.
+
     response = chart_response(request, found.draw(), _file_name(reports, key))
     if _is_pinned(scope, reports):
         response.headers["Cache-Control"] = "private, max-age=600"

@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from ..markup import table_markup
+from ..layout.markup import table_markup
 from ..sentences.cards import make_cards
 from ..sentences.cross_table import cross_table
 from ..sentences.selection import SHOW, Filters, Selection

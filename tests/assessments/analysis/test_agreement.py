@@ -4,7 +4,7 @@ import pytest
 
 from assessments.analysis.agreement import measure_agreement
 from assessments.analysis.bootstrap import Bootstrap
-from assessments.analysis.evaluators import LEFT, RIGHT, compare_couples, describe_habits
+from assessments.analysis.evaluators import LEFT, RIGHT, compare_evaluators, describe_habits
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED
 
@@ -59,6 +59,6 @@ def test_habits():
 
 
 def test_each_two_evaluators_are_compared_on_what_both_judged():
-    couples, total = compare_couples(items_of(THREE_PEOPLE), [10, 11, 12])
-    found = [(c["evaluator1"], c["evaluator2"], c["hits"], c["total"]) for c in couples]
+    pairs, total = compare_evaluators(items_of(THREE_PEOPLE), [10, 11, 12])
+    found = [(c["evaluator1"], c["evaluator2"], c["hits"], c["total"]) for c in pairs]
     assert (found, total) == ([(10, 11, 1, 2), (10, 12, 1, 1), (11, 12, 1, 1)], 3)

@@ -5,7 +5,8 @@ from assessments import jobs
 from assessments.formats.files import File
 from assessments.models import Campaign
 from assessments.protocols.pairwise.importing import import_judgments
-from evalsite.reports import layout, store
+from evalsite.reports import store
+from evalsite.reports.layout import sections
 from tests.factories import accessibility_violations, log_in
 
 from .studies import make_study, noisy_judgments
@@ -18,7 +19,7 @@ def tab(page, name):
 
 
 def test_a_lead_reads_the_report_and_drills_into_it(page, live_server, lead, study, monkeypatch):
-    monkeypatch.setattr(layout, "ROWS_AT_ONCE", 20)
+    monkeypatch.setattr(sections, "ROWS_AT_ONCE", 20)
     problems = []
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     log_in(page, live_server, lead)

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from evalsite.reports.drawing import DISC, scatter
+from evalsite.reports.charts.drawing import DISC, scatter
 
 
 def plot_of(points):

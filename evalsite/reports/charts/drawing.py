@@ -8,14 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from metrics.charts import plotting
-from metrics.charts.plotting import FIRST, MUTED, SECOND, SURFACE, TEXT, TIE, new_figure
+from metrics.charts import FIRST, MARKERS, MUTED, SECOND, SERIES, SURFACE, TEXT, TIE, new_figure, text_width
 
-from .options import Options
-from .tables.coincidence import scored_metrics
-from .tables.systems import VIEWS
-from .tables.table import printable
-from .wording.phrases import Data
+from ..options import Options
+from ..tables.coincidence import scored_metrics
+from ..tables.systems import VIEWS
+from ..tables.table import printable
+from ..wording.phrases import Data
 
 MOST_BARS = 200
 # Among more dots, error bars would be taken for the lines that lead to their numbers.
@@ -80,9 +79,7 @@ def scatter(data: Data, key: str) -> Figure:
     x, y = [scores[row["system"]][key] for row in rows], [row["expected_wins"] for row in rows]
     names = [_short(row["system"], 24) for row in rows]
     # In points, since which discs would collide depends on the size of the plot.
-    key_width = (
-        KEY_INDENT + 4 + 1.05 * max((plotting.text_width(name, NAME_SIZE) for name in names), default=0)
-    )
+    key_width = KEY_INDENT + 4 + 1.05 * max((text_width(name, NAME_SIZE) for name in names), default=0)
     width, height = max(389, 259 + key_width), max(281, 72 + DISC * len(rows))
     figure = Figure(figsize=(width / 72, height / 72))
     axes = figure.add_axes((48 / width, 47 / height, 1 - (48 + key_width) / width, 1 - 72 / height))
@@ -112,7 +109,7 @@ def curve(data: Data) -> Figure:
     figure = new_figure(10, 3.7)
     panels = figure.subplots(1, len(views), sharey=True, squeeze=False)[0]
     for axes, view in zip(panels, views, strict=True):
-        styles = zip(cycle(plotting.SERIES), cycle([*plotting.MARKERS, "X"]), cycle("------::::::"))
+        styles = zip(cycle(SERIES), cycle([*MARKERS, "X"]), cycle("------::::::"))
         for metric, (colour, marker, line) in zip(metrics.values(), styles, strict=False):
             margins, shares = np.array(
                 [(p["margin"], p["share"]) for p in metric["curve"][view]], dtype=float

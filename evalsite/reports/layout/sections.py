@@ -6,12 +6,12 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
-from .charts import Chart
+from ..charts import Chart
+from ..outline import OUTLINE, gloss, section
+from ..report import Report
+from ..tables.table import Table
 from .markup import table_markup
-from .outline import OUTLINE, gloss, section
 from .overview import QUESTIONS
-from .report import Report
-from .tables.table import Table
 
 FIRST_PAGE = "findings"
 PAGES = {

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from .report import Report
-from .tables.coincidence import scored_metrics
-from .wording.phrases import Data
+from ..report import Report
+from ..tables.coincidence import scored_metrics
+from ..wording.phrases import Data
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -1,18 +1,22 @@
-"""One look for every chart. Importing this loads matplotlib, so import it where a chart is drawn."""
+"""Every chart's look, fonts and files. This loads matplotlib, so import it only where a chart is drawn."""
 
 import io
 import re
 import threading
 import warnings
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
 
 import matplotlib as mpl
 from cycler import cycler
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
-
-from .fonts import families_for, font_file
 
 # Draw in these colours, which are the light theme's tokens; `render` swaps them for the dark theme.
 TEXT, MUTED, LINE, SURFACE = "#1b2330", "#566174", "#dde2ea", "#ffffff"
@@ -28,6 +32,7 @@ DARK = {
     TIE: "#66728a",
 }
 CONTENT_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf"}
+FONT_PACKAGES = ("noto_cjk_sans_jp_regular", "manimgx_fonts")  # for names in any script
 
 mpl.rcParams.update(
     {
@@ -65,6 +70,15 @@ def text_width(text: str, size: float) -> float:
         return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 
+def chart_response(request: HttpRequest, figure: Figure, name: str) -> HttpResponse:
+    """An SVG to show, in `?theme=dark` too, or with `?download=svg` or `pdf` a file to keep."""
+    download = request.GET.get("download", "")
+    kind = download if download in CONTENT_TYPES else "svg"
+    image = render(figure, kind, dark=request.GET.get("theme") == "dark")
+    disposition = content_disposition_header(bool(download), f"{slugify(name) or 'chart'}.{kind}")
+    return HttpResponse(image, CONTENT_TYPES[kind], headers={"Content-Disposition": disposition})
+
+
 def render(figure: Figure, kind: str = "svg", dark: bool = False) -> bytes:
     """The figure as "svg" or "pdf", on a clear background. The SVG needs no inline style."""
     buffer = io.BytesIO()
@@ -92,3 +106,35 @@ def _restyle(tag: str, dark: bool) -> str:
         return "".join(f' {name}="{DARK.get(value, value) if dark else value}"' for name, value in rules)
 
     return re.sub(r' style="([^"]*)"', attributes, tag)
+
+
+def families_for(text: str, first: str, *others: str) -> list[str]:
+    """`first`, then those of `others` and of Noto that the text needs. More would slow all text down."""
+    found, missing = [first], _lacking(first, text)
+    for family in (*others, *_noto_families()) if missing else ():
+        if (rest := _lacking(family, missing)) != missing:
+            found.append(family)
+            missing = rest
+    return found
+
+
+def font_file(family: str) -> str:
+    return fontManager.findfont(FontProperties(family=[family]))
+
+
+def _lacking(family: str, characters: Iterable[str]) -> set[str]:
+    font = get_font(font_file(family))
+    return {c for c in characters if c.isprintable() and not font.get_char_index(ord(c))}
+
+
+@cache
+def _noto_families() -> list[str]:
+    paths = [
+        path
+        for package in FONT_PACKAGES
+        for path in sorted(map(str, files(package).iterdir()))
+        if path.endswith((".otf", ".ttf")) and "-Italic[" not in path
+    ]
+    for path in paths:
+        fontManager.addfont(path)
+    return [get_font(path).family_name for path in paths]

@@ -6,7 +6,7 @@ from html import escape
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from .tables.table import Cell, Column, Kind, Table
+from ..tables.table import Cell, Column, Kind, Table
 
 
 def table_markup(table: Table) -> SafeString:

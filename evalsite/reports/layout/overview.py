@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .report import Report, gloss_for
-from .wording.phrases import Data, label, percent, ranks
+from ..report import Report, gloss_for
+from ..wording.phrases import Data, label, percent, ranks
 
 # By the kind of the finding that answers it.
 QUESTIONS = {

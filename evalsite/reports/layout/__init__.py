@@ -1,0 +1,1 @@
+"""The report as HTML shows it, on the site and in a standalone file."""
