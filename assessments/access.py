@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar
 
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
@@ -37,6 +38,13 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may share and delete."""
     return _owned(_campaigns(), user)
+
+
+def possible_colleagues(shared: TestSet | Campaign) -> QuerySet[User]:
+    """Those with whom it can be shared."""
+    leads = Q(is_active=True, is_staff=False) & ~Q(pk=shared.owner_id or 0)
+    # Whoever has it is listed, though disabled or an admin for now, or saving would take it away.
+    return User.objects.filter(leads | Q(pk__in=shared.shared_with.values("pk"))).order_by("username")
 
 
 def check_may_lose(user: Any, campaigns: Iterable[Campaign]) -> None:

@@ -19,3 +19,11 @@ class NotConfirmed(InputError):
             f"To confirm, add --judgments {judgments}.",
         )
         self.judgments = judgments
+
+
+class InvalidFields(InputError):
+    """What is wrong, by field. Pages show each message beside its field, and the API under `fields`."""
+
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(" ".join(f"{field}: {message}" for field, message in problems.items()))
+        self.problems = problems

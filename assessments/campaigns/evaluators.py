@@ -1,36 +1,46 @@
 """The people of a campaign: their links, their quotas, and leaving them out."""
 
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 
-from assessments.errors import InputError
+from assessments.errors import InputError, InvalidFields
 from assessments.formats.tables.writing import guard, write_csv
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import ERASED_NAME, new_token
+from assessments.validation import assign, check_quota, tidy_names
 
 from . import seats, shares
 
 MAX_EVALUATORS = 10_000
 
 
+def parse(text: str) -> list[str] | int:
+    """People as they are typed: their names, one a line, or just how many."""
+    return int(text) if re.fullmatch(r"-?\d{1,200}", text.strip()) else text.splitlines()
+
+
 @transaction.atomic
 def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
     """Add evaluators by name, or a number of them as "Evaluator 1" and so on."""
+    if not isinstance(names, int):
+        names = tidy_names(names, "evaluators")
+    elif names < 0:
+        raise InvalidFields({"evaluators": "The number cannot be negative."})
     campaign.touch()
     taken = set(campaign.evaluators.values_list("name", flat=True))
     if len(taken) + (names if isinstance(names, int) else len(names)) > MAX_EVALUATORS:
         raise InputError(f"A campaign can have at most {MAX_EVALUATORS:,} evaluators.")
     if isinstance(names, int):
         names = list(islice(_unused_names("Evaluator", taken), names))
-    for name in names:
-        if name in taken:
-            raise InputError(f"There is already an evaluator called {name}.")
-        taken.add(name)
+    if clash := next((name for name in names if name in taken), None):
+        raise InputError(f"There is already an evaluator called {clash}.")
     shares.redeal(campaign.pk)
     return Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
 
@@ -71,6 +81,19 @@ def reissue(evaluator: Evaluator) -> None:
         shares.redeal(evaluator.campaign_id)
     evaluator.token = new_token()
     Evaluator.objects.filter(pk=evaluator.pk).update(token=evaluator.token)
+
+
+@transaction.atomic
+def change(evaluator: Evaluator, **values: Any) -> None:
+    """Their name, or their quota."""
+    check_quota(values.get("quota"))
+    evaluator.campaign.touch()
+    changed = assign(evaluator, values)
+    if evaluator.campaign.evaluators.filter(name=evaluator.name).exclude(pk=evaluator.pk).exists():
+        raise InvalidFields({"name": "Another evaluator has this name."})
+    evaluator.save(update_fields=changed & {"name"})
+    if "quota" in changed:
+        set_quota(evaluator, evaluator.quota)
 
 
 def set_quota(evaluator: Evaluator, quota: int | None) -> None:

@@ -1,1 +1,1 @@
-"""Pages, commands and the API all write through these forms."""
+"""The pages' forms. They check only the shape of what was typed: the domain functions hold the rules."""

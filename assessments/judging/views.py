@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from markdown_it import MarkdownIt
 
-from assessments.forms.campaigns import USUAL_REASONS
+from assessments.campaigns.configuring import USUAL_REASONS
 from assessments.models import Campaign, Evaluator
 from assessments.ratelimit import Limit, client_address
 from assessments.views.base import get_campaign

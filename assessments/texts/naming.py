@@ -29,11 +29,19 @@ def is_taken(model: type[TestSet | Campaign], name: str, owner: Any, but: int | 
     return rows.filter(name=name).exclude(pk=but or 0).exists()
 
 
-def rename(owned: TestSet | Campaign, name: str) -> None:
-    name = free_name(type(owned), name, owned.owner, but=owned.pk)
-    with _claiming(name):
-        owned.name = name
-        owned.save(update_fields=["name"])
+def rename(owned: TestSet | Campaign, name: str, user: Any = None) -> None:
+    """Saves one that is new. Of what the user cannot see, only the owner's own names stand in the way."""
+    owned.name = free_name(type(owned), name, user or owned.owner, but=owned.pk)
+    with _claiming(f"There is already a {owned._meta.verbose_name} named '{owned}'."):
+        owned.save(update_fields=["name"] if owned.pk else None)
+
+
+@transaction.atomic
+def correct(test_set: TestSet, name: str | None = None, languages: str | None = None) -> None:
+    if name is not None and name != test_set.name:
+        rename(test_set, name)
+    if languages is not None and languages != f"{test_set.source_language}-{test_set.target_language}":
+        set_languages(test_set, languages)
 
 
 def rename_translation(translation: Translation, name: str) -> None:
@@ -42,7 +50,7 @@ def rename_translation(translation: Translation, name: str) -> None:
     if name == former:
         return
     siblings = translation.test_set.translations.exclude(pk=translation.pk)
-    with _claiming(name):
+    with _claiming(f"The name '{name}' was taken meanwhile."):
         # Files name systems in any case.
         if name.casefold() in {other.name.casefold() for other in siblings}:
             raise InputError(f"The test set already has a system or a reference named '{name}'.")
@@ -72,9 +80,9 @@ def set_languages(test_set: TestSet, languages: str) -> None:
 
 
 @contextmanager
-def _claiming(name: str) -> Iterator[None]:
+def _claiming(refusal: str) -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
     except IntegrityError:
-        raise InputError(f"The name '{name}' was taken meanwhile.") from None
+        raise InputError(refusal) from None

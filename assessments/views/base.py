@@ -1,4 +1,5 @@
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db.models import Exists, OuterRef
 from django.forms import BaseForm
@@ -6,7 +7,7 @@ from django.http import HttpRequest, QueryDict
 from django.shortcuts import get_object_or_404
 
 from assessments.access import visible_campaigns, visible_test_sets
-from assessments.errors import InputError
+from assessments.errors import InputError, InvalidFields
 from assessments.models import Campaign
 
 
@@ -27,13 +28,13 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def saved(form: BaseForm) -> bool:
-    """Save a valid form. What only saving can find wrong becomes one of its errors."""
-    if not form.is_valid():
-        return False
-    saveable: Any = form
+@contextmanager
+def errors_on(form: BaseForm) -> Iterator[None]:
+    """What a domain function refuses becomes the form's errors, and the view goes on to show them."""
     try:
-        saveable.save()
+        yield
+    except InvalidFields as error:
+        for field, message in error.problems.items():
+            form.add_error(field, message)
     except InputError as error:
         form.add_error(None, str(error))
-    return not form.errors

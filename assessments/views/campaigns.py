@@ -1,5 +1,6 @@
 """A lead's pages for creating and running a campaign."""
 
+from copy import copy
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from assessments import access, jobs
-from assessments.campaigns import evaluators, plans, quality, shares
+from assessments.campaigns import configuring, evaluators, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.errors import InputError
 from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
@@ -20,7 +21,7 @@ from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise import adaptive
 from assessments.texts.deletion import delete_campaign
 
-from .base import get_campaign, posted, saved
+from .base import errors_on, get_campaign, posted
 
 USUAL_SAMPLE_SIZE = 100
 EVALUATORS_PER_PAGE = 50
@@ -29,20 +30,24 @@ EVALUATORS_PER_PAGE = 50
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
     initial = {"sample_size": min(USUAL_SAMPLE_SIZE, test_set.segment_count)}
-    form = CampaignForm(posted(request), test_set=test_set, owner=request.user, initial=initial)
+    form = CampaignForm(posted(request), test_set=test_set, initial=initial)
     if "estimate" in request.GET and form.is_bound:
         return HttpResponse(form.cost(), content_type="text/plain; charset=utf-8")
-    if saved(form):
-        messages.success(request, "The campaign is open. Send each evaluator their link.")
-        return redirect(form.instance)
+    if form.is_valid():
+        with errors_on(form):
+            campaign = configuring.create(test_set, request.user, **form.cleaned_data)
+            messages.success(request, "The campaign is open. Send each evaluator their link.")
+            return redirect(campaign)
     return render(request, "campaigns/new.html", {"form": form, "test_set": test_set})
 
 
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
-    form = AddEvaluatorsForm(posted(request), campaign=campaign)
-    if saved(form):
-        return redirect(campaign)
+    form = AddEvaluatorsForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            evaluators.add(campaign, form.cleaned_data["evaluators"])
+            return redirect(campaign)
     planning = plans.planning(campaign)
     staff = None if planning else staffing(campaign)
     people = quality.conduct(campaign, list(campaign.evaluators.order_by("pk")))
@@ -79,14 +84,17 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     widening = "widen" in request.POST
-    form = SettingsForm(
-        None if widening else posted(request), instance=get_campaign(request, pk), user=request.user
-    )
+    form = SettingsForm(None if widening else posted(request), instance=copy(campaign))
     managed = access.managed_campaigns(request.user).filter(pk=pk).exists()
     widen = WidenForm(request.POST if widening else None, campaign=campaign)
-    if saved(widen if widening else form):
-        messages.success(request, "The changes are saved.")
-        return redirect(campaign)
+    if (sent := widen if widening else form).is_valid():
+        with errors_on(sent):
+            if widening:
+                configuring.widen(campaign, **sent.cleaned_data)
+            else:
+                configuring.change(copy(campaign), request.user, **sent.cleaned_data)
+            messages.success(request, "The changes are saved.")
+            return redirect(campaign)
     context = {"campaign": campaign, "form": form, "widen": widen, "managed": managed}
     return render(request, "campaigns/settings.html", context)
 

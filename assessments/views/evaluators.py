@@ -1,5 +1,7 @@
 """A lead's pages about single evaluators."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -13,7 +15,7 @@ from assessments.errors import InputError
 from assessments.forms.people import EvaluatorForm
 from assessments.models import Evaluator, Showing
 
-from .base import get_campaign, posted, saved
+from .base import errors_on, get_campaign, posted
 
 EXAMPLES_SHOWN = 20
 COMMENTS_PER_PAGE = 100
@@ -31,10 +33,12 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         function(evaluator)
         messages.success(request, message)
         return redirect("evaluator", pk)
-    form = EvaluatorForm(posted(request), instance=_get_evaluator(request, pk))
-    if saved(form):
-        messages.success(request, "The changes are saved.")
-        return redirect("evaluator", pk)
+    form = EvaluatorForm(posted(request), instance=copy(evaluator))
+    if form.is_valid():
+        with errors_on(form):
+            evaluators.change(copy(evaluator), **form.cleaned_data)
+            messages.success(request, "The changes are saved.")
+            return redirect("evaluator", pk)
     skips = evaluator.showings.filter(state=Showing.State.SKIPPED).select_related("item").order_by("-pk")
     context = {
         "evaluator": evaluator,

@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
-from assessments.forms.base import MAX_NAME
 from assessments.forms.people import ShareForm
 from assessments.models import Campaign, Evaluator, TestSet
 from assessments.models.campaigns import with_progress
 from assessments.texts.searching import contains
+from assessments.validation import MAX_NAME
 
-from .base import ids_in, posted, saved
+from .base import ids_in, posted
 
 PER_PAGE = 50
 
@@ -63,7 +63,8 @@ def share_campaign(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _share(request: HttpRequest, shared: TestSet | Campaign, rights: str) -> HttpResponse:
     form = ShareForm(posted(request), instance=shared)
-    if saved(form):
+    if form.is_valid():
+        shared.shared_with.set(form.cleaned_data["shared_with"])
         messages.success(request, "Sharing is saved.")
         return redirect(shared)
     return render(request, "share.html", {"shared": shared, "form": form, "rights": rights})

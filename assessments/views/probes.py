@@ -8,15 +8,18 @@ from assessments import access
 from assessments.campaigns import quality
 from assessments.forms.probes import ProbeForm
 from assessments.models import Line, Probe
+from assessments.protocols.pairwise.known_pairs import add_probe
 
-from .base import get_campaign, posted, saved
+from .base import errors_on, get_campaign, posted
 
 
 def probes(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     form = ProbeForm(posted(request), campaign=campaign, initial={"segment": 1})
-    if saved(form):
-        return redirect("probes", pk)
+    if form.is_valid():
+        with errors_on(form):
+            add_probe(campaign, **form.cleaned_data)
+            return redirect("probes", pk)
     typed = (request.POST or request.GET).get("segment", "1")
     number = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
     lines = Line.objects.filter(translation__in=campaign.test_set.translations.all(), number=number)

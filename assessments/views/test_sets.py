@@ -10,15 +10,17 @@ from assessments.errors import InputError
 from assessments.forms.test_sets import DetailsForm
 from assessments.texts import naming
 
-from .base import posted, saved
+from .base import errors_on, posted
 
 
 def manage(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
     form = DetailsForm(posted(request), test_set=test_set)
-    if saved(form):
-        messages.success(request, "The changes are saved.")
-        return redirect("manage_test_set", pk)
+    if form.is_valid():
+        with errors_on(form):
+            naming.correct(test_set, **form.cleaned_data)
+            messages.success(request, "The changes are saved.")
+            return redirect("manage_test_set", pk)
     test_set.refresh_from_db()  # A refused form may have changed it halfway.
     context = {
         "test_set": test_set,

@@ -34,31 +34,20 @@ class LoginForm(AuthenticationForm):
         return cleaned
 
 
-class NewNameForm(forms.ModelForm):
-    def clean_username(self) -> str:
-        name = self.cleaned_data["username"]
-        if taken := names.spellings(name):
-            raise forms.ValidationError(f"An account named {taken[0]} already exists.", code="unique")
-        return name
-
-
-class FirstAdminForm(NewNameForm, UserCreationForm):
+class FirstAdminForm(UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, instance=User(is_staff=True), **kwargs)
 
+    def clean_username(self) -> str:
+        if clash := names.clash(name := self.cleaned_data["username"]):
+            raise forms.ValidationError(clash)
+        return name
 
-class AccountForm(NewNameForm):
-    """A new account, which has no password until its owner follows a password link."""
 
-    class Meta:
-        model = User
-        fields = ("username", "is_staff")
-        labels = {"is_staff": "Admin"}
-        help_texts = {
-            "username": "Letters, digits and @ . + - _",
-            "is_staff": "Admins see everything and manage accounts. Everyone else is a lead.",
-        }
-
-    def save(self, commit: bool = True) -> User:
-        self.instance.set_unusable_password()
-        return super().save(commit)
+class AccountForm(forms.Form):
+    username = forms.CharField(max_length=150, help_text="Letters, digits and @ . + - _")
+    is_staff = forms.BooleanField(
+        label="Admin",
+        required=False,
+        help_text="Admins see everything and manage accounts. Everyone else is a lead.",
+    )

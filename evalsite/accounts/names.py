@@ -9,6 +9,12 @@ def spellings(name: str) -> list[str]:
     return [known for known in User.objects.values_list("username", flat=True) if known.casefold() == folded]
 
 
+def clash(name: str) -> str:
+    """Why a new account cannot have this name, or nothing."""
+    taken = spellings(name)
+    return f"An account named {taken[0]} already exists." if taken else ""
+
+
 def as_stored(name: str) -> str:
     """Where an older site has both "lena" and "Lena", each goes by its exact name."""
     found = spellings(name)

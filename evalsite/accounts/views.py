@@ -6,9 +6,9 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
-from django.core.exceptions import NON_FIELD_ERRORS, BadRequest, PermissionDenied
+from django.core.exceptions import NON_FIELD_ERRORS, BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -16,7 +16,8 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.access import admin_required, let_leads_upload
 from assessments.models import Policy
-from evalsite.accounts import links
+from assessments.views.base import errors_on
+from evalsite.accounts import links, managing
 from evalsite.accounts.forms import AccountForm, FirstAdminForm, LoginForm
 
 # Each action's field, its new value, and what to say.
@@ -77,8 +78,9 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
 def accounts(request: HttpRequest) -> HttpResponse:
     form = AccountForm(request.POST or None)
     if form.is_valid():
-        account = form.save()
-        return _show_link(request, account, links.password_link(account))
+        with errors_on(form):
+            account = managing.create_account(**form.cleaned_data)
+            return _show_link(request, account, links.password_link(account))
     context = {"form": form, "accounts": User.objects.order_by("username"), "policy": Policy.current()}
     return render(request, "accounts/list.html", context)
 
@@ -95,9 +97,7 @@ def change_policy(request: HttpRequest) -> HttpResponse:
 @require_POST
 @never_cache
 def change_account(request: HttpRequest, pk: int) -> HttpResponse:
-    account = get_object_or_404(User, pk=pk)
-    if account == request.user:  # So the site always keeps an admin.
-        raise PermissionDenied("Only another admin can change your account.")
+    account = managing.another_account(request.user, pk)
     action = request.POST.get("action")
     if action == "reset_password":
         return _show_link(request, account, links.reset_password(account))

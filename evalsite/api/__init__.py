@@ -1,1 +1,1 @@
-"""The REST API. It calls the functions and forms that the pages call, under the same permissions."""
+"""The REST API. It calls the domain functions that the pages call, under the same permissions."""

@@ -1,19 +1,17 @@
-"""Reading what a caller sends, and handing it to the pages' own forms."""
+"""Reading what a caller sends."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
-from django.forms import BaseForm
 from django.http import QueryDict
 from rest_framework import serializers
 from rest_framework.exceptions import ValidationError
 
-from assessments.errors import NotConfirmed
+from assessments.errors import InvalidFields, NotConfirmed
 from assessments.formats.files import UNSTORABLE
 from assessments.formats.tables.grid import shorten
 
-AnyForm = TypeVar("AnyForm", bound=BaseForm)
 MAX_ID = 2**63 - 1
 # More names would outgrow the longest address that servers take.
 NAMES_IN_QUERY = 50
@@ -81,19 +79,13 @@ def files_field(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.FileField(), default=list, **options)
 
 
-def checked(form: AnyForm) -> AnyForm:
-    if not form.is_valid():
-        raise ValidationError({name: list(map(str, messages)) for name, messages in form.errors.items()})
-    return form
-
-
-def ids_of(names: Iterable[str], rows: QuerySet[Any], field: str, by: str = "name") -> list[int]:
-    """The API goes by names, and forms by ids."""
-    ids = dict(rows.values_list(by, "pk"))
-    if unknown := [name for name in names if name not in ids]:
-        known = shorten(", ".join(ids), 600) or "none"
-        raise ValidationError({field: [f"'{unknown[0]}' is not a choice. The choices are: {known}."]})
-    return [ids[name] for name in names]
+def named(names: Sequence[str], rows: QuerySet[Any], field: str) -> list[Any]:
+    """The rows that a caller means by these names."""
+    found = {str(row): row for row in rows}
+    if unknown := [name for name in names if name not in found]:
+        known = shorten(", ".join(found), 600) or "none"
+        raise InvalidFields({field: f"'{unknown[0]}' is not a choice. The choices are: {known}."})
+    return [found[name] for name in names]
 
 
 class Confirmation(Input):

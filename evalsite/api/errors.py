@@ -13,10 +13,10 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from assessments.errors import InputError, NotConfirmed
+from assessments.errors import InputError, InvalidFields, NotConfirmed
 
 logger = logging.getLogger(__name__)
-GENERAL = ("non_field_errors", django.NON_FIELD_ERRORS)
+GENERAL = "non_field_errors"
 
 
 class Problem(serializers.Serializer):
@@ -33,58 +33,60 @@ class Error(serializers.Serializer):
     error = Problem()
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     def __init__(self, status: int, code: str, message: str, fields: Mapping[str, list[str]] | None = None):
         self.status = status
         self.body = {"error": {"code": code, "message": message, "fields": fields or {}}}
 
 
 def respond(error: Exception, context: object) -> Response:
-    refusal = _refusal(error)
-    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
-    return Response(refusal.body, refusal.status, headers=headers)
+    found = _translate(error)
+    headers = {"WWW-Authenticate": "Bearer"} if found.status == 401 else {}
+    return Response(found.body, found.status, headers=headers)
 
 
 @login_not_required
 @csrf_exempt
 def unknown_address(request: HttpRequest) -> JsonResponse:
     message = "There is no such call. /api/docs/ lists them, and each address ends with a slash."
-    return JsonResponse(Refusal(404, "not_found", message).body, status=404)
+    return JsonResponse(ApiError(404, "not_found", message).body, status=404)
 
 
-def _refusal(error: Exception) -> Refusal:
+def _translate(error: Exception) -> ApiError:
     match error:
-        case Refusal():
+        case ApiError():
             return error
         case NotConfirmed(judgments=count):
             message = f"{error} To confirm, add ?judgments={count}."
-            return Refusal(409, "not_confirmed", message, {"judgments": [str(count)]})
+            return ApiError(409, "not_confirmed", message, {"judgments": [str(count)]})
+        case InvalidFields():
+            return _invalid(error.problems)
         case InputError():
-            return Refusal(400, "invalid", str(error))
+            return ApiError(400, "invalid", str(error))
         case exceptions.ValidationError():
             return _invalid(error.detail)
         case exceptions.APIException():
-            return Refusal(error.status_code, error.default_code, str(error.detail))
+            return ApiError(error.status_code, error.default_code, str(error.detail))
         case Http404():
-            return Refusal(404, "not_found", "It does not exist, or is not yours to see or change.")
+            return ApiError(404, "not_found", "It does not exist, or is not yours to see or change.")
         case django.PermissionDenied():
-            return Refusal(403, "permission_denied", str(error))
+            return ApiError(403, "permission_denied", str(error))
         case django.RequestDataTooBig():
-            return Refusal(413, "too_large", "The body is too large. Send long texts as files.")
+            return ApiError(413, "too_large", "The body is too large. Send long texts as files.")
         case django.SuspiciousOperation() | MultiPartParserError() | RecursionError():
-            return Refusal(400, "parse_error", "The request is malformed, or has too many parts.")
+            return ApiError(400, "parse_error", "The request is malformed, or has too many parts.")
     logger.error("An API call failed", exc_info=error)
     if isinstance(error, OperationalError | InterfaceError):
-        return Refusal(503, "unavailable", "The database cannot be used right now. Try again.")
-    return Refusal(500, "server_error", "Something went wrong on the site. Its log has the details.")
+        return ApiError(503, "unavailable", "The database cannot be used right now. Try again.")
+    return ApiError(500, "server_error", "Something went wrong on the site. Its log has the details.")
 
 
-def _invalid(detail: Any) -> Refusal:
-    found = detail if isinstance(detail, dict) else {GENERAL[0]: detail}
+def _invalid(detail: Any) -> ApiError:
+    found = detail if isinstance(detail, dict) else {GENERAL: detail}
     fields = {str(name): list(_messages(inner)) for name, inner in found.items()}
-    sentences = [text if name in GENERAL else f"{name}: {text}" for name in fields for text in fields[name]]
-    named = {name: messages for name, messages in fields.items() if name not in GENERAL}
-    return Refusal(400, "invalid", " ".join(sentences[:10]), named)
+    sentences = [text if name == GENERAL else f"{name}: {text}" for name in fields for text in fields[name]]
+    named = {name: messages for name, messages in fields.items() if name != GENERAL}
+    return ApiError(400, "invalid", " ".join(sentences[:10]), named)
 
 
 def _messages(detail: Any) -> Iterator[str]:

@@ -3,10 +3,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from assessments import jobs
-from assessments.campaigns import plans
+from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.forms.campaigns import CampaignForm
 from assessments.management.lookups import add_owner_option, owner_named, test_set_named, translation_named
 from assessments.models import Campaign
 
@@ -45,20 +44,22 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])
-        values = {key: options[key] for key in CampaignForm.base_fields if options.get(key) is not None}
-        values["evaluators"] = "\n".join(options["evaluators"] or [str(options["overlap"])])
-        if "systems" in values:
-            values["systems"] = [translation_named(test_set, name).pk for name in values["systems"]]
+        values = {key: options[key] for key in configuring.OPTIONS if options.get(key) is not None}
+        people = evaluators.parse("\n".join(options["evaluators"] or [str(options["overlap"])]))
+        systems = [translation_named(test_set, name) for name in options["systems"] or []] or test_set.systems
         if "baseline" in values:
-            values["baseline"] = translation_named(test_set, values["baseline"]).pk
+            values["baseline"] = translation_named(test_set, values["baseline"])
         if "instructions" in values:
             values["instructions"] = load(values["instructions"]).text()
-        form = CampaignForm.filled(values, test_set=test_set, owner=owner_named(options["owner"])).check()
-        campaign = form.save()
+        size, owner = options["sample_size"], owner_named(options["owner"])
+        campaign = configuring.create(
+            test_set, owner, systems=systems, sample_size=size, evaluators=people, **values
+        )
         if job := plans.planning(campaign):
             jobs.run_pending(key=job.key)
         if failed := plans.planning(campaign):
             raise InputError(f"Preparing the items failed: {failed.message}")
-        self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {form.cost()}", str)
+        cost = configuring.cost(campaign, systems, size, people)
+        self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {cost}", str)
         if hidden := plans.hidden_identical_count(campaign):
             self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)

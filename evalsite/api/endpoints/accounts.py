@@ -3,18 +3,16 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access
 from assessments.models import Policy as StoredPolicy
-from evalsite.accounts import links
-from evalsite.accounts.forms import AccountForm
+from evalsite.accounts import links, managing
 
 from .. import models
-from ..bodies import Input, checked
+from ..bodies import Input
 from ..paging import PageQuery, page, page_of
 from ..routing import call
 
@@ -52,13 +50,6 @@ class Token(serializers.ModelSerializer):
         fields = ["id", "name", "created", "last_used"]
 
 
-def _another(request: Request, pk: int) -> User:
-    account = get_object_or_404(User, pk=pk)
-    if account == request.user:  # So the site always keeps an admin.
-        raise PermissionDenied("Only another admin can change your account.")
-    return account
-
-
 @call("GET", "me/", returns=Account)
 def get_me(request: Request) -> Any:
     """See whose token this is."""
@@ -86,14 +77,14 @@ def list_accounts(request: Request, **query: Any) -> Any:
 @call("POST", "accounts/", json=NewAccount, returns=Invitation, status=201, admin=True)
 def create_account(request: Request, **values: Any) -> Any:
     """Create an account."""
-    account = checked(AccountForm(values)).save()
+    account = managing.create_account(**values)
     return {"account": account, "password_link": links.password_link(account)}
 
 
 @call("PATCH", "accounts/<int:pk>/", json=AccountChanges, returns=Account, admin=True)
 def change_account(request: Request, pk: int, **values: Any) -> Any:
     """Change an account's role, or disable it and with it its tokens."""
-    account = _another(request, pk)
+    account = managing.another_account(request.user, pk)
     User.objects.filter(pk=pk).update(**values)
     account.refresh_from_db()
     return account
@@ -102,7 +93,7 @@ def change_account(request: Request, pk: int, **values: Any) -> Any:
 @call("POST", "accounts/<int:pk>/password-reset/", returns=Invitation, admin=True)
 def reset_password(request: Request, pk: int) -> Any:
     """Cancel an account's password, and get a link that sets a new one."""
-    account = _another(request, pk)
+    account = managing.another_account(request.user, pk)
     return {"account": account, "password_link": links.reset_password(account)}
 
 

@@ -10,17 +10,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access, models
-from assessments.campaigns import plans, quality, shares
+from assessments.campaigns import configuring, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.formats.judgments.reading import SPELLINGS, VERDICTS
-from assessments.forms.campaigns import HELP_TEXTS, LABELS, CampaignForm, SettingsForm, WidenForm
-from assessments.forms.probes import ProbeForm
+from assessments.forms.campaigns import HELP_TEXTS, LABELS
 from assessments.judging import crowd
 from assessments.models.campaigns import with_progress
-from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise import adaptive, known_pairs
 from assessments.texts import deletion
 
-from ..bodies import Confirmation, Input, checked, confirm_loss, id_field, ids_of, names_field
+from ..bodies import Confirmation, Input, confirm_loss, id_field, named, names_field
 from ..paging import NameQuery, PageQuery, page, page_of
 from ..routing import call
 from . import test_sets
@@ -32,7 +31,7 @@ from . import test_sets
 class People(serializers.Field):
     def to_internal_value(self, data: Any) -> Any:
         if type(data) is int:
-            return str(data)
+            return data
         if isinstance(data, list) and all(isinstance(name, str) for name in data):
             return names_field().run_validation(data)
         raise serializers.ValidationError("Expected a number of evaluators, or a list of their names.")
@@ -51,11 +50,11 @@ class CampaignChanges(Input, serializers.ModelSerializer):
 
     class Meta:
         model = models.Campaign
-        fields = [*SettingsForm.Meta.fields, "state"]
-        # The form checks that the name is free.
+        fields = [*configuring.SETTINGS, "state"]
+        # The domain function checks that the name is free.
         extra_kwargs = {
             name: {"help_text": HELP_TEXTS.get(name) or LABELS.get(name), "required": False}
-            for name in CampaignForm.Meta.fields
+            for name in configuring.OPTIONS
         } | {"name": {"validators": [], "required": False}}
 
 
@@ -70,7 +69,7 @@ class NewCampaign(CampaignChanges):
     evaluators = People(required=False, help_text="How many (2 by default), or their names.")
 
     class Meta(CampaignChanges.Meta):
-        fields = [*CampaignForm.Meta.fields, "test_set", "systems", "sample_size", "evaluators"]
+        fields = [*configuring.OPTIONS, "test_set", "systems", "sample_size", "evaluators"]
 
 
 class Campaign(serializers.ModelSerializer):
@@ -112,7 +111,7 @@ class CampaignDetail(Campaign):
 
     class Meta(Campaign.Meta):
         fields = [
-            *dict.fromkeys([*Campaign.Meta.fields, *CampaignForm.Meta.fields]),
+            *dict.fromkeys([*Campaign.Meta.fields, *configuring.OPTIONS]),
             *("systems", "imported_systems", "surplus", "sample_size", "open_link", "planning", "outlook"),
             "staffing",
         ]
@@ -189,10 +188,10 @@ def create_campaign(request: Request, test_set: int, **values: Any) -> Any:
     """Create a campaign. It opens at once."""
     on = test_sets.visible(request, test_set)
     if "systems" in values:
-        values["systems"] = ids_of(values["systems"], on.contenders, "systems")
+        values["systems"] = named(values["systems"], on.contenders, "systems")
     if values.get("baseline"):
-        [values["baseline"]] = ids_of([values["baseline"]], on.contenders, "baseline")
-    return visible(request, checked(CampaignForm.filled(values, test_set=on, owner=request.user)).save().pk)
+        [values["baseline"]] = named([values["baseline"]], on.contenders, "baseline")
+    return visible(request, configuring.create(on, request.user, **values).pk)
 
 
 @call("GET", "campaigns/<int:pk>/", returns=CampaignDetail)
@@ -207,7 +206,7 @@ def change_campaign(request: Request, pk: int, state: str | None = None, **value
     campaign = visible(request, pk)
     with transaction.atomic():
         if values:
-            checked(SettingsForm.filled(values, instance=campaign, user=request.user)).save()
+            configuring.change(campaign, request.user, **values)
         if state:
             plans.set_state(campaign, state)
     return visible(request, pk)
@@ -229,8 +228,8 @@ def widen_campaign(request: Request, pk: int, **values: Any) -> Any:
     """Add systems or segments while it runs."""
     campaign = visible(request, pk)
     outsiders = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
-    values["systems"] = ids_of(values["systems"], outsiders, "systems")
-    checked(WidenForm.filled(values, campaign=campaign)).save()
+    values["systems"] = named(values["systems"], outsiders, "systems")
+    configuring.widen(campaign, **values)
     return visible(request, pk)
 
 
@@ -277,9 +276,9 @@ def add_probe(request: Request, pk: int, **values: Any) -> Any:
     """Add a practice pair or an attention check."""
     campaign = visible(request, pk)
     for side in values.keys() & {"system1", "system2"}:
-        [values[side]] = ids_of([values[side]], campaign.test_set.translations.all(), side)
+        [values[side]] = named([values[side]], campaign.test_set.translations.all(), side)
     values["expected"] = SPELLINGS[values["expected"]]
-    return checked(ProbeForm.filled(values, campaign=campaign)).save()
+    return known_pairs.add_probe(campaign, **values)
 
 
 @call("DELETE", "campaigns/<int:pk>/probes/<int:probe_id>/")

@@ -9,9 +9,8 @@ from rest_framework.request import Request
 
 from assessments import access, models
 from assessments.campaigns import evaluators, quality, shares
-from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 
-from ..bodies import Input, checked
+from ..bodies import Input
 from ..paging import NameQuery, page, page_of
 from ..routing import call
 from . import campaigns
@@ -85,7 +84,7 @@ def list_evaluators(request: Request, pk: int, **query: Any) -> Any:
 def add_evaluators(request: Request, pk: int, **values: Any) -> Any:
     """Add evaluators. The answer lists the new ones."""
     campaign = campaigns.visible(request, pk)
-    added = checked(AddEvaluatorsForm(values, campaign=campaign)).save()
+    added = evaluators.add(campaign, values["evaluators"])
     return {"next": None, "results": _with_conduct(campaign, added)}
 
 
@@ -100,7 +99,7 @@ def change_evaluator(request: Request, pk: int, left_out: bool | None = None, **
     """Rename them, set their quota, or leave them out of the results."""
     evaluator = _visible(request, pk)
     if values:
-        checked(EvaluatorForm.filled(values, instance=evaluator)).save()
+        evaluators.change(evaluator, **values)
     if left_out is not None:
         evaluators.set_left_out(evaluator, left_out)
     return _shown(_visible(request, pk))

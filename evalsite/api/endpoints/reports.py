@@ -19,7 +19,7 @@ from evalsite.reports.sentences.selection import SHOW, SIDES, VIEWS, Filters, Se
 from evalsite.reports.views.scope import MOST_CAMPAIGNS
 
 from ..bodies import Input, id_field, names_field
-from ..errors import Refusal
+from ..errors import ApiError
 from ..paging import PageQuery, page, page_of
 from ..routing import call
 from . import campaigns
@@ -169,5 +169,5 @@ def _latest(request: Request, pk: int, query: dict[str, Any]) -> FullReport | No
     job = store.last_job(campaign, options)
     report = store.latest_report(campaign, options, request.user.pk)
     if job and job.state == Job.State.FAILED and (report is None or report.out_of_date):
-        raise Refusal(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
+        raise ApiError(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
     return report

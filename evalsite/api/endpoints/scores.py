@@ -16,8 +16,8 @@ from metrics.runs import computing, custom
 from metrics.runs.scores import current_plan, scores_of
 from metrics.scoring.table import WORST_FIRST
 
-from ..bodies import NAMES_IN_QUERY, Input, ids_of, names_field
-from ..errors import Refusal
+from ..bodies import NAMES_IN_QUERY, Input, named, names_field
+from ..errors import ApiError
 from ..paging import page_of
 from ..routing import call
 from . import test_sets
@@ -147,7 +147,7 @@ def get_scores(request: Request, pk: int, system: list[str], metric: list[str], 
     """Read each system's scores, with paired tests against a baseline."""
     test_set = test_sets.visible(request, pk)
     board = leaderboard(test_set, **view)
-    ids_of(system, test_set.systems, "system")
+    named(system, test_set.systems, "system")
     keys = [_known(key, board.metrics) for key in metric] or [*board.metrics]
     names = system or [each.name for each in board.plan.systems]
     systems = {name: {key: _score(board.cells[key][name]) for key in keys} for name in names}
@@ -168,7 +168,7 @@ def get_scores(request: Request, pk: int, system: list[str], metric: list[str], 
 def get_segment_scores(request: Request, pk: int, system: str, metric: str) -> Any:
     """Read one system's score for every segment."""
     plan = current_plan(test_sets.visible(request, pk))
-    ids_of([system], plan.test_set.systems, "system")
+    named([system], plan.test_set.systems, "system")
     metric = _known(metric, plan.metrics)
     scores = scores_of(plan, [system], [metric])
     values = scores.segments(system, metric).tolist()
@@ -226,7 +226,7 @@ def import_scores(
         else:
             custom.save_scores(test_set, name, scores, bool(higher_is_better), request.user, replace)
     except custom.WouldReplace as question:
-        raise Refusal(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
+        raise ApiError(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
     return Response({**Metric(_metric(test_set, name)).data, "notes": notes}, 201)
 
 

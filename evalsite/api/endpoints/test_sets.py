@@ -8,12 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from assessments import access, models
-from assessments.forms.people import ShareForm
-from assessments.forms.test_sets import DetailsForm
 from assessments.texts import changes, deletion, naming, searching
 from evalsite.archive.views import download
 
-from ..bodies import NAMES_IN_QUERY, Confirmation, Input, checked, confirm_loss, ids_of, names_field
+from ..bodies import NAMES_IN_QUERY, Confirmation, Input, confirm_loss, named, names_field
 from ..paging import NameQuery, PageQuery, page, page_of
 from ..routing import call
 
@@ -76,9 +74,7 @@ def managed(request: Request, pk: int) -> models.TestSet:
 def sharing(shared: models.TestSet | models.Campaign, names: list[str] | None = None) -> dict[str, Any]:
     """With whom something is shared, after changing that to `names` if they are given."""
     if names is not None:
-        offered: Any = ShareForm(instance=shared).fields["shared_with"]
-        leads = ids_of(names, offered.queryset, "shared_with", by="username")
-        checked(ShareForm({"shared_with": leads}, instance=shared)).save()
+        shared.shared_with.set(named(names, access.possible_colleagues(shared), "shared_with"))
     return {"shared_with": sorted(shared.shared_with.values_list("username", flat=True))}
 
 
@@ -97,7 +93,7 @@ def get_test_set(request: Request, pk: int) -> Any:
 @call("PATCH", "test-sets/<int:pk>/", json=TestSetChanges, returns=TestSet)
 def change_test_set(request: Request, pk: int, **values: str) -> Any:
     """Rename a test set, or correct its languages. With another target, the scores are computed again."""
-    checked(DetailsForm.filled(values, test_set=managed(request, pk))).save()
+    naming.correct(managed(request, pk), **values)
     return managed(request, pk)
 
 
@@ -150,17 +146,22 @@ def list_segments(
     test_set = visible(request, pk)
     chosen = test_set.translations.all()
     if system:
-        chosen = test_set.references | chosen.filter(pk__in=ids_of(system, test_set.systems, "system"))
+        chosen = test_set.references | chosen.filter(
+            name__in=map(str, named(system, test_set.systems, "system"))
+        )
     texts = {text.pk: text for text in chosen}
     found = page(
         request, searching.find_segments(test_set, segment_id, q, texts.values()), by="number", **query
     )
     lines = models.Line.objects.filter(translation__in=texts, number__in=[s.number for s in found["results"]])
-    named: dict[tuple[int, bool], dict[str, str]] = defaultdict(dict)
+    found_texts: dict[tuple[int, bool], dict[str, str]] = defaultdict(dict)
     for text_id, number, line in lines.order_by("translation").values_list("translation", "number", "text"):
-        named[number, texts[text_id].is_reference][texts[text_id].name] = line
+        found_texts[number, texts[text_id].is_reference][texts[text_id].name] = line
     for segment in found["results"]:
-        segment.references, segment.systems = named[segment.number, True], named[segment.number, False]
+        segment.references, segment.systems = (
+            found_texts[segment.number, True],
+            found_texts[segment.number, False],
+        )
     return found
 
 

@@ -22,7 +22,7 @@ from assessments.uploads import processing
 from evalsite.archive import uploads as studies
 
 from ..bodies import Confirmation, Input, confirm_loss, files_field, id_field
-from ..errors import Refusal
+from ..errors import ApiError
 from ..routing import call
 from . import campaigns, test_sets
 
@@ -276,7 +276,7 @@ def _previewed(request: Request, pk: int) -> models.Upload:
     if upload.kind == Kind.SYSTEMS:
         test_sets.managed(request, upload.test_set_id or 0)
     if upload.kind not in (Kind.TEST_SET, Kind.SYSTEMS) or _state(upload)[0] in ("pending", "done"):
-        raise Refusal(409, "no_preview", "This upload is not waiting with a preview.")
+        raise ApiError(409, "no_preview", "This upload is not waiting with a preview.")
     access.check_may_upload(request.user)
     return upload
 

@@ -3,9 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from assessments.errors import InputError
-from evalsite.accounts.forms import AccountForm
 from evalsite.accounts.links import password_link
+from evalsite.accounts.managing import create_account
 
 
 class Command(BaseCommand):
@@ -16,7 +15,4 @@ class Command(BaseCommand):
         parser.add_argument("--admin", action="store_true", help="make an admin, not a lead")
 
     def handle(self, *, username: str, admin: bool, **_: Any) -> str:
-        form = AccountForm({"username": username, "is_staff": admin})
-        if not form.is_valid():
-            raise InputError(str(form.errors["username"][0]))
-        return password_link(form.save())
+        return password_link(create_account(username, is_staff=admin))

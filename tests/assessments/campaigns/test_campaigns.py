@@ -6,14 +6,15 @@ from django.core.management import call_command
 from playwright.sync_api import expect
 
 from assessments import jobs
-from assessments.campaigns import evaluators, plans
+from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
+from assessments.forms.campaigns import CampaignForm, SettingsForm
 from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 from assessments.forms.probes import ProbeForm
 from assessments.models import Campaign, Evaluator
 from assessments.protocols.pairwise.importing import import_judgments
+from assessments.texts import naming
 from tests.assessments.judging.people import judgments_per_item, people_of, start_campaign
 from tests.factories import accessibility_violations, log_in, make_test_set
 
@@ -51,7 +52,7 @@ def test_a_running_campaign_takes_more_systems_and_segments():
     campaign = start_campaign(test_set, systems=first_two, sample_size=4)
     before = campaign.sample()
     people_of(campaign)[0].judge()
-    WidenForm.filled({"systems": [gamma], "sample_size": 6}, campaign=campaign).check().save()
+    configuring.widen(campaign, test_set.systems.filter(pk=gamma), 6)
     assert [len(person.judge()) for person in people_of(campaign)] == [14, 18]
     assert (campaign.sample()[:4], judgments_per_item(campaign)) == (before, {2})
 
@@ -60,7 +61,7 @@ def test_widening_over_imported_judgments_still_fills_the_overlap():
     campaign = start_campaign(make_test_set(systems=["a", "b"]), sample_size=1)
     rows = "".join(f"{number},a,b,Ane,tied\n" for number in range(1, 11))
     import_judgments(campaign, File("old.csv", f"segment,system1,system2,evaluator,verdict\n{rows}".encode()))
-    WidenForm.filled({"sample_size": 10}, campaign=campaign).check().save()
+    configuring.widen(campaign, sample_size=10)
     assert [len(person.judge()) for person in people_of(campaign)[:2]] == [10, 0]
     campaign.refresh_from_db()
     assert (campaign.planned, judgments_per_item(campaign)) == (20, {2})
@@ -89,16 +90,16 @@ def test_the_page_says_when_nobody_can_finish_and_when_all_is_in(admin_client):
 
 
 def test_the_cost_says_how_many_people_a_quota_takes():
-    values = {"name": "crowd", "quota": 10, "check_rate": 25}
-    assert "at least 8 evaluators" in CampaignForm.filled(values, test_set=make_test_set()).cost()
+    campaign = Campaign(test_set=make_test_set(), quota=10, check_rate=25)
+    assert "at least 8 evaluators" in configuring.cost(campaign, campaign.test_set.systems, None, 2)
 
 
-def test_two_leads_who_take_one_name_at_once_get_a_message():
+def test_two_leads_who_take_one_name_at_once_get_a_message(monkeypatch):
     test_set = make_test_set()
-    slower = CampaignForm.filled({"name": "study"}, test_set=test_set).check()
+    monkeypatch.setattr(naming, "is_taken", lambda *_: False)  # Both looked before either saved.
     start_campaign(test_set)
     with pytest.raises(InputError, match="already a campaign"):
-        slower.save()
+        start_campaign(test_set)
 
 
 @pytest.mark.parametrize(
@@ -108,16 +109,16 @@ def test_odd_input_in_any_field_gets_an_answer(admin_client, odd):
     campaign = start_campaign(make_test_set(size=2))
     base, evaluator = campaign.get_absolute_url(), campaign.evaluators.first()
     forms = {
-        f"/test-sets/{campaign.test_set_id}/campaigns/new/?estimate": CampaignForm.filled(
-            {"name": "other"}, test_set=campaign.test_set
+        f"/test-sets/{campaign.test_set_id}/campaigns/new/?estimate": CampaignForm(
+            test_set=campaign.test_set
         ),
-        base: AddEvaluatorsForm.filled({}, campaign=campaign),
-        f"{base}settings/": SettingsForm.filled({}, instance=campaign),
-        f"{base}quality/": ProbeForm.filled({"segment": 1, "text1": "a", "text2": "b"}, campaign=campaign),
-        f"/evaluators/{evaluator.pk}/": EvaluatorForm.filled({}, instance=evaluator),
+        base: AddEvaluatorsForm(),
+        f"{base}settings/": SettingsForm(instance=campaign),
+        f"{base}quality/": ProbeForm(campaign=campaign),
+        f"/evaluators/{evaluator.pk}/": EvaluatorForm(instance=evaluator),
     }
     for address, form in forms.items():
-        assert admin_client.post(address, form.data | dict.fromkeys(form.fields, odd)).status_code in (
+        assert admin_client.post(address, dict.fromkeys(form.fields, odd)).status_code in (
             200,
             302,
         )
@@ -135,9 +136,8 @@ def test_a_large_plan_is_finished_by_a_job_that_can_run_twice(monkeypatch):
 
 def test_changing_settings_keeps_what_verdicts_changed_meanwhile():
     campaign = start_campaign()
-    form = SettingsForm.filled({"quota": 5}, instance=campaign).check()
     plans.set_state(Campaign.objects.get(), "paused")
-    form.save()
+    configuring.change(campaign, quota=5)
     assert Campaign.objects.values_list("quota", "state").get() == (5, "paused")
 
 

@@ -5,15 +5,20 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
-from assessments.campaigns import seats
-from assessments.forms.campaigns import CampaignForm
+from assessments.campaigns import configuring, evaluators, seats
 from tests.factories import make_test_set
 
 
 def start_campaign(test_set=None, owner=None, **values):
     test_set = test_set or make_test_set()
-    form = CampaignForm.filled({"name": "study", "seed": 1, **values}, test_set=test_set, owner=owner)
-    return form.check().save()
+    shorthands = {
+        "systems": lambda ids: test_set.translations.filter(pk__in=ids),
+        "baseline": lambda pk: pk and test_set.translations.get(pk=pk),
+        "evaluators": lambda people: evaluators.parse(people) if isinstance(people, str) else people,
+        "reasons": lambda reasons: reasons.splitlines() if isinstance(reasons, str) else reasons,
+    }
+    values |= {name: read(values[name]) for name, read in shorthands.items() if name in values}
+    return configuring.create(test_set, owner, **{"name": "study", "seed": 1, **values})
 
 
 def people_of(campaign):

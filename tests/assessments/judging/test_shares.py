@@ -8,9 +8,9 @@ import pytest
 
 from assessments import jobs
 from assessments.analysis.dealing import Dealer, Hand
-from assessments.campaigns import evaluators, plans, shares
+from assessments.campaigns import configuring, evaluators, plans, shares
 from assessments.campaigns.staffing import Staffing, staffing
-from assessments.forms.campaigns import SettingsForm
+from assessments.errors import InvalidFields
 from assessments.models import Assignment, Campaign, Judgment
 from tests.factories import make_test_set
 
@@ -131,9 +131,10 @@ def test_a_lowered_quota_takes_held_pairs_back_and_none_is_zero():
     campaign = start_campaign()
     person, _ = people_of(campaign)
     person.judge(limit=2)
-    SettingsForm.filled({"quota": 3}, instance=campaign).check().save()
+    configuring.change(campaign, quota=3)
     assert len(person.judge()) == 1
-    assert "at least 1" in SettingsForm.filled({"quota": 0}, instance=campaign).errors["quota"][0]
+    with pytest.raises(InvalidFields, match=r"^quota: .*at least 1"):
+        configuring.change(campaign, quota=0)
 
 
 def test_pausing_does_not_reopen_a_closed_campaign(admin_client):

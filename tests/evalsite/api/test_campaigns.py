@@ -24,7 +24,7 @@ def test_a_campaign_takes_the_defaults_of_the_page(api, path):
     assert "grammar" in campaign["reasons"]
 
 
-def test_options_go_through_the_pages_form(api, test_set):
+def test_options_meet_the_same_rules_as_on_the_page(api, test_set):
     body = {"name": "a", "test_set": test_set.pk, "baseline": "beta", "sample_size": 4, "overlap": 1}
     assert "baseline" in api.refused(400, "POST", "campaigns/", {**body, "adaptive": True})["fields"]
     assert "alpha, beta" in api.refused(400, "POST", "campaigns/", {**body, "systems": ["x"]})["message"]
@@ -41,6 +41,7 @@ def test_a_change_leaves_the_other_settings_alone(api, path):
         **before,
         "state": "paused",
         "quota": None,
+        "staffing": {**before["staffing"], "unclaimed": 0},  # The quota had left some.
     }
     api.refused(400, "PATCH", path, {"state": "open", "check_rate": 90})
     assert "overlap" in api.refused(400, "PATCH", path, {"overlap": 3})["fields"]

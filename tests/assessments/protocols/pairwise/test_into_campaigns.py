@@ -7,13 +7,12 @@ import re
 
 import pytest
 
-from assessments.campaigns import evaluators, seats
-from assessments.forms.campaigns import WidenForm
-from assessments.forms.people import EvaluatorForm
-from assessments.forms.probes import ProbeForm
+from assessments.campaigns import configuring, evaluators, seats
+from assessments.errors import InvalidFields
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise.importing import import_judgments
+from assessments.protocols.pairwise.known_pairs import add_probe
 from evalsite.archive.importing import import_study
 from evalsite.reports.store import current_report
 from tests.assessments.formats.samples import text
@@ -49,7 +48,7 @@ def test_an_outside_system_joins_the_results_and_adds_no_work(design, outsider, 
     import_judgments(campaign, ours(*(f"{n},{outsider},A,e1,system1" for n in range(1, 13))))
     assert wins(campaign) == wins(moved(campaign)) == {"AC": (0, 0), f"A{outsider}": (0, 12)}
     assert f"imported judgments of {outsider}," in admin_client.get(campaign.get_absolute_url()).text
-    WidenForm.filled({"sample_size": 4}, campaign=campaign).check().save()
+    configuring.widen(campaign, sample_size=4)
     assert len(people_of(campaign)[0].judge()) == 4
     assert progress(campaign) == (4, 4)
 
@@ -70,7 +69,7 @@ def test_progress_counts_only_what_fills_planned_seats(admin_client):
     for left_out in (True, False):
         evaluators.set_left_out(campaign.evaluators.get(name="Ane"), left_out)
         assert progress(campaign) == (3, 4)
-    WidenForm.filled({"sample_size": 10}, campaign=campaign).check().save()
+    configuring.widen(campaign, sample_size=10)
     assert progress(campaign) == (11, 20)
 
 
@@ -81,8 +80,9 @@ def test_white_space_around_a_text_makes_no_difference_anywhere():
     for campaign in (planned, imported):
         assert dict(campaign.items.values_list("segment", "identical")) == {1: True, 2: False}
     a, b = test_set.systems
-    check = {"kind": "check", "segment": 1, "system1": a.pk, "system2": b.pk, "expected": 1}
-    assert "identical" in ProbeForm.filled(check, campaign=planned).errors["expected"][0]
+    check = {"kind": "check", "segment": 1, "system1": a, "system2": b, "expected": 1}
+    with pytest.raises(InvalidFields, match=r"^expected: .*identical"):
+        add_probe(planned, **check)
     imported.items.update(identical=False)  # As version 0.1.0 stored it.
     copy = import_study(archive_of(test_set), "copy").campaigns.get(name="old (copy)")
     assert copy.items.get(identical=True).segment == 1
@@ -128,7 +128,7 @@ FILES = {
 
 
 def rename(person, name):
-    EvaluatorForm.filled({"name": name}, instance=person).check().save()
+    evaluators.change(person, name=name)
 
 
 def swap(ann, bo, cy):

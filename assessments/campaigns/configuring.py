@@ -1,0 +1,145 @@
+"""Creating a campaign, and changing one that runs."""
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext_noop
+
+from assessments.errors import InputError, InvalidFields
+from assessments.judging import crowd
+from assessments.models import Campaign, TestSet, Translation
+from assessments.texts import naming
+from assessments.validation import assign, check_quota, tidy_names
+
+from . import plans, seats, shares
+from .evaluators import add as add_evaluators
+
+# What may change while a campaign runs, and all that is chosen at its start.
+SETTINGS = [
+    *("name", "instructions", "language", "show_context", "reasons"),
+    *("check_rate", "repeat_rate", "quota", "max_participants", "completion_code", "completion_url"),
+]
+OPTIONS = [
+    *SETTINGS,
+    *("baseline", "sampling", "seed", "overlap", "show_identical", "prompt", "adaptive", "auto_stop"),
+]
+MAX_REASONS = 20
+USUAL_REASONS = [
+    gettext_noop("meaning"),
+    gettext_noop("grammar"),
+    gettext_noop("terminology"),
+    gettext_noop("style"),
+]
+
+
+@transaction.atomic
+def create(
+    test_set: TestSet,
+    owner: Any = None,
+    *,
+    systems: Collection[Translation] | None = None,
+    baseline: Translation | None = None,
+    sample_size: int | None = None,
+    evaluators: Sequence[str] | int = 2,
+    **options: Any,
+) -> Campaign:
+    """Open a campaign, by default on every system and segment."""
+    if not test_set.has_texts:
+        raise InputError("This test set has no texts, so there is nothing to show evaluators.")
+    campaign = Campaign(test_set=test_set, owner=owner, baseline=baseline)
+    _set(campaign, owner, {"reasons": USUAL_REASONS, **options})
+    compared = _compared(campaign, test_set.systems if systems is None else systems, sample_size)
+    if campaign.max_participants:
+        crowd.set_link(campaign, enabled=True)
+    plans.widen(campaign, compared, sample_size)
+    add_evaluators(campaign, evaluators)
+    campaign.refresh_from_db()
+    return campaign
+
+
+@transaction.atomic
+def change(campaign: Campaign, user: Any = None, **settings: Any) -> None:
+    changed = _set(campaign, user, settings)
+    campaign.touch()
+    if {"check_rate", "repeat_rate", "max_participants"} & changed:
+        shares.redeal(campaign.pk)
+    if "quota" in changed:
+        shares.recall(campaign)
+        seats.release(campaign, campaign.evaluators.filter(quota=None))
+    if "max_participants" in changed and not campaign.open_token:
+        crowd.set_link(campaign, enabled=campaign.max_participants > 0)
+
+
+def widen(campaign: Campaign, systems: Collection[Translation] = (), sample_size: int | None = None) -> None:
+    """Add systems or segments to a running campaign."""
+    size, most = len(campaign.sample()), campaign.test_set.segment_count
+    if sample_size is not None and not size <= sample_size <= most:
+        raise InvalidFields({"sample_size": f"The sample can have from {size:,} to {most:,} segments."})
+    if not size:
+        raise InputError("This campaign was imported, so it has no sample to widen.")
+    plans.widen(campaign, systems, sample_size or size)
+
+
+def cost(
+    campaign: Campaign, systems: Collection[Translation], sample_size: int | None, people: Sequence[str] | int
+) -> str:
+    """What a campaign will take, in words. It need not be saved yet."""
+    count, overlap = len(_compared(campaign, systems, sample_size)), campaign.overlap
+    pairs = count - 1 if campaign.baseline else count * (count - 1) // 2
+    segments = sample_size or campaign.test_set.segment_count
+    total = pairs * segments * overlap
+    text = f"{pairs:,} pair{pluralize(pairs)} × {segments:,} segment{pluralize(segments)} × {overlap} = "
+    text += f"{'at most ' if campaign.adaptive else ''}{total:,} judgment{pluralize(total)}"
+    places = (people if isinstance(people, int) else len(people)) + campaign.max_participants
+    needed = overlap
+    if campaign.quota and not campaign.adaptive:
+        needed = max(overlap, math.ceil(total * 100 / (campaign.real_percent * campaign.quota)))
+    if places < needed:
+        return f"{text}. That needs at least {needed:,} evaluator{pluralize(needed)}."
+    return f"{text}, about {-(-total // places):,} for each evaluator."
+
+
+def _set(campaign: Campaign, user: Any, values: dict[str, Any]) -> set[str]:
+    """Check and save the values. Returns the fields that changed."""
+    check_quota(values.get("quota"))
+    if "reasons" in values:
+        values["reasons"] = tidy_names(values["reasons"], "reasons")
+        if len(values["reasons"]) > MAX_REASONS:
+            raise InvalidFields({"reasons": f"Offer at most {MAX_REASONS} reasons."})
+    if (url := values.get("completion_url", "").strip()) and not re.match(r"(?i)https?:", url):
+        if re.match(r"[\w.+-]+:", url):
+            raise InvalidFields({"completion_url": "Enter a valid URL."})
+        values["completion_url"] = f"https://{url}"
+    changed = assign(campaign, values)
+    if "name" in changed:  # Otherwise it stays, though another owner may have chosen the same since.
+        try:
+            naming.rename(campaign, campaign.name, user)
+        except InputError as error:
+            raise InvalidFields({"name": str(error)}) from None
+    campaign.save(update_fields=changed)  # Only these, since verdicts change the row's counters meanwhile.
+    return changed
+
+
+def _compared(
+    campaign: Campaign, systems: Collection[Translation], sample_size: int | None
+) -> set[Translation]:
+    """The systems with the baseline, if they and the other options make a plan."""
+    test_set, problems = campaign.test_set, {}
+    compared = {*systems, *filter(None, [campaign.baseline])}
+    if len(compared) < 2:
+        problems["systems"] = "A campaign needs at least two systems."
+    if sample_size is not None and sample_size < 1:
+        problems["sample_size"] = "A sample has at least one segment."
+    if (sample_size or 0) > test_set.segment_count:
+        problems["sample_size"] = f"The test set has only {test_set.segment_count:,} segments."
+    if campaign.prompt != Campaign.Prompt.SOURCE and not test_set.references.exists():
+        problems["prompt"] = "This test set has no reference."
+    if campaign.baseline and campaign.is_sequential:
+        problems["baseline"] = "Finding the best system needs every system against every other."
+    if problems:
+        raise InvalidFields(problems)
+    return compared
