@@ -5,11 +5,11 @@ from .judging import views as judging
 from .views import campaigns, evaluators, home, probes, test_sets
 
 urlpatterns = [
-    path("api/v1/judging/", api.next_pairs, name="judging"),
-    path("api/v1/judging/<int:key>/", api.answer_pair, name="judging_answer"),
+    path("api/v1/judging/", api.next_tasks, name="judging"),
+    path("api/v1/judging/<int:key>/", api.answer_task, name="judging_answer"),
     path("api/v1/judging/state/", api.campaign_state, name="judging_state"),
     path("api/v1/judging/<int:key>/stored/", api.stored_answer, name="judging_stored"),
-    path("api/v1/judging/<int:key>/context/", api.pair_context, name="judging_context"),
+    path("api/v1/judging/<int:key>/context/", api.task_context, name="judging_context"),
     path("judge/<slug:token>/", judging.judge, name="judge"),
     path("join/<slug:token>/", judging.join, name="join"),
     path("", home.home, name="home"),

@@ -113,8 +113,8 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
 
 @transaction.atomic
 def delete(evaluator: Evaluator) -> None:
-    """Remove someone who has no judgments. The pairs that they hold or skipped return to the pool."""
-    evaluator.campaign.touch()  # A verdict on its way is either stored by now, or will find no link.
+    """Remove someone who has no judgments. The tasks that they hold or skipped return to the pool."""
+    evaluator.campaign.touch()  # An answer on its way is either stored by now, or will find no link.
     if evaluator.judgments.exists():
         raise InputError(f"{evaluator} has judgments, so cannot be deleted. Leave them out instead.")
     set_left_out(evaluator, True)

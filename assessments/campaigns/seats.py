@@ -1,4 +1,4 @@
-"""Working out which seats are vacant, after anything other than a plain verdict."""
+"""Working out which seats are vacant, after anything other than a plain judgment."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
         shares.redeal(campaign.pk)
         before = _surplus(item_ids)
         yield
-        # A pair in someone's browser for which a file brought their verdict can now only be corrected.
+        # A task in someone's browser for which a file brought their judgment can now only be corrected.
         imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
         unanswered = Showing.objects.filter(
             evaluator__in=campaign.evaluators.values("pk"),
@@ -61,7 +61,7 @@ def restore_totals(campaign: Campaign) -> None:
 
 
 def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
-    """Give these items' free seats to spare verdicts, oldest first, and the rest back to the pool."""
+    """Give these items' free seats to spare judgments, oldest first, and the rest back to the pool."""
     for batch in batches(list(item_ids)):
         with _locked(campaign):
             _weigh_skips(campaign, batch)
@@ -74,7 +74,7 @@ def reopen(campaign: Campaign, item_ids: Iterable[int]) -> None:
 
 @transaction.atomic
 def release(campaign: Campaign, evaluators: QuerySet[Evaluator]) -> None:
-    """Return the pairs that these evaluators hold to the pool."""
+    """Return the tasks that these evaluators hold to the pool."""
     campaign.touch()
     _release(campaign, Showing.objects.holding_seats().filter(evaluator__in=evaluators))
 

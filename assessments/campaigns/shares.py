@@ -8,20 +8,19 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from math import comb
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from assessments import jobs
+from assessments import jobs, protocols
 from assessments.analysis.dealing import Dealer, Hand
 from assessments.bulk import ROWS_PER_TRANSACTION, batches, insert_rows
 from assessments.models import Assignment, Campaign, Evaluator, Item, Job, Judgment, Showing
 from assessments.models.campaigns import AWAY_AFTER, with_progress
 
-# More are dealt in the background, so that verdicts are not held up.
+# More are dealt in the background, so that judgments are not held up.
 SEATS_AT_ONCE = 10_000
 ITEMS_PER_LOCK = 250
 PAUSE_SECONDS = 0.01
@@ -113,11 +112,7 @@ def hands(campaign: Campaign) -> list[Hand]:
 
 def is_growing(campaign: Campaign) -> bool:
     """Whether it is adaptive and has items left to ask for."""
-    if not campaign.adaptive:
-        return False
-    systems = list(campaign.systems.values_list("pk", flat=True))
-    made = campaign.items.filter(system1__in=systems, system2__in=systems).count()
-    return made < len(campaign.sample()) * comb(len(systems), 2)
+    return campaign.adaptive and protocols.named(campaign.protocol).is_growing(campaign)
 
 
 def _can_be_dealt(campaign: Campaign) -> bool:
@@ -140,7 +135,7 @@ def _while(row: QuerySet[Campaign], dealing: str) -> Iterator[None]:
         if not row.filter(dealing=dealing).update(dealing=dealing):
             raise _Overtaken
         yield
-    if not connection.in_atomic_block:  # SQLite's lock has no queue: retaken at once, it starves verdicts.
+    if not connection.in_atomic_block:  # SQLite's lock has no queue: retaken at once, it starves judgments.
         time.sleep(PAUSE_SECONDS)
 
 
@@ -169,7 +164,7 @@ def _deal_items(item_ids: list[int], dealer: Dealer) -> None:
         vacancies = max(seats - len(judges[item]), 0)
         able = [one for one in dict.fromkeys(holders[item] + owners[item]) if one in dealer.index]
         kept = [one for one in able if one in owners[item] and one not in barred[item]][:vacancies]
-        # Whoever has the pair on screen keeps it, if they have room.
+        # Whoever has the task on screen keeps it, if they have room.
         first = [one for one in holders[item] if one not in kept]
         joined = dealer.deal(vacancies - len(kept), judges[item] + kept, barred[item], first)
         team = [one for one in kept + joined if one > 0]

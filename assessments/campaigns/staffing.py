@@ -5,9 +5,9 @@ from math import inf
 
 from django.utils import timezone
 
+from assessments import protocols
 from assessments.models import Campaign
 from assessments.models.campaigns import AWAY_AFTER
-from assessments.protocols.pairwise import adaptive
 
 from . import shares
 
@@ -39,9 +39,9 @@ def staffing(campaign: Campaign) -> Staffing:
     can_recall = any(one.answered < (one.quota or campaign.quota or inf) for one in finished)
     if is_growing:
         lacking = max(campaign.overlap - len(hands), 0)
-        outlook = adaptive.outlook(campaign) if lacking else None
-        return Staffing(lacking=0 if outlook and outlook.settled else lacking, can_recall=can_recall)
-    # Read first, so that a verdict in between cannot look like a seat without an owner.
+        is_settled = lacking and protocols.named(campaign.protocol).is_settled(campaign)
+        return Staffing(lacking=0 if is_settled else lacking, can_recall=can_recall)
+    # Read first, so that a judgment in between cannot look like a seat without an owner.
     busy = list(shares.at_work(campaign).filter(assigned__gt=0).values_list("assigned", "last_seen"))
     undealt = [hand for hand in hands if hand.person < 0 or campaign.dealing == Dealing.OFF]
     covered = sum(assigned for assigned, _ in busy) + sum(min(hand.room, items) for hand in undealt)

@@ -9,10 +9,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from assessments.bulk import batches
 from assessments.errors import InputError, NotConfirmed
 from assessments.models import Campaign, Import, Item, Judgment, Showing
+from assessments.protocols.pairwise import planning
 from assessments.texts.changes import recount_standing, recounting, systems_with_items
 from assessments.texts.deletion import drain, purge_items
 
-from . import plans, seats
+from . import seats
 
 
 def judgments_of(record: Import) -> QuerySet[Judgment]:
@@ -75,7 +76,7 @@ def _promote_repeats(campaign: Campaign, vacated: set[tuple[int, int]]) -> None:
 
 def _delete_unplanned(campaign: Campaign, item_ids: list[int]) -> None:
     """A hidden identical item has no seats either, but the report counts those of the plan."""
-    sample, pairs = set(campaign.sample()), set(plans.pairs(campaign))
+    sample, pairs = set(campaign.sample()), set(planning.pairs(campaign))
     for batch in batches(item_ids):
         bare = Item.objects.filter(pk__in=batch, seats=0, judgments=None, showings=None)
         rows = bare.values_list("pk", "identical", "segment", "system1", "system2")

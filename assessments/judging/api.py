@@ -1,5 +1,6 @@
-"""The calls that the judging page makes. Plain Django views, since every verdict waits for them."""
+"""The calls that the judging page makes. Plain Django views, since every answer waits for them."""
 
+import json
 import logging
 import re
 from collections.abc import Callable
@@ -9,21 +10,20 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import InterfaceError, OperationalError, connection, transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import Resolver404, resolve
 from django.views.decorators.csrf import csrf_exempt
+from pydantic import ValidationError
 
-from assessments.models import Campaign
-from assessments.protocols.pairwise import pairs
-from assessments.protocols.pairwise.context import surrounding
+from assessments.models import Campaign, Judgment
 
-from . import answers, desk, pool
-from .desk import Desk, Refusal
+from . import answers, pool, schema
+from .session import Refusal, Session
 
 MAX_BODY_BYTES = 64_000
 
 logger = logging.getLogger(__name__)
-Call = Callable[..., dict[str, Any]]
+Call = Callable[..., schema.Reply]
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
@@ -41,7 +41,7 @@ def shortcut(get_response: Handler) -> Handler:
 
 
 def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
-    """Make a view of a function that takes the request and its bearer token and returns JSON."""
+    """Make a view of a function that takes the request, a cursor and the bearer token."""
 
     def decorate(function: Call) -> Callable[..., HttpResponse]:
         @wraps(function)
@@ -50,12 +50,16 @@ def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
                 if request.method != method:
                     raise Refusal(405, "method_not_allowed", f"Use {method}.")
                 bearer = re.fullmatch(r"(?ai)bearer +([\w-]+)", request.META.get("HTTP_AUTHORIZATION", ""))
-                return _json(function(request, bearer[1] if bearer else "", **arguments), 200, method)
+                with connection.cursor() as cursor:
+                    reply = function(request, cursor, bearer[1] if bearer else "", **arguments)
+                return _json(reply.model_dump_json(exclude_unset=True), 200, method)
             except Refusal as refusal:
                 return _error(refusal, method)
             except (OperationalError, InterfaceError) as error:
                 logger.error("A judging request could not be stored: %s", error)
-                return _error(Refusal(503, "not_saved", "The site cannot store anything right now."), method)
+                return _error(
+                    Refusal(503, "not_saved", "The site cannot store anything at the moment."), method
+                )
 
         return login_not_required(csrf_exempt(view))
 
@@ -63,86 +67,86 @@ def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
 
 
 @call("GET")
-def next_pairs(request: HttpRequest, token: str) -> dict[str, Any]:
-    with connection.cursor() as cursor:
-        with transaction.atomic():
-            at = desk.take(cursor, token, changes_report=False)
-            answers.mark_present(at)
-            pool.top_up(at)
-        return _progress(at) | _late(at)
+def next_tasks(request: HttpRequest, cursor: Any, token: str) -> schema.Progress:
+    with transaction.atomic():
+        session = Session.lock(cursor, token, changes_report=False)
+        session.mark_present()
+        pool.top_up(session)
+    return _progress(session)
 
 
 @call("PUT")
-def answer_pair(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
+def answer_task(request: HttpRequest, cursor: Any, token: str, key: int) -> schema.Progress:
     # Anyone can call this, so it must not ask the server for a large body.
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
         raise Refusal(400, "invalid", f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.")
     body = request.body
-    with connection.cursor() as cursor:
-        with transaction.atomic():
-            at = desk.take(cursor, token, changes_report=True)
-            recorded = answers.record(at, pairs.by_key(at, key), answers.Answer.parse(body))
-            pool.top_up(at)
-        return _progress(at) | _late(at) | recorded
+    with transaction.atomic():
+        session = Session.lock(cursor, token, changes_report=True)
+        recorded = answers.record(session, session.task(key), _parse(session, body))
+        pool.top_up(session)
+    return _progress(session, **recorded)
 
 
 @call("GET")
-def campaign_state(request: HttpRequest, token: str) -> dict[str, Any]:
-    with connection.cursor() as cursor:
-        return {"state": desk.find(cursor, token).state}
+def campaign_state(request: HttpRequest, cursor: Any, token: str) -> schema.CampaignState:
+    return schema.CampaignState.model_validate({"state": Session.find(cursor, token).state})
 
 
 @call("GET")
-def stored_answer(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
-    with connection.cursor() as cursor:
-        at = desk.find(cursor, token)
-        return {"stored": answers.stored(at, pairs.by_key(at, key))}
+def stored_answer(request: HttpRequest, cursor: Any, token: str, key: int) -> schema.Reply:
+    session = Session.find(cursor, token)
+    return session.protocol.stored.model_validate({"stored": answers.stored(session, session.task(key))})
 
 
 @call("GET")
-def pair_context(request: HttpRequest, token: str, key: int) -> dict[str, Any]:
-    with connection.cursor() as cursor:
-        at = desk.find(cursor, token)
-        campaign = Campaign.objects.select_related("test_set").get(pk=at.campaign_id)
-        return surrounding(campaign, pairs.by_key(at, key))
+def task_context(request: HttpRequest, cursor: Any, token: str, key: int) -> schema.Reply:
+    session = Session.find(cursor, token)
+    task, campaign = session.task(key), session.campaign()
+    if not campaign.show_context:
+        raise Refusal(404, "not_found", "This campaign shows no context.")
+    return session.protocol.context.model_validate(task.context(campaign))
 
 
-def _late(at: Desk) -> dict[str, int]:
-    """Only once the campaign is closed is it settled that a late verdict gets no seat."""
-    return {"late": answers.count_late(at)} if at.state == Campaign.State.CLOSED else {}
+def _parse(session: Session, body: bytes) -> schema.Answer:
+    try:
+        return session.protocol.answer.model_validate_json(body)
+    except ValidationError as error:
+        first = error.errors()[0]
+        message = first["msg"].removeprefix("Value error, ")
+        raise Refusal(400, "invalid", f"{first['loc'][0]}: {message}" if first["loc"] else message) from None
 
 
-def _progress(at: Desk) -> dict[str, Any]:
-    held = pairs.held(at) if at.gets_pairs else []
-    ahead = sum(not pair.is_practice for pair in held)
-    share = at.share
-    is_paused = at.state == Campaign.State.PAUSED and not at.finished
-    is_exact = not held or (not at.may_stop and pool.is_end_in_sight(at, ahead))
+def _progress(session: Session, **more: Any) -> schema.Progress:
+    held = session.held() if session.gets_tasks else []
+    ahead = sum(not task.is_practice for task in held)
+    done, share = session.answered, session.share
+    is_paused = session.state == Campaign.State.PAUSED and not session.finished
+    is_exact = not held or (not session.may_stop and pool.is_end_in_sight(session, ahead))
     if share is not None and is_exact and not is_paused:
-        share = at.answered + ahead
-    progress: dict[str, Any] = {
-        "done": at.answered,
-        "total": max(at.answered + ahead, share or 0),
-        "share": share,
-        "state": at.state,
-        "pairs": [pair.for_browser(at) for pair in held],
-    }
+        share = done + ahead
     # Whoever was let in from a crowd is owed the code, even if the work ran out before they began.
-    has_earned = (at.answered or at.is_participant) and not (held or is_paused or at.left_out)
-    if at.has_completion and has_earned:
-        progress["completion"] = {"code": at.completion_code, "url": at.completion_url}
-    return progress
+    has_earned = (done or session.is_participant) and not (held or is_paused or session.left_out)
+    if has_earned and session.has_completion:
+        more["completion"] = {"code": session.completion_code, "url": session.completion_url}
+    if session.state == Campaign.State.CLOSED:  # Only then is it settled that a late answer gets no seat.
+        late = Judgment.objects.filter(
+            campaign=session.campaign_id, evaluator=session.evaluator_id, spare=True
+        )
+        more["late"] = late.count()
+    more |= {"done": done, "total": max(done + ahead, share or 0), "share": share, "state": session.state}
+    more[session.protocol.tasks_key] = [task.for_browser() for task in held]
+    return session.protocol.progress.model_validate(more)
 
 
 def _error(refusal: Refusal, method: str) -> HttpResponse:
-    response = _json(
-        {"error": {"code": refusal.code, "message": str(refusal), "fields": {}}}, refusal.status, method
-    )
+    error = {"error": {"code": refusal.code, "message": str(refusal), "fields": {}}}
+    response = _json(json.dumps(error), refusal.status, method)
     if refusal.status == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response
 
 
-def _json(content: dict[str, Any], status: int, method: str) -> HttpResponse:
+def _json(content: str, status: int, method: str) -> HttpResponse:
     headers = {"Cache-Control": "no-store", "Allow": method}
-    return JsonResponse(content, status=status, headers=headers, json_dumps_params={"ensure_ascii": False})
+    return HttpResponse(content, "application/json", status, headers=headers)

@@ -14,8 +14,8 @@ from assessments.campaigns.evaluators import public_address
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import new_token
 
-from . import answers, desk, pool
-from .desk import Refusal
+from . import pool
+from .session import Refusal, Session
 
 
 def link(campaign: Campaign) -> str | None:
@@ -60,7 +60,7 @@ def check_admits(campaign: Campaign) -> None:
 
 @transaction.atomic
 def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
-    """A newcomer gets their first pairs at once, so that nobody is let in to find nothing to do."""
+    """A newcomer gets their first tasks at once, so that nobody is let in to find nothing to do."""
     campaign.touch()
     campaign.refresh_from_db()
     if known := returning(campaign, participant_id, proof):
@@ -68,10 +68,10 @@ def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
     check_admits(campaign)
     newcomer = campaign.evaluators.create(name=participant_id, participant=digest(participant_id))
     with connection.cursor() as cursor:
-        at = desk.find(cursor, newcomer.token or "")
-        answers.mark_present(at)
-        pool.top_up(at)
-        if not pool.count_held(at):
+        session = Session.find(cursor, newcomer.token or "")
+        session.mark_present()
+        pool.top_up(session)
+        if not pool.count_held(session):
             raise _full()
     return newcomer
 

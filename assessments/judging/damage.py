@@ -7,9 +7,25 @@ from itertools import pairwise
 
 import regex
 
+from assessments.models import Campaign, Line
+
 UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
 FEWEST_DIFFERENT_UNITS = 4
 STUTTER = 3
+CANDIDATES = 30
+
+
+def damaged_sample(campaign: Campaign) -> tuple[int, str, str] | None:
+    """A random segment of the campaign, its soundest translation and a damaged copy of that."""
+    systems = list(campaign.systems.values_list("pk", flat=True))
+    references = list(campaign.test_set.references.values_list("pk", flat=True))
+    for number in random.choices(campaign.sample(), k=CANDIDATES):
+        lines = Line.objects.filter(translation__in=systems + references, number=number)
+        texts = dict(lines.values_list("translation", "text"))
+        intact = soundest([texts[pk] for pk in systems], [texts[pk] for pk in references])
+        if broken := damage(intact, random.Random()):
+            return number, intact, broken
+    return None
 
 
 def soundest(translations: Sequence[str], references: Sequence[str]) -> str:

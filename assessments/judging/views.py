@@ -14,14 +14,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 from markdown_it import MarkdownIt
 
+from assessments import protocols
 from assessments.campaigns.configuring import USUAL_REASONS
 from assessments.models import Campaign, Evaluator
 from assessments.ratelimit import Limit, client_address
 from assessments.views.base import get_campaign
 
 from . import crowd
-from .desk import Refusal
-from .preview import previewed
+from .session import Refusal
 
 # Roomy enough for a lecture hall behind one address.
 JOINS = Limit("join", 600, timedelta(minutes=10))
@@ -46,7 +46,9 @@ def judge(request: HttpRequest, token: str) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     with _language(request, campaign):
-        return _judging_page(request, campaign, previewed=previewed(campaign))
+        return _judging_page(
+            request, campaign, previewed=protocols.named(campaign.protocol).preview(campaign)
+        )
 
 
 def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> HttpResponse:
@@ -59,7 +61,7 @@ def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> H
         "source": script_of(campaign.test_set.source_language),
         "target": script_of(campaign.test_set.target_language),
     }
-    return render(request, "judging/judge.html", context)
+    return render(request, protocols.named(campaign.protocol).template, context)
 
 
 @login_not_required

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from .texts import OWNER_AND_NAME, TestSet, Translation
 
+PROTOCOLS = {"pairwise": "Pairwise"}  # The folders of assessments/protocols.
 ERASED_NAME = "Anonymous"
 # Someone unseen for this long has left, and what they hold returns to the pool.
 AWAY_AFTER = timedelta(minutes=20)
@@ -64,6 +65,7 @@ class Campaign(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
     # What is judged.
+    protocol = models.CharField(max_length=20, choices=PROTOCOLS, default="pairwise")
     systems = models.ManyToManyField(Translation, related_name="+")
     imported_systems = models.ManyToManyField(
         Translation, related_name="+", help_text="In the results, though evaluators are not asked about them."

@@ -120,8 +120,8 @@ class Showing(models.Model):
     probe = models.ForeignKey(Probe, models.CASCADE, null=True, related_name="showings", db_index=False)
     swapped = models.BooleanField(help_text="Whether the second text is on the left.")
     state = models.CharField(max_length=8, choices=State, default=State.HELD)
-    choice = models.CharField(max_length=5, default="")
-    skip_reason = models.TextField(default="")
+    choice = models.CharField(max_length=5, default="", db_default="")
+    skip_reason = models.TextField(default="", db_default="")
     # Of an answer that makes no judgment: a skip, or one to a probe.
     comment = models.TextField(default="", db_default="")
     reasons = models.JSONField(default=list, db_default=[])

@@ -17,7 +17,7 @@ from assessments.campaigns import plans, seats
 from assessments.errors import InputError, NotConfirmed
 from assessments.formats.records import Text
 from assessments.models import Campaign, Item, Judgment, Line, Standing, TestSet, Translation
-from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise import adaptive, planning
 from assessments.signals import lines_replaced, translations_added
 
 from .deletion import drain, purge_items, purge_translations
@@ -138,7 +138,7 @@ def _take_out(campaign: Campaign, translation: Translation) -> None:
         campaign.save(update_fields=["baseline"])
         campaign.systems.clear()
         campaign.admit(systems_with_items(campaign))
-    if compared and not plans.pairs(campaign):
+    if compared and not planning.pairs(campaign):
         plans.set_state(campaign, Campaign.State.CLOSED)
 
 

@@ -19,6 +19,7 @@ from assessments.judging import crowd
 from assessments.models import Campaign
 from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise.planning import hidden_identical_count
 from assessments.texts.deletion import delete_campaign
 
 from .base import errors_on, get_campaign, posted
@@ -62,7 +63,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "judged": totals.judged,
         "surplus": totals.surplus,
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
-        "identical": plans.hidden_identical_count(campaign),
+        "identical": hidden_identical_count(campaign),
         "sample_size": len(campaign.sample()),
         "systems": campaign.systems.all(),
         "imported_systems": campaign.imported_systems.all(),

@@ -6,122 +6,44 @@ from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import OpenApiResponse, extend_schema
-from rest_framework import serializers
-from rest_framework.views import APIView
+from rest_framework.viewsets import ViewSet
 
-from assessments.judging.answers import MAX_TEXT
-from assessments.models import Campaign
-from assessments.models.judgments import CHOICES
+from assessments.judging.schema import CampaignState
+from assessments.protocols.pairwise.schema import Answer, Context, Progress, Stored
 
 from .errors import Error
-from .routing import JSON, tag
 
 SCHEME = "evaluatorToken"
 SECURITY = {"type": "http", "scheme": "bearer", "description": "The last part of /judge/<token>/."}
 
 
-class Practice(serializers.Serializer):
-    answer = serializers.ChoiceField([*CHOICES])
-    why = serializers.CharField()
-
-
-class Texts(serializers.Serializer):
-    left = serializers.CharField()
-    right = serializers.CharField()
-
-    def get_fields(self) -> dict[str, Any]:
-        return {"source": serializers.CharField(), **super().get_fields()}
-
-
-class Pair(Texts):
-    id = serializers.IntegerField()
-    reference = serializers.CharField(required=False)
-    practice = Practice(required=False)
-
-
-class Completion(serializers.Serializer):
-    code = serializers.CharField()
-    url = serializers.CharField()
-
-
-class Progress(serializers.Serializer):
-    done = serializers.IntegerField()
-    total = serializers.IntegerField()
-    state = serializers.ChoiceField(Campaign.State.choices)
-    pairs = Pair(many=True, help_text="The next few, reserved for this evaluator. Empty when none is left.")
-    completion = Completion(required=False)
-    late = serializers.IntegerField(
-        required=False,
-        help_text="In a closed campaign, how many of `done` are verdicts that came too late to count.",
-    )
-
-
-class State(serializers.Serializer):
-    state = serializers.ChoiceField(Campaign.State.choices)
-
-
-class Content(serializers.Serializer):
-    choice = serializers.CharField(help_text="left, tied or right. Empty for a skip.")
-    skip = serializers.CharField()
-    comment = serializers.CharField()
-    reasons = serializers.ListField(child=serializers.CharField())
-
-
-class Stored(serializers.Serializer):
-    stored = Content(allow_null=True, help_text="The answer that the site has for this pair.")
-
-
-class Recorded(Progress, Stored):
-    overtaken = serializers.BooleanField(required=False, help_text="An earlier answer was kept in its place.")
-
-
-class Answer(serializers.Serializer):
-    choice = serializers.ChoiceField([*CHOICES], required=False)
-    skip = serializers.CharField(
-        required=False, max_length=MAX_TEXT, help_text="A reason, in place of a choice."
-    )
-    comment = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TEXT)
-    reasons = serializers.ListField(child=serializers.CharField(max_length=MAX_TEXT), required=False)
-    seconds = serializers.FloatField(required=False, min_value=0, help_text="The time taken.")
-    correction = serializers.BooleanField(
-        required=False, help_text="With false, an answer that the pair already has is kept."
-    )
-    only = serializers.CharField(
-        required=False, help_text='"choice" or "notes" corrects that part, and keeps the other as stored.'
-    )
-
-
-class Context(serializers.Serializer):
-    before = Texts(many=True)
-    after = Texts(many=True)
-
-
-def _view(method: str, name: str, summary: str, returns: Any, body: Any = None) -> Any:
+def described(name: str, summary: str, returns: Any, body: Any = None) -> Any:
     security: Any = [{SCHEME: []}]
-    describe = extend_schema(
+    return extend_schema(
         operation_id=name,
         summary=summary,
         description="",
-        tags=[tag(__name__)],
+        tags=["Judging"],
         auth=security,
-        request=body and {JSON: body},
+        request=body and {"application/json": body},
         responses={200: returns, "4XX": OpenApiResponse(Error, "The call was refused.")},
+    )(lambda *args, **kwargs: None)
+
+
+class Judging(ViewSet):
+    next = described("get_next_pairs", "Reserve the next pairs.", Progress)
+    answer = described(
+        "answer_pair", "Judge, correct or skip a pair. Repeating it is harmless.", Progress, Answer
     )
-    view: Any = type("Described", (APIView,), {method: describe(lambda *args, **kwargs: None)})
-    return view.as_view()
+    state = described("get_state", "Read the campaign's state, reserving nothing.", CampaignState)
+    stored = described("get_stored_answer", "Read a pair's answer.", Stored)
+    context = described("get_context", "Read the segments around a pair.", Context)
 
 
 DESCRIBED = [
-    path("judging/", _view("get", "get_next_pairs", "Reserve the next pairs.", Progress)),
-    path(
-        "judging/<int:pk>/",
-        _view(
-            "put", "answer_pair", "Judge, correct or skip a pair. Repeating it is harmless.", Recorded, Answer
-        ),
-    ),
-    path("judging/state/", _view("get", "get_state", "Read the campaign's state, reserving nothing.", State)),
-    path("judging/<int:pk>/stored/", _view("get", "get_stored_answer", "Read a pair's answer.", Stored)),
-    path(
-        "judging/<int:pk>/context/", _view("get", "get_context", "Read the segments around a pair.", Context)
-    ),
+    path("judging/", Judging.as_view({"get": "next"})),
+    path("judging/<int:pk>/", Judging.as_view({"put": "answer"})),
+    path("judging/state/", Judging.as_view({"get": "state"})),
+    path("judging/<int:pk>/stored/", Judging.as_view({"get": "stored"})),
+    path("judging/<int:pk>/context/", Judging.as_view({"get": "context"})),
 ]

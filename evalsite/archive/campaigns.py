@@ -14,7 +14,7 @@ from assessments.formats import limits
 from assessments.formats.judgments.reading import SPELLINGS
 from assessments.formats.tables.grid import shorten
 from assessments.models import Campaign, Evaluator, Item, Probe, Sample, Showing, TestSet
-from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise import adaptive, planning
 from assessments.texts.deletion import unused_name
 from assessments.texts.identical import ItemKey, identical_items
 
@@ -127,7 +127,7 @@ class CampaignImport:
     def _finish_plan(self, sample: list[int]) -> None:
         """Version 0.1.0 exported a campaign whose items were still being prepared."""
         if self.test_set.has_texts and not self.campaign.adaptive:
-            pairs = plans.pairs(self.campaign)
+            pairs = planning.pairs(self.campaign)
             limits.check(len(sample) * len(pairs), plans.MAX_ITEMS, "the campaign", "items")
             if any((number, *pair) not in self.items for number in sample for pair in pairs):
                 plans.plan(None, self.campaign.pk)

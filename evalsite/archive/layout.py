@@ -85,6 +85,7 @@ class Options(Record):
     state: Label
     simulated: bool
     created: Time
+    protocol: Label = "pairwise"
     sampling: Label
     seed: Count
     overlap: Small

@@ -8,6 +8,7 @@ from assessments.errors import InputError
 from assessments.formats.files import load
 from assessments.management.lookups import add_owner_option, owner_named, test_set_named, translation_named
 from assessments.models import Campaign
+from assessments.protocols.pairwise import planning
 
 
 class Command(BaseCommand):
@@ -61,5 +62,5 @@ class Command(BaseCommand):
             raise InputError(f"Preparing the items failed: {failed.message}")
         cost = configuring.cost(campaign, systems, size, people)
         self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {cost}", str)
-        if hidden := plans.hidden_identical_count(campaign):
+        if hidden := planning.hidden_identical_count(campaign):
             self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)

@@ -13,6 +13,8 @@ from assessments.analysis.adaptive import Counts, Mask, Tally, batch_size, choos
 from assessments.campaigns import plans, shares
 from assessments.models import Campaign, Judgment, Standing
 
+from . import planning
+
 # Up to this many items, counting takes a few milliseconds. Beyond it, only the worker counts.
 COUNT_ON_DEMAND = 1000
 
@@ -61,7 +63,7 @@ def extend(campaign: Campaign) -> None:
     count = batch_size(race.tally.items)
     while pairs := choose_pairs(race.tally, available, count, rng):
         items = _draw(campaign, race.ids, pairs, sample, available, rng)
-        if plans.plan_items(campaign, items, (planned + rng.permutation(len(items))).tolist()):
+        if planning.plan_items(campaign, items, (planned + rng.permutation(len(items))).tolist()):
             return
         # Those pairs were used up, or their translations were all identical: look further.
         count = min(2 * count, 2000)

@@ -1,41 +1,39 @@
-"""A showing with its texts, and the part of it that a browser may see."""
+"""A pair with its texts and sides, and the part of it that a browser may see."""
 
-from typing import Any, NamedTuple
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from assessments.judging.desk import Desk, Refusal
-from assessments.models import Campaign, Probe
+from assessments.models import Campaign, Item, Judgment, Line
 from assessments.models.judgments import CHOICES, verdict_of
+from assessments.protocols.base import Columns, Task
 
+from .schema import Answer
+
+SEGMENTS_EACH_WAY = 3
 # The reference is the first of `Campaign.shown_references` that is not empty there.
-SELECT_PAIRS = """
-    SELECT s.id, s.key, s.item_id, s.attempt, s.swapped, s.state, s.choice, p.kind, p.expected, p.explanation,
-           g.number, g.source, COALESCE(a.text, p.text1), COALESCE(b.text, p.text2),
-           CASE WHEN %s THEN (
-               SELECT r.text FROM assessments_translation t
-               JOIN assessments_line r ON r.translation_id = t.id AND r.number = g.number
-               WHERE t.test_set_id = g.test_set_id AND t.is_reference AND t.ready AND r.text <> ''
-                 AND t.id NOT IN (SELECT c.translation_id FROM assessments_campaign_systems c
-                                  JOIN assessments_evaluator e ON e.campaign_id = c.campaign_id
-                                  WHERE e.id = s.evaluator_id)
-               ORDER BY t.id LIMIT 1) END
-    FROM assessments_showing s
-    LEFT JOIN assessments_item i ON i.id = s.item_id
-    LEFT JOIN assessments_probe p ON p.id = s.probe_id
-    LEFT JOIN assessments_segment g ON g.test_set_id = %s AND g.number = COALESCE(i.segment, p.segment)
+COLUMNS = """
+    s.swapped, s.choice, p.expected, p.explanation, g.number,
+    CASE WHEN c.prompt = 'reference' THEN '' ELSE g.source END,
+    COALESCE(a.text, p.text1), COALESCE(b.text, p.text2),
+    CASE WHEN c.prompt <> 'source' THEN (
+        SELECT r.text FROM assessments_translation t
+        JOIN assessments_line r ON r.translation_id = t.id AND r.number = g.number
+        WHERE t.test_set_id = g.test_set_id AND t.is_reference AND t.ready AND r.text <> ''
+          AND t.id NOT IN (SELECT translation_id FROM assessments_campaign_systems WHERE campaign_id = c.id)
+        ORDER BY t.id LIMIT 1) END"""
+JOINS = """
+    LEFT JOIN assessments_segment g
+           ON g.test_set_id = c.test_set_id AND g.number = COALESCE(i.segment, p.segment)
     LEFT JOIN assessments_line a ON a.translation_id = i.system1_id AND a.number = i.segment
-    LEFT JOIN assessments_line b ON b.translation_id = i.system2_id AND b.number = i.segment
-    WHERE s.evaluator_id = %s AND """
+    LEFT JOIN assessments_line b ON b.translation_id = i.system2_id AND b.number = i.segment"""
 
 
-class Pair(NamedTuple):
-    showing_id: int
-    key: int
-    item_id: int | None
-    attempt: int
+@dataclass(slots=True)
+class Pair(Task):
     swapped: bool
-    state: str
     choice: str
-    probe_kind: str | None
     expected: int
     explanation: str
     segment: int
@@ -45,42 +43,53 @@ class Pair(NamedTuple):
     reference: str | None
 
     @property
-    def is_item(self) -> bool:
-        """Whether it wants one of an item's seats, as no repeat, check or practice pair does."""
-        return self.item_id is not None and self.attempt == 0
+    def characters(self) -> int:
+        return len(self.text1) + len(self.text2)
 
-    @property
-    def is_practice(self) -> bool:
-        return self.probe_kind == Probe.Kind.PRACTICE
-
-    def for_browser(self, asked_by: Desk | Campaign) -> dict[str, Any]:
+    def for_browser(self) -> dict[str, Any]:
         left, right = (self.text2, self.text1) if self.swapped else (self.text1, self.text2)
-        source = "" if asked_by.prompt == Campaign.Prompt.REFERENCE else self.source
-        shown: dict[str, Any] = {"id": self.key, "source": source, "left": left, "right": right}
+        shown: dict[str, Any] = {"id": self.key, "source": self.source, "left": left, "right": right}
         if self.reference:
             shown["reference"] = self.reference
         if self.is_practice:
-            shown["practice"] = {"answer": choice_of(self.expected, self.swapped), "why": self.explanation}
+            shown["practice"] = {"answer": self._choice_of(self.expected), "why": self.explanation}
         return shown
 
+    def context(self, campaign: Campaign, systems: Sequence[int] = ()) -> dict[str, Any]:
+        """Neighbours in the same document, each side continuing in its own system's words."""
+        near = (self.segment - SEGMENTS_EACH_WAY, self.segment + SEGMENTS_EACH_WAY)
+        segments = campaign.test_set.segments.filter(number__range=near).order_by("number")
+        document = segments.get(number=self.segment).document
+        prompts = dict(segments.filter(document=document).values_list("number", "source"))
 
-def choice_of(verdict: int, swapped: bool) -> str:
-    return next(choice for choice in CHOICES if verdict_of(choice, swapped) == verdict)
+        def lines(translation_id: int) -> dict[int, str]:
+            found = Line.objects.filter(translation=translation_id, number__in=prompts).order_by("number")
+            return dict(found.values_list("number", "text"))
 
+        if campaign.prompt == Campaign.Prompt.REFERENCE:
+            prompts = lines(campaign.shown_references()[0].pk)
+        left, right = map(lines, (systems or self._systems(campaign))[:: -1 if self.swapped else 1])
+        rows = {n: {"source": text, "left": left[n], "right": right[n]} for n, text in prompts.items()}
+        return {
+            "before": [row for number, row in rows.items() if number < self.segment],
+            "after": [row for number, row in rows.items() if number > self.segment],
+        }
 
-def held(desk: Desk) -> list[Pair]:
-    """Practice comes first, even if the lead added it after the link was opened."""
-    return sorted(_select(desk, "s.state = 'held' ORDER BY s.id"), key=lambda pair: not pair.is_practice)
+    def columns(self, answer: Answer) -> tuple[Columns, Columns]:
+        verdict = answer.choice and verdict_of(answer.choice, self.swapped)
+        return {"choice": answer.choice}, {"verdict": verdict, "swapped": self.swapped}
 
+    def habits(self, answer: Answer) -> Columns:
+        return {f"{side}s": (answer.choice == side) - (self.choice == side) for side in ("left", "right")}
 
-def by_key(desk: Desk, key: int) -> Pair:
-    found = _select(desk, "s.key = %s", key) if key < 2**63 else []
-    if not found:
-        raise Refusal(404, "not_found", "You were not given this pair.")
-    return found[0]
+    def said(self, judgment: Judgment | None) -> dict[str, Any]:
+        return {"choice": self._choice_of(judgment.verdict) if judgment else self.choice}
 
+    def _choice_of(self, verdict: int) -> str:
+        return next(choice for choice in CHOICES if verdict_of(choice, self.swapped) == verdict)
 
-def _select(desk: Desk, condition: str, *values: Any) -> list[Pair]:
-    with_reference = desk.prompt != Campaign.Prompt.SOURCE
-    found = desk.rows(SELECT_PAIRS + condition, with_reference, desk.test_set_id, desk.evaluator_id, *values)
-    return [Pair(*row) for row in found]
+    def _systems(self, campaign: Campaign) -> list[int]:
+        if self.item_id:
+            return list(Item.objects.values_list("system1", "system2").get(pk=self.item_id))
+        # A check borrows two systems' context, so that it looks like any other pair.
+        return random.Random(self.key).sample(list(campaign.systems.values_list("pk", flat=True)), 2)

@@ -13,8 +13,8 @@ from assessments.analysis.counting import is_counted, is_seated
 from assessments.analysis.evaluators import LEFT, RIGHT
 from assessments.analysis.units import number_documents
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, positions
-from assessments.campaigns.plans import pairs
 from assessments.models import Campaign
+from assessments.protocols.pairwise.planning import pairs
 
 ROWS_AT_ONCE = 50_000
 ITEM = ("item__segment", "item__system1", "item__system2")

@@ -1,24 +1,24 @@
-// Measures the time for which a pair is in view, in as many stretches as it takes.
+// Measures the time for which a task is in view, in as many stretches as it takes.
 
 export class Clock {
-  #pair = null;
+  #task = null;
   #since = null;
 
-  /** `spend(pair, seconds)` is called at the end of each stretch. */
+  /** `spend(task, seconds)` is called at the end of each stretch. */
   constructor(spend) {
     this.spend = spend;
     document.addEventListener("visibilitychange", () => this.lap());
     addEventListener("pagehide", () => this.lap());
   }
 
-  /** Time this pair from now on, or with null none. */
-  watch(pair) {
-    if (pair?.id !== this.#pair?.id) this.lap(pair);
+  /** Time this task from now on, or with null none. */
+  watch(task) {
+    if (task?.id !== this.#task?.id) this.lap(task);
   }
 
-  lap(next = this.#pair) {
-    if (this.#since !== null) this.spend(this.#pair, (performance.now() - this.#since) / 1000);
-    this.#pair = next;
+  lap(next = this.#task) {
+    if (this.#since !== null) this.spend(this.#task, (performance.now() - this.#since) / 1000);
+    this.#task = next;
     this.#since = next && !document.hidden ? performance.now() : null;
   }
 }

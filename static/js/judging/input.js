@@ -17,7 +17,7 @@ let held = null;
 let lastTap = null;
 let isTouch = false;
 
-/** Forget a key that is being held back, as when the pair that it was meant for has gone. */
+/** Forget a key that is being held back, as when the task that it was meant for has gone. */
 export function dropHeldKey() {
   const dropped = held;
   clearTimeout(held?.timer);
@@ -51,7 +51,7 @@ function onKey(event) {
   } else if (isText && event.key !== " " && $("texts").offsetParent) {
     takeAsText(event);
   } else if (/^\p{L}$/u.test(event.key)) {
-    noteText(); // Typing may have begun before its pair arrives.
+    noteText(); // Typing may have begun before its task arrives.
   }
 }
 

@@ -1,42 +1,38 @@
-// The judging page: which screen and which pair are shown, and what the buttons do.
+// The judging page: which screen and which task are shown, and what the buttons do.
 import { Clock } from "./clock.js";
 import { $, all, setText, textOf } from "./dom.js";
 import { dropHeldKey } from "./input.js";
 import { closeNotes, drawNotes, hasNotes, openNotes, readNotes } from "./notes.js";
-import * as protocol from "./pairwise.js";
 import { drawCompletion, drawCounter, drawStatus } from "./progress.js";
 import { Session } from "./session.js";
 import { Site } from "./site.js";
 import { Store } from "./store.js";
 
 const TEXT_SIZES_REM = [1.15, 1, 0.9375, 0.875, 0.8125];
-const site = $("previewed")
-  ? new (await import("./preview.js")).Preview(JSON.parse($("previewed").textContent))
-  : new Site($("desk").dataset);
-const store = new Store($("desk").dataset.store);
-const session = new Session(site, store, draw);
+const store = new Store($("session").dataset.store);
 const clock = new Clock((timed, seconds) => session.spend(timed, seconds));
+let protocol, site, session;
 
 let reading = !store.get("instructed");
-/** The pair on screen. While the campaign is open it stays until it is answered, whatever else the site says. */
-let pair = null;
-/** Whether that pair is one that was answered before: a correction, or a practice pair's feedback. */
+/** The task on screen. While the campaign is open it stays until it is answered, whatever else the site says. */
+let task = null;
+/** Whether that task is one that was answered before: a correction, or a practice task's feedback. */
 let revisiting = false;
 
 function draw() {
   const { progress, answers } = session;
   const hasUnsent = answers.some((entry) => !entry.sent);
   const isOpen = progress?.state === "open" && session.trouble !== "revoked";
-  if (!isOpen || !pair || revisiting !== Boolean(session.answerTo(pair))) show(isOpen ? session.queue[0] : null);
+  if (!isOpen || !task || revisiting !== Boolean(session.answerTo(task))) show(isOpen ? session.queue[0] : null);
 
   const screen = chooseScreen(hasUnsent);
   for (const section of all("[data-screen]")) section.hidden = section.dataset.screen !== screen;
-  clock.watch(screen === "pair" ? pair : null);
-  const current = pair && !revisiting ? pair : session.queue[0];
+  clock.watch(screen === "task" ? task : null);
+  const current = task && !revisiting ? task : session.queue[0];
   drawStatus(session, hasUnsent, Boolean(current) && hasNotes(session.workOn(current)));
-  if (progress) drawCounter(session, Boolean(pair?.practice));
+  if (progress) drawCounter(session, Boolean(task?.practice));
   drawTools(screen, isOpen && answers);
-  if (screen === "pair") drawWork();
+  if (screen === "task") drawWork();
   if (screen === "finished") drawCompletion(progress.completion);
 }
 
@@ -46,32 +42,32 @@ function chooseScreen(hasUnsent) {
   const isComplete = progress?.completion && !hasUnsent;
   if (progress && progress.state !== "open") return isComplete ? "finished" : progress.state;
   if (reading) return "instructions";
-  if (pair) return "pair";
-  return !progress || hasUnsent || progress.pairs.length ? "waiting" : "finished";
+  if (task) return "task";
+  return !progress || hasUnsent || progress.tasks.length ? "waiting" : "finished";
 }
 
 function drawTools(screen, answers) {
-  const judging = screen === "pair";
-  $("tools").hidden = !answers || !["pair", "finished", "waiting"].includes(screen);
+  const judging = screen === "task";
+  $("tools").hidden = !answers || !["task", "finished", "waiting"].includes(screen);
   $("back").disabled = !answers || !neighbour(-1, answers);
-  $("forward").hidden = !revisiting || pair.practice;
-  $("skip").disabled = !judging || revisiting || Boolean(pair.practice);
+  $("forward").hidden = !revisiting || task.practice;
+  $("skip").disabled = !judging || revisiting || Boolean(task.practice);
   for (const button of all("#note, #surround")) button.disabled = !judging;
 }
 
 function drawWork() {
-  const answer = session.answerTo(pair);
-  protocol.drawAnswer(pair, answer);
-  drawNotes(session.workOn(pair));
-  $("feedback").hidden = !answer || !pair.practice;
-  $("revisit").hidden = !answer || answer.skip || pair.practice;
+  const answer = session.answerTo(task);
+  protocol.drawAnswer(task, answer);
+  drawNotes(session.workOn(task));
+  $("feedback").hidden = !answer || !task.practice;
+  $("revisit").hidden = !answer || answer.skip || task.practice;
   $("skipped").hidden = !answer?.skip;
   setText($("skipped-for"), answer?.skip ?? "");
   if (answer) $("beyond").hidden = true;
   fitText();
 }
 
-/** The largest size at which the pair fits above the buttons. Phones ignore it, and scroll. */
+/** The largest size at which the task fits above the buttons. Phones ignore it, and scroll. */
 function fitText() {
   for (const size of TEXT_SIZES_REM) {
     $("texts").style.setProperty("--size", `${size}rem`);
@@ -79,33 +75,33 @@ function fitText() {
   }
 }
 
-/** Nothing that was begun on one pair carries over to another. */
+/** Nothing that was begun on one task carries over to another. */
 function show(next) {
-  if (!next && !pair) return;
-  pair = next;
-  revisiting = Boolean(pair && session.answerTo(pair));
+  if (!next && !task) return;
+  task = next;
+  revisiting = Boolean(task && session.answerTo(task));
   dropHeldKey();
   for (const dialog of all("dialog[open]")) dialog.close();
   if (document.activeElement.matches("input")) document.activeElement.blur();
   closeNotes();
-  if (!pair) return;
-  protocol.drawTexts(pair);
+  if (!task) return;
+  protocol.drawTexts(task);
   scrollTo(0, 0);
 }
 
 function answer(content) {
-  if (!$("texts").offsetParent || (pair.practice && revisiting)) return;
+  if (!$("texts").offsetParent || (task.practice && revisiting)) return;
   clock.lap();
-  session.submit(pair, content);
-  show(pair.practice ? pair : session.queue[0]);
+  session.submit(task, content);
+  show(task.practice ? task : session.queue[0]);
   draw();
 }
 
-/** The answered pair before (-1) or after (1) the one on screen. */
+/** The answered task before (-1) or after (1) the one on screen. */
 function neighbour(step, answers = session.answers) {
-  const pairs = answers.map((entry) => entry.pair).filter((answered) => !answered.practice);
-  const here = pairs.findIndex((answered) => answered.id === pair?.id);
-  return pairs[(here < 0 ? pairs.length : here) + step];
+  const tasks = answers.map((entry) => entry.task).filter((answered) => !answered.practice);
+  const here = tasks.findIndex((answered) => answered.id === task?.id);
+  return tasks[(here < 0 ? tasks.length : here) + step];
 }
 
 function move(step) {
@@ -123,12 +119,12 @@ function setReading(value) {
 }
 
 async function showContext() {
-  const current = pair;
+  const current = task;
   $("neighbours").replaceChildren();
   $("context").showModal();
   const context = await site.context(current).catch(() => null);
-  if (current !== pair) return;
-  $("neighbours").replaceChildren(...(context ? protocol.contextRows(pair, context) : [$("context").dataset.failed]));
+  if (current !== task) return;
+  $("neighbours").replaceChildren(...(context ? protocol.contextRows(task, context) : [$("context").dataset.failed]));
   $("neighbours").querySelector(".current")?.scrollIntoView({ block: "center" });
 }
 
@@ -151,16 +147,24 @@ const ACTIONS = {
 
 for (const [id, action] of Object.entries(ACTIONS)) $(id)?.addEventListener("click", action);
 $("notes").addEventListener("input", () => {
-  session.annotate(pair, readNotes());
+  session.annotate(task, readNotes());
   draw();
 });
-// Not on "close", which comes later, when another key may have answered the pair.
+// Not on "close", which comes later, when another key may have answered the task.
 $("skipping").addEventListener("submit", (event) => {
   event.preventDefault();
   $("skipping").close();
   if (event.submitter.value === "skip") answer({ skip: textOf($("skip-reason")).trim() });
 });
 
-protocol.listen(answer, store);
-draw();
-session.sync();
+/** A protocol's script calls this with its `unit`, `listen`, `drawTexts`, `drawAnswer` and `contextRows`. */
+export async function start(given) {
+  protocol = given;
+  site = $("previewed")
+    ? new (await import("./preview.js")).Preview(JSON.parse($("previewed").textContent))
+    : new Site($("session").dataset, protocol.unit);
+  session = new Session(site, store, protocol.unit, draw);
+  protocol.listen(answer, store);
+  draw();
+  session.sync();
+}

@@ -1,25 +1,25 @@
-// Stands in for the site in a lead's preview, with pairs that came with the page. Nothing leaves the page.
+// Stands in for the site in a lead's preview, with tasks that came with the page. Nothing leaves the page.
 
 export class Preview {
   #answered = new Set();
 
-  constructor(pairs) {
-    this.pairs = pairs;
+  constructor(tasks) {
+    this.tasks = tasks;
   }
 
   state = async () => ({ state: "open" });
   stored = async () => null;
-  context = async (pair) => pair.context;
+  context = async (task) => task.context;
 
-  async put(pair, answer) {
-    this.#answered.add(pair.id);
+  async put(task, answer) {
+    this.#answered.add(task.id);
     return { ...(await this.next()), stored: answer };
   }
 
   async next() {
-    const real = this.pairs.filter((pair) => !pair.practice);
+    const real = this.tasks.filter((task) => !task.practice);
     const done = real.filter(({ id }) => this.#answered.has(id)).length;
-    const pairs = this.pairs.filter(({ id }) => !this.#answered.has(id));
-    return { done, total: real.length, share: real.length, state: "open", pairs };
+    const tasks = this.tasks.filter(({ id }) => !this.#answered.has(id));
+    return { done, total: real.length, share: real.length, state: "open", tasks };
   }
 }

@@ -2,8 +2,8 @@
 import { $, all, setText } from "./dom.js";
 
 export function drawCounter(session, isPractice) {
-  const { share, state, pairs, late = 0 } = session.progress;
-  const done = session.progress.done - late + pairs.filter((held) => !held.practice && session.answerTo(held)).length;
+  const { share, state, tasks, late = 0 } = session.progress;
+  const done = session.progress.done - late + tasks.filter((held) => !held.practice && session.answerTo(held)).length;
   const goal = goalOf(session.progress, done);
   const words = $("counter").dataset;
   const template = isPractice ? words.practice : goal ? words.of : words.open;
@@ -14,10 +14,10 @@ export function drawCounter(session, isPractice) {
 }
 
 /** What the counter counts towards, or 0 where no end is known. */
-function goalOf({ total, share, state, pairs }, done) {
+function goalOf({ total, share, state, tasks }, done) {
   if (state === "closed") return 0;
   if (share && done <= share) return Math.min(share, total);
-  return state === "open" && !pairs.length ? done : 0;
+  return state === "open" && !tasks.length ? done : 0;
 }
 
 export function drawStatus({ progress, trouble, loss }, hasUnsent, hasDraft) {

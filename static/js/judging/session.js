@@ -16,10 +16,11 @@ export class Session {
   #syncing = false;
   #timer;
 
-  constructor(site, store, onChange) {
-    Object.assign(this, { site, store, onChange });
+  /** Answers are stored under the protocol's `unit`, which is its word for a task. */
+  constructor(site, store, unit, onChange) {
+    Object.assign(this, { site, store, unit, onChange });
     addEventListener("online", () => this.sync());
-    store.watch("pair:", () => {
+    store.watch(`${unit}:`, () => {
       onChange();
       if (!document.hidden) this.#syncIn(RETRY_MS);
     });
@@ -30,54 +31,55 @@ export class Session {
     });
   }
 
-  /** The latest answers, oldest first, as {pair, answer, order, sent}. A sent one is as the site stored it. */
+  /** The latest answers, oldest first, as {task, answer, order, sent}. A sent one is as the site stored it. */
   get answers() {
-    return this.store.all("pair:").sort((a, b) => a.order - b.order);
+    const entries = this.store.all(`${this.unit}:`).map((entry) => this.#read(entry));
+    return entries.sort((a, b) => a.order - b.order);
   }
 
   get unsent() {
     return this.answers.filter((entry) => !entry.sent);
   }
 
-  /** The reserved pairs that no tab has answered. */
+  /** The reserved tasks that no tab has answered. */
   get queue() {
-    return (this.progress?.pairs ?? []).filter((pair) => !this.answerTo(pair));
+    return (this.progress?.tasks ?? []).filter((task) => !this.answerTo(task));
   }
 
-  answerTo(pair) {
-    return this.#entry(pair)?.answer;
+  answerTo(task) {
+    return this.#entry(task)?.answer;
   }
 
-  /** What a pair has gathered: its answer, or until then the notes and seconds that will go with it. */
-  workOn(pair) {
-    return { comment: "", reasons: [], seconds: 0, ...(this.answerTo(pair) ?? this.store.get(`draft:${pair.id}`)) };
+  /** What a task has gathered: its answer, or until then the notes and seconds that will go with it. */
+  workOn(task) {
+    return { comment: "", reasons: [], seconds: 0, ...(this.answerTo(task) ?? this.store.get(`draft:${task.id}`)) };
   }
 
   /** Change the comment or the reasons. Beside an answer they are sent, and otherwise they wait for one. */
-  annotate(pair, notes) {
-    if (!this.answerTo(pair)) return this.#draft(pair, notes);
-    this.#correct(pair, notes, "notes");
+  annotate(task, notes) {
+    if (!this.answerTo(task)) return this.#draft(task, notes);
+    this.#correct(task, notes, "notes");
     this.#syncIn(TYPING_MS);
   }
 
-  /** The time taken is all that was spent on a pair before its first answer. */
-  spend(pair, seconds) {
-    if (!this.answerTo(pair)) this.#draft(pair, { seconds: this.workOn(pair).seconds + seconds });
+  /** The time taken is all that was spent on a task before its first answer. */
+  spend(task, seconds) {
+    if (!this.answerTo(task)) this.#draft(task, { seconds: this.workOn(task).seconds + seconds });
   }
 
-  submit(pair, content) {
-    const { comment, reasons, seconds } = this.workOn(pair);
-    if (this.answerTo(pair)) this.#correct(pair, { skip: "", ...content }, "choice");
-    else this.#enqueue(pair, { ...content, comment, reasons, seconds: Number(seconds.toFixed(3)), correction: false });
-    this.store.remove(`draft:${pair.id}`);
+  submit(task, content) {
+    const { comment, reasons, seconds } = this.workOn(task);
+    if (this.answerTo(task)) this.#correct(task, { skip: "", ...content }, "answer");
+    else this.#enqueue(task, { ...content, comment, reasons, seconds: Number(seconds.toFixed(3)), correction: false });
+    this.store.remove(`draft:${task.id}`);
     this.loss = null;
     this.sync();
   }
 
   /** Learn whether another device has changed an answer. */
-  async refresh(pair) {
-    const entry = this.#entry(pair);
-    const reply = entry?.sent && (await this.site.stored(pair).catch(() => null));
+  async refresh(task) {
+    const entry = this.#entry(task);
+    const reply = entry?.sent && (await this.site.stored(task).catch(() => null));
     if (!reply?.stored) return;
     this.#acknowledge(entry, reply.stored);
     this.onChange();
@@ -102,31 +104,43 @@ export class Session {
     this.onChange();
   }
 
-  #entry(pair) {
-    return this.store.get(`pair:${pair.id}`);
+  #entry(task) {
+    return this.#read(this.store.get(this.#key(task)));
   }
 
-  #draft(pair, change) {
-    this.store.set(`draft:${pair.id}`, { ...this.workOn(pair), ...change });
+  #key(task) {
+    return `${this.unit}:${task.id}`;
+  }
+
+  #read(entry) {
+    return entry && { task: entry[this.unit], answer: entry.answer, order: entry.order, sent: entry.sent };
+  }
+
+  #write({ task, ...rest }) {
+    this.store.set(this.#key(task), { [this.unit]: task, ...rest });
+  }
+
+  #draft(task, change) {
+    this.store.set(`draft:${task.id}`, { ...this.workOn(task), ...change });
   }
 
   /** The site is told which part was changed, since another device may have changed the other. */
-  #correct(pair, change, part) {
-    const { answer, sent } = this.#entry(pair);
+  #correct(task, change, part) {
+    const { answer, sent } = this.#entry(task);
     const only = sent || answer.only === part ? part : null;
-    this.#enqueue(pair, { ...answer, ...change, correction: true, only });
+    this.#enqueue(task, { ...answer, ...change, correction: true, only });
   }
 
-  #enqueue(pair, answer) {
-    const order = this.#entry(pair)?.order ?? (this.answers.at(-1)?.order ?? 0) + 1;
-    this.store.set(`pair:${pair.id}`, { pair, answer, order, sent: false });
+  #enqueue(task, answer) {
+    const order = this.#entry(task)?.order ?? (this.answers.at(-1)?.order ?? 0) + 1;
+    this.#write({ task, answer, order, sent: false });
   }
 
   /** Unless the answer was changed meanwhile, and has yet to be sent again. */
   #acknowledge(entry, stored) {
-    if (JSON.stringify(this.#entry(entry.pair)) !== JSON.stringify(entry)) return;
+    if (JSON.stringify(this.#entry(entry.task)) !== JSON.stringify(entry)) return;
     const answer = { ...stored, seconds: entry.answer.seconds, correction: entry.answer.correction };
-    this.store.set(`pair:${entry.pair.id}`, { ...entry, answer, sent: true });
+    this.#write({ ...entry, answer, sent: true });
   }
 
   #syncIn(milliseconds) {
@@ -134,7 +148,7 @@ export class Session {
     this.#timer = setTimeout(() => (document.hidden && !this.unsent.length) || this.sync(), milliseconds);
   }
 
-  /** With pairs in hand, only ask for the state: asking for pairs would hold them for someone who has left. */
+  /** With tasks in hand, only ask for the state: asking for tasks would hold them for someone who has left. */
   #pollLater() {
     const timer = (this.#timer = setTimeout(async () => {
       if (document.hidden) return;
@@ -147,11 +161,11 @@ export class Session {
   async #send() {
     let reply = null;
     for (let entry; (entry = this.unsent[0]); ) {
-      reply = await this.site.put(entry.pair, entry.answer);
+      reply = await this.site.put(entry.task, entry.answer);
       this.trouble = null;
       if (!reply) {
         this.loss = "refused";
-        this.store.remove(`pair:${entry.pair.id}`);
+        this.store.remove(this.#key(entry.task));
         continue;
       }
       if (reply.overtaken) this.loss = "overtaken";
@@ -160,12 +174,12 @@ export class Session {
       this.onChange();
     }
     this.progress = reply ?? (await this.site.next()) ?? fail("unsaved");
-    // The site still offers a pair that it had acknowledged: it was restored from a backup.
-    for (const pair of this.progress.pairs) {
-      if (this.#entry(pair)?.sent) this.#enqueue(pair, this.answerTo(pair));
+    // The site still offers a task that it had acknowledged: it was restored from a backup.
+    for (const task of this.progress.tasks) {
+      if (this.#entry(task)?.sent) this.#enqueue(task, this.answerTo(task));
     }
     for (const old of this.answers.slice(0, -REMEMBERED_ANSWERS)) {
-      if (old.sent) this.store.remove(`pair:${old.pair.id}`);
+      if (old.sent) this.store.remove(this.#key(old.task));
     }
   }
 }

@@ -5,15 +5,15 @@ const REFUSALS = ["invalid", "not_found", "closed", "already_judged"];
 
 /** Each call gives the reply, or null if the site refused it for good. It throws if trying again may help. */
 export class Site {
-  constructor({ api, token }) {
-    Object.assign(this, { api, token });
+  constructor({ api, token }, unit) {
+    Object.assign(this, { api, token, unit });
   }
 
-  next = () => this.#call("", "pairs");
+  next = () => this.#call("", "done");
   state = () => this.#call("state/", "state");
-  put = (pair, answer) => this.#call(`${pair.id}/`, "pairs", answer);
-  stored = (pair) => this.#call(`${pair.id}/stored/`, "stored");
-  context = (pair) => this.#call(`${pair.id}/context/`, "before");
+  put = (task, answer) => this.#call(`${task.id}/`, "done", answer);
+  stored = (task) => this.#call(`${task.id}/stored/`, "stored");
+  context = (task) => this.#call(`${task.id}/context/`, "before");
 
   async #call(path, expectedKey, answer) {
     const response = await fetch(this.api + path, {
@@ -26,7 +26,7 @@ export class Site {
     const body = await response.json().catch(() => fail("unsaved"));
     if (body.error?.code === "not_authenticated") fail("revoked");
     if (REFUSALS.includes(body.error?.code)) return null;
-    return response.ok && expectedKey in body ? body : fail("unsaved");
+    return response.ok && expectedKey in body ? { tasks: body[`${this.unit}s`], ...body } : fail("unsaved");
   }
 }
 

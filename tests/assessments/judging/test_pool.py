@@ -8,9 +8,9 @@ from django.db.models import F
 
 from assessments import jobs
 from assessments.campaigns import evaluators, plans
-from assessments.campaigns.plans import hidden_identical_count
-from assessments.judging import pool
+from assessments.judging import sql
 from assessments.models import Judgment, Showing
+from assessments.protocols.pairwise.planning import hidden_identical_count
 from tests.factories import make_test_set, recount
 
 from .people import Person, judgments_per_item, people_of, start_campaign
@@ -94,7 +94,7 @@ def test_the_next_pair_is_read_from_the_front_of_an_index():
     campaign = start_campaign(make_test_set(size=1000, systems=list("abcde")))
     jobs.run_pending()
     person = campaign.evaluators.first().pk
-    queries = {"item_pool": (pool.NEXT_ITEMS, campaign.pk), "assignment_order": (pool.NEXT_OWN_ITEMS, person)}
+    queries = {"item_pool": (sql.NEXT_ITEMS, campaign.pk), "assignment_order": (sql.NEXT_OWN_ITEMS, person)}
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
         for index, (query, among) in queries.items():

@@ -104,7 +104,7 @@ def test_checks_and_repeats_look_like_real_pairs_and_stay_out_of_the_results():
     )
     [person] = people_of(campaign)
     seen = person.judge(careful())
-    assert {tuple(pair) for pair in seen} == {("id", "source", "left", "right")}
+    assert {tuple(pair) for pair in seen} == {("source", "left", "right", "id")}
     assert Judgment.objects.counted().count() == 120
     [conduct] = quality.conduct(campaign, [person.evaluator])
     assert (conduct.checks in (14, 15), conduct.failed) == (True, 0)

@@ -13,11 +13,11 @@ from assessments.errors import InputError, NotConfirmed
 from assessments.formats.files import File
 from assessments.formats.reading import read_test_set
 from assessments.formats.records import Text
-from assessments.judging.preview import previewed
 from assessments.models import Campaign
 from assessments.models.campaigns import with_progress
-from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise import adaptive, planning
 from assessments.protocols.pairwise.importing import import_judgments
+from assessments.protocols.pairwise.preview import previewed
 from assessments.texts import changes
 from evalsite.api.models import Token
 from evalsite.archive.exporting import export_study
@@ -164,7 +164,7 @@ def test_replacing_keeps_verdicts_on_unchanged_texts_and_asks_about_the_rest_aga
     assert lines(news, "alpha") == old
     changes.replace(text(news, "alpha"), new, 8)
     assert totals(campaign) == (16, 22, 0)
-    assert plans.hidden_identical_count(campaign) == 1
+    assert planning.hidden_identical_count(campaign) == 1
     after = scores(news)
     assert after.segments("alpha", "bleu")[[0, 3]] == pytest.approx([100, before[3]])
     assert after.corpus("alpha", "comet") == 3.5

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from django.utils import timezone
 
+from assessments import protocols
 from assessments.models import Campaign
 from assessments.models.campaigns import AWAY_AFTER
+from assessments.protocols.base import Columns, Protocol, Task
+
+from . import sql
 
 
 class Refusal(Exception):
@@ -19,9 +24,7 @@ class Refusal(Exception):
 
 
 @dataclass(slots=True)
-class Desk:
-    """Speaks plain SQL through one cursor, since ORM queries would take most of a verdict's time."""
-
+class Session:
     cursor: Any
     token: str
     evaluator_id: int
@@ -34,9 +37,8 @@ class Desk:
     last_seen: datetime | None
     quota: int | None
     campaign_id: int
-    test_set_id: int
+    protocol_name: str
     state: str
-    prompt: str
     adaptive: bool
     overlap: int
     planned: int
@@ -47,6 +49,26 @@ class Desk:
     has_crowd: bool
     dealing: str
 
+    @classmethod
+    def find(cls, cursor: Any, token: str) -> "Session":
+        cursor.execute(sql.SESSION, [token])
+        if not (found := cursor.fetchall()):
+            message = "This link is not valid. Ask the project lead for a new one."
+            raise Refusal(401, "not_authenticated", message)
+        return cls(cursor, *found[0])
+
+    @classmethod
+    def lock(cls, cursor: Any, token: str, changes_report: bool) -> "Session":
+        """Also makes the campaign's other writers wait until this transaction ends."""
+        cursor.execute(sql.LOCK_CAMPAIGN, [int(changes_report), token])
+        return cls.find(cursor, token)
+
+    def reload(self) -> None:
+        """After anything that may have changed the evaluator or the campaign."""
+        fresh = self.find(self.cursor, self.token)
+        for name in self.__slots__:
+            setattr(self, name, getattr(fresh, name))
+
     def rows(self, statement: str, *values: Any) -> list[tuple[Any, ...]]:
         self.cursor.execute(statement, values)
         return self.cursor.fetchall()
@@ -56,29 +78,46 @@ class Desk:
         self.cursor.execute(statement, values)
         return self.cursor.rowcount
 
-    def reload(self) -> None:
-        """After anything that may have changed the evaluator or the campaign."""
-        fresh = find(self.cursor, self.token)
-        for name in self.__slots__:
-            setattr(self, name, getattr(fresh, name))
+    def update(self, table: str, pk: int, add: Columns | None = None, **columns: Any) -> None:
+        add = add or {}
+        self.execute(sql.update(table, tuple(columns), tuple(add)), *columns.values(), *add.values(), pk)
+
+    def mark_present(self, add: Columns | None = None, **columns: Any) -> None:
+        now = self.cursor.db.ops.adapt_datetimefield_value(timezone.now())
+        self.update("evaluator", self.evaluator_id, add, last_seen=now, **columns)
 
     def campaign(self) -> Campaign:
         return Campaign.objects.get(pk=self.campaign_id)
 
+    def held(self) -> list[Task]:
+        """Practice comes first, even if the lead added it after the link was opened."""
+        return sorted(self._tasks(sql.HELD), key=lambda task: not task.is_practice)
+
+    def task(self, key: int) -> Task:
+        if key >= 2**63 or not (found := self._tasks(sql.BY_KEY, key)):
+            raise Refusal(404, "not_found", "You were not given this task.")
+        return found[0]
+
+    def _tasks(self, condition: str, *values: Any) -> list[Task]:
+        protocol = self.protocol
+        rows = self.rows(_select_tasks(protocol, condition), self.campaign_id, self.evaluator_id, *values)
+        return [protocol.task(*row) for row in rows]
+
     @property
-    def gets_pairs(self) -> bool:
+    def protocol(self) -> Protocol:
+        return protocols.named(self.protocol_name)
+
+    @property
+    def gets_tasks(self) -> bool:
         is_paid_off = self.finished and self.is_participant and self.has_completion
         return self.state == Campaign.State.OPEN and not self.left_out and not is_paid_off
 
     @property
     def seconds_away(self) -> float:
         """Since the request before this one."""
+        now = timezone.now()
         # SQLite hands back times in UTC without saying so.
-        return (
-            max(0, (timezone.now() - self.last_seen.replace(tzinfo=UTC)).total_seconds())
-            if self.last_seen
-            else 0
-        )
+        return max(0, (now - (self.last_seen or now).replace(tzinfo=UTC)).total_seconds())
 
     @property
     def was_away(self) -> bool:
@@ -99,7 +138,7 @@ class Desk:
 
     @property
     def share(self) -> int | None:
-        """How many pairs this evaluator should expect in all; None where nobody can know."""
+        """How many tasks this evaluator should expect in all; None where nobody can know."""
         if self.may_stop:
             # Checks and repeats come on top. Counted from the start, so that the number stays still.
             turns = self._turns(min(self.judged, self.answered) + self.assigned) if self.assigned else 1
@@ -114,27 +153,6 @@ class Desk:
         return -(-items * 100 // (100 - self.check_rate - self.repeat_rate))
 
 
-def take(cursor: Any, token: str, changes_report: bool) -> Desk:
-    """Find the token's desk, and make the campaign's other writers wait until this transaction ends."""
-    cursor.execute(
-        """UPDATE assessments_campaign SET revision = revision + %s
-           WHERE id = (SELECT campaign_id FROM assessments_evaluator WHERE token = %s)""",
-        [int(changes_report), token],
-    )
-    return find(cursor, token)
-
-
-def find(cursor: Any, token: str) -> Desk:
-    cursor.execute(
-        """SELECT e.token, e.id, e.answered, e.judged, e.assigned, e.finished, e.participant <> '',
-                  e.left_out, e.last_seen, COALESCE(e.quota, c.quota),
-                  c.id, c.test_set_id, c.state, c.prompt, c.adaptive, c.overlap, c.planned, c.check_rate,
-                  c.repeat_rate, c.completion_code, c.completion_url, c.max_participants > 0, c.dealing
-           FROM assessments_evaluator e JOIN assessments_campaign c ON c.id = e.campaign_id
-           WHERE e.token = %s""",
-        [token],
-    )
-    found = cursor.fetchall()
-    if not found:
-        raise Refusal(401, "not_authenticated", "This link is not valid. Ask the project lead for a new one.")
-    return Desk(cursor, *found[0])
+@cache
+def _select_tasks(protocol: Protocol, condition: str) -> str:
+    return sql.TASKS.format(columns=protocol.task_columns, joins=protocol.task_joins, condition=condition)

@@ -1,8 +1,9 @@
 // All that is particular to comparing two translations: sides, verdicts and differences.
+import { $, all, element, setText } from "../judging/dom.js";
+import { start } from "../judging/page.js";
 import { differences } from "./differences.js";
-import { $, all, element, setText } from "./dom.js";
 
-export function listen(answer, store) {
+function listen(answer, store) {
   for (const button of all("[data-choice]")) {
     button.addEventListener("click", () => answer({ choice: button.dataset.choice }));
   }
@@ -15,7 +16,7 @@ export function listen(answer, store) {
   drawMarks();
 }
 
-export function drawTexts(pair) {
+function drawTexts(pair) {
   for (const id of ["source", "reference"]) $(id)?.replaceChildren(pair[id] ?? "");
   differences(pair.left, pair.right).forEach((runs, side) => {
     const box = $(side ? "right" : "left");
@@ -25,7 +26,7 @@ export function drawTexts(pair) {
   });
 }
 
-export function drawAnswer(pair, answer) {
+function drawAnswer(pair, answer) {
   const feedback = answer && pair.practice;
   for (const button of all("[data-choice]")) {
     button.ariaPressed = answer ? button.dataset.choice === answer.choice : null;
@@ -38,7 +39,7 @@ export function drawAnswer(pair, answer) {
 }
 
 /** A row for each segment, the pair's own among them, with every text under its card's heading. */
-export function contextRows(pair, { before, after }) {
+function contextRows(pair, { before, after }) {
   const boxes = { source: $("source") ?? $("reference"), left: $("left"), right: $("right") };
   const row = (texts, className = "") => {
     const cells = Object.entries(boxes).map(([key, { lang, dir, previousElementSibling: heading }]) =>
@@ -52,3 +53,5 @@ export function contextRows(pair, { before, after }) {
   const here = row({ ...pair, source: boxes.source.textContent }, "current");
   return [...before.map((texts) => row(texts)), here, ...after.map((texts) => row(texts))];
 }
+
+start({ unit: "pair", listen, drawTexts, drawAnswer, contextRows });

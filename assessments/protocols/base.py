@@ -1,0 +1,110 @@
+"""What a protocol supplies. The pool, seats, quotas, crowds and saving are written once, against this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+from assessments.judging import schema
+from assessments.models import Campaign, Evaluator, Job, Judgment, Probe, Showing
+
+Columns = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Task(ABC):
+    """A showing. A protocol adds its texts, and says how an answer to it is stored."""
+
+    showing_id: int
+    key: int
+    item_id: int | None
+    attempt: int
+    state: str
+    probe_kind: str | None
+    judgment_id: int | None
+
+    @property
+    def is_practice(self) -> bool:
+        return self.probe_kind == Probe.Kind.PRACTICE
+
+    @property
+    @abstractmethod
+    def characters(self) -> int:
+        """How much of translations there is to read."""
+
+    @abstractmethod
+    def for_browser(self) -> dict[str, Any]:
+        """All that an evaluator may see of it."""
+
+    @abstractmethod
+    def context(self, campaign: Campaign) -> dict[str, Any]:
+        """The segments around it."""
+
+    @abstractmethod
+    def columns(self, answer: Any) -> tuple[Columns, Columns]:
+        """The protocol's own, of the showing and of the judgment that an answer makes."""
+
+    @abstractmethod
+    def habits(self, answer: Any) -> Columns:
+        """What an answer adds to the protocol's running totals of an evaluator."""
+
+    @abstractmethod
+    def said(self, judgment: Judgment | None) -> dict[str, Any]:
+        """The protocol's part of the stored answer."""
+
+
+class Protocol(ABC):
+    template: str  # It extends judging/judge.html.
+    tasks_key: str  # Under which a reply lists its tasks.
+    task: type[Task]
+    # The task's own fields as SQL, which can use the tables of `judging.sql.TASKS`.
+    task_columns: str
+    task_joins: str
+    answer: type[schema.Answer]
+    stored: type[schema.Reply]
+    progress: type[schema.Progress]
+    context: type[schema.Reply]
+    failed_check: Q  # Of answered showings.
+
+    @abstractmethod
+    def count_items(self, campaign: Campaign) -> int:
+        """How many its sample and systems call for."""
+
+    @abstractmethod
+    def plan(self, job: Job | None, campaign: Campaign) -> None:
+        """Create those that it lacks."""
+
+    @abstractmethod
+    def arrange(self, first: Showing | None) -> Columns:
+        """The columns that lay out a new showing. A repeat gets the `first` showing of its item."""
+
+    @abstractmethod
+    def damaged_check(self, campaign: Campaign) -> Probe | None:
+        """A new attention check."""
+
+    @abstractmethod
+    def flags(self, evaluator: Evaluator) -> dict[str, str]:
+        """What their habits give away, with the evidence."""
+
+    @abstractmethod
+    def preview(self, campaign: Campaign) -> list[dict[str, Any]]:
+        """Practice and a few real tasks, each with its context, read without storing anything."""
+
+    @abstractmethod
+    def export(self, campaign: Campaign, format: str) -> Iterator[str]:
+        """Its judgments as a file, in pieces to stream."""
+
+    # Only for a protocol that has adaptive campaigns.
+
+    def extend(self, campaign: Campaign) -> None:
+        """Add the next few items, or close the campaign. Needs it locked."""
+        raise NotImplementedError
+
+    def is_growing(self, campaign: Campaign) -> bool:
+        """Whether it has items left to add."""
+        raise NotImplementedError
+
+    def is_settled(self, campaign: Campaign) -> bool:
+        raise NotImplementedError

@@ -1,0 +1,96 @@
+"""A campaign's items: each segment of its sample, for each pair of systems."""
+
+import random
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from django.db import transaction
+from django.db.models import F, Min
+
+from assessments.bulk import batches, insert_rows
+from assessments.campaigns import seats
+from assessments.campaigns.plans import ITEMS_PER_TRANSACTION
+from assessments.models import Campaign, Item, Job
+from assessments.texts.identical import ItemKey, identical_items
+
+LAST_POSITION = 2**62
+
+
+def pairs(campaign: Campaign) -> list[tuple[int, int]]:
+    """The ids of the systems to compare, the lower first."""
+    everyone = combinations(campaign.systems.values_list("pk", flat=True), 2)
+    return [pair for pair in everyone if campaign.baseline_id in (None, *pair)]
+
+
+def plan(job: Job | None, campaign: Campaign) -> None:
+    sample, system_pairs = campaign.sample(), pairs(campaign)
+    # New items mix with those that nobody has started, so that a late system does not come in a run.
+    unstarted = campaign.items.filter(vacancies=campaign.overlap, vacancies__gt=0)
+    front = unstarted.aggregate(front=Min("position", default=0))["front"]
+    order = random.Random(f"{campaign.seed} {campaign.planned}")
+    present, seatless = _present(campaign, sample, system_pairs)
+    step = max(1, ITEMS_PER_TRANSACTION // len(system_pairs))
+    for start in range(0, len(sample), step):
+        segments = list(enumerate(sample[start : start + step], start))
+        new = [(n, *pair) for pair in system_pairs for place, n in segments if not present[pair][place]]
+        if new:
+            plan_items(campaign, new, [order.randrange(front, LAST_POSITION) for _ in new])
+        if job:
+            job.report(start / len(sample), "Preparing the items")
+    for batch in batches(seatless):
+        _adopt_imported(campaign, batch, order)
+
+
+def _present(
+    campaign: Campaign, sample: list[int], system_pairs: list[tuple[int, int]]
+) -> tuple[dict[tuple[int, int], bytearray], list[int]]:
+    """For each pair, which places of the sample have their item; and the ids of those that want seats.
+
+    In one pass, since PostgreSQL would scan the growing table to answer for a batch.
+    """
+    places = {number: place for place, number in enumerate(sample)}
+    present, seatless = {pair: bytearray(len(sample)) for pair in system_pairs}, []
+    rows = campaign.items.values_list("pk", "segment", "system1", "system2", "seats", "identical")
+    for pk, number, system1, system2, has_seats, identical in rows.iterator(10_000):
+        if number in places and (system1, system2) in present:
+            present[system1, system2][places[number]] = True
+            if not has_seats and _seats_wanted(campaign, identical):
+                seatless.append(pk)
+    return present, sorted(seatless)
+
+
+def _adopt_imported(campaign: Campaign, item_ids: list[int], order: random.Random) -> None:
+    """Give seats to items that came with imported judgments, now that the plan has reached them."""
+    with seats.recounting(campaign, item_ids):
+        ids = list(Item.objects.filter(pk__in=item_ids, seats=0, showings=None).values_list("pk", flat=True))
+        for pk in sorted(ids):
+            Item.objects.filter(pk=pk).update(seats=campaign.overlap, position=order.randrange(LAST_POSITION))
+        Campaign.objects.filter(pk=campaign.pk).update(planned=F("planned") + campaign.overlap * len(ids))
+
+
+def _seats_wanted(campaign: Campaign, identical: bool) -> int:
+    return 0 if identical and not campaign.show_identical else campaign.overlap
+
+
+def hidden_identical_count(campaign: Campaign) -> int:
+    """Of the planned items. Imported judgments may have brought others."""
+    sample, planned = set(campaign.sample()), set(pairs(campaign))
+    hidden = campaign.items.filter(identical=True, seats=0).values_list("segment", "system1", "system2")
+    return sum(number in sample and (a, b) in planned for number, a, b in hidden.iterator(10_000))
+
+
+def plan_items(campaign: Campaign, items: Sequence[ItemKey], positions: Iterable[int]) -> int:
+    """Store (segment, system1, system2) items, and return how many seats they add."""
+    identical = set(identical_items(items))
+    rows = []
+    for key, position in zip(items, positions, strict=True):
+        wanted = _seats_wanted(campaign, key in identical)
+        rows.append((campaign.pk, *key, key in identical, position, wanted, wanted))
+    added = sum(row[-1] for row in rows)
+    with transaction.atomic():
+        Campaign.objects.filter(pk=campaign.pk).update(
+            planned=F("planned") + added, revision=F("revision") + 1
+        )
+        fields = ["campaign", "segment", "system1", "system2", "identical", "position", "seats", "vacancies"]
+        insert_rows(Item, fields, rows)
+    return added

@@ -1,0 +1,52 @@
+"""Pairs and choices in the judging calls."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from assessments.judging import schema
+
+Choice = Literal["left", "tied", "right"]
+
+
+class Content(schema.Content):
+    choice: Choice | Literal[""] = Field(default="", description="Empty for a skip.")
+
+
+class Answer(schema.Answer, Content):
+    model_config = schema.Answer.model_config
+    wanted: ClassVar[str] = 'a choice ("left", "tied" or "right")'
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.choice)
+
+
+class Texts(schema.Reply):
+    source: str
+    left: str
+    right: str
+
+
+class Practice(schema.Reply):
+    answer: Choice
+    why: str
+
+
+class ShownPair(Texts):
+    id: int
+    reference: str = ""
+    practice: Practice | None = None
+
+
+class Stored(schema.Reply):
+    stored: Content | None = Field(default=None, description="The answer that the site has for this pair.")
+
+
+class Progress(schema.Progress, Stored):
+    pairs: list[ShownPair] = Field(description="The next few, reserved for them. Empty when none is left.")
+
+
+class Context(schema.Reply):
+    before: list[Texts]
+    after: list[Texts]

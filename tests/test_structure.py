@@ -1,0 +1,24 @@
+"""The shape of the source, as far as the contracts in pyproject.toml cannot hold it."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+BLIND = [
+    *ROOT.glob("assessments/judging/*.py"),
+    *ROOT.glob("assessments/protocols/*.py"),
+    *(ROOT / f"assessments/campaigns/{name}.py" for name in ("seats", "shares", "staffing", "judgments")),
+    *(ROOT / f"assessments/campaigns/{name}.py" for name in ("evaluators", "plans", "quality", "sampling")),
+    *ROOT.glob("static/js/judging/*.js"),
+]
+PAIRWISE_WORDS = re.compile(
+    r"(?i)(?<!random\.)\b(pairs?|verdicts?|choices?|tied|sides?|swapped|lefts|rights?|system[12]|text[12])\b"
+    r"|[\"'./]pairwise"
+)
+
+
+def test_the_pool_and_saving_know_nothing_of_sides_or_verdicts():
+    """Plain SQL and scripts can cross the boundary without an import."""
+    assert len(BLIND) > 25
+    found = {str(path): PAIRWISE_WORDS.search(path.read_text()) for path in BLIND}
+    assert {path: word[0] for path, word in found.items() if word} == {}
