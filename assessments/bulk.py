@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from django.db import connection, models, transaction
 
@@ -13,18 +13,24 @@ def batches(ids: list[int], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[i
     return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
+def batch_rows(model: type[models.Model]) -> int:
+    """How many to hold in memory at once. One blob can be a whole tagger."""
+    has_blobs = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
+    return 1 if has_blobs else ROWS_PER_TRANSACTION
+
+
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Insert rows of database-ready values for `fields`; other fields get their defaults.
 
     Outside a transaction, each batch commits by itself, so that evaluators' verdicts get their turn.
     """
-    columns = {field.name: field for field in model._meta.concrete_fields if not field.primary_key}
-    given = [columns.pop(name.removesuffix("_id")) for name in fields]
-    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in columns.values())
-    names = [connection.ops.quote_name(str(field.column)) for field in [*given, *columns.values()]]
+    given = [cast("models.Field[Any, Any]", model._meta.get_field(name)) for name in fields]
+    others = [field for field in model._meta.concrete_fields if not (field in given or field.primary_key)]
+    defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
+    names = [connection.ops.quote_name(str(field.column)) for field in [*given, *others]]
     target = f"{model._meta.db_table} ({', '.join(names)})"
     remaining = iter(rows)
-    while batch := [(*row, *defaults) for row in islice(remaining, ROWS_PER_TRANSACTION)]:
+    while batch := [(*row, *defaults) for row in islice(remaining, batch_rows(model))]:
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:

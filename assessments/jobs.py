@@ -9,7 +9,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
@@ -46,6 +46,10 @@ def enqueue(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job
     return job
 
 
+def function(name: str) -> Callable[..., Any]:
+    return import_string(settings.JOBS[name])
+
+
 def unfinished(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job | None:
     """The waiting, running or failed job for this call."""
     key = _key(name, test_set, arguments)
@@ -68,7 +72,7 @@ def run(job_id: int) -> None:
     outcome: dict[str, Any]
     try:
         with _heartbeat(mine):
-            result = import_string(settings.JOBS[job.name])(job, **job.arguments)
+            result = function(job.name)(job, **job.arguments)
         outcome = {"state": State.DONE, "result": result, "progress": 1, "message": ""}
     except InputError as error:
         outcome = {"state": State.FAILED, "message": str(error)}

@@ -130,7 +130,7 @@ JOBS = {
     "score_test_set": "metrics.runs.computing.score_test_set",
     "install_published": "metrics.tagging.taggers.install_published",
     "refresh_report": "evalsite.reports.store.refresh_report",
-    "import_study": "evalsite.archive.uploads.process",
+    "import_study": "evalsite.archive.importing.import_upload",
 }
 # What workers do every few seconds.
 CHORES = [

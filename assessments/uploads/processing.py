@@ -1,8 +1,8 @@
-"""Uploads from the browser: kept while the user corrects the preview, then imported."""
+"""Moves an upload of any kind from one `Upload.State` to the next: `start`, and then `advance`."""
 
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -28,6 +28,8 @@ from assessments.texts.storing import add_systems, describe_additions, import_te
 # About a second's work is done within the request, where it need not queue behind scoring.
 AT_ONCE_BYTES = 16 * limits.MB
 AT_ONCE_CELLS = 500_000
+# How many times the work of a text of the same size.
+WORK = {Upload.Kind.JUDGMENTS: 10, Upload.Kind.STUDY: 32}
 
 
 def add_files(upload: Upload, files: Iterable[tuple[str, Stream]]) -> None:
@@ -55,11 +57,20 @@ def start(upload: Upload, *, confirmed: bool = False) -> None:
     """Refresh the preview and, once confirmed, import: at once if it is quick, otherwise in a job."""
     upload.error, upload.job = "", None
     upload.save()
+    name = "import_study" if upload.kind == Upload.Kind.STUDY else "process"
     if is_quick(upload):
-        process(None, upload.pk, confirmed)
+        jobs.function(name)(None, upload.pk, confirmed)
     else:
-        upload.job = jobs.enqueue("process", upload_id=upload.pk, confirmed=confirmed)
+        upload.job = jobs.enqueue(name, upload_id=upload.pk, confirmed=confirmed)
         upload.save(update_fields=["job"])
+
+
+def start_study(file: Stream, name: str, owner_id: int | None) -> Upload:
+    limits.check_size(file.size, limits.UPLOAD_BYTES, "The archive")
+    upload = Upload.objects.create(kind=Upload.Kind.STUDY, owner_id=owner_id, name=name)
+    add_files(upload, [(file.name or "study.zip", file)])
+    start(upload, confirmed=True)
+    return upload
 
 
 def start_judgments(
@@ -90,29 +101,33 @@ def start_judgments(
 
 
 def is_quick(upload: Upload) -> bool:
-    """A judgment is about ten times the work of a text of its size."""
-    share = 10 if upload.kind == Upload.Kind.JUDGMENTS else 1
     size = upload.chunks.aggregate(size=Sum(Length("data"), default=0))["size"]
-    most = AT_ONCE_BYTES // share
-    return size <= most and is_within(stored_files(upload), most, AT_ONCE_CELLS)
+    most = AT_ONCE_BYTES // WORK.get(Upload.Kind(upload.kind), 1)
+    if size > most:
+        return False
+    return upload.kind == Upload.Kind.STUDY or is_within(stored_files(upload), most, AT_ONCE_CELLS)
+
+
+def advance(upload_id: int, work: Callable[[Upload], None]) -> None:
+    """Let `work` give the upload a preview or an outcome, or refuse it."""
+    waiting = Upload.objects.filter(pk=upload_id, outcome__isnull=True)
+    if (upload := waiting.filter(error="").first()) is None:
+        return
+    try:
+        work(upload)
+    except InputError as error:
+        upload.error = str(error)
+    outcome = {"outcome": upload.outcome} if upload.outcome else {}
+    waiting.update(preview=upload.preview, error=upload.error, **outcome)
+    if outcome or not upload.has_texts:
+        delete_chunks(upload)
 
 
 def process(job: Job | None, upload_id: int, confirmed: bool) -> None:
-    upload = Upload.objects.filter(pk=upload_id, outcome__isnull=True).first()
-    if upload is None:
-        return
-    try:
-        if upload.kind == Upload.Kind.JUDGMENTS:
-            _import_judgments(upload, job)
-        else:
-            _import_texts(upload, job, confirmed)
-    except InputError as error:
-        upload.error = str(error)
-    fields = {"preview": upload.preview, "error": upload.error}
-    Upload.objects.filter(pk=upload.pk).update(**fields)
-    if upload.outcome:
-        Upload.objects.filter(pk=upload.pk).update(outcome=upload.outcome)
-        delete_chunks(upload)
+    def work(upload: Upload) -> None:
+        return _import_texts(upload, job, confirmed) if upload.has_texts else _import_judgments(upload, job)
+
+    advance(upload_id, work)
 
 
 def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,7 +17,7 @@ from assessments import access
 from assessments.campaigns import undoing
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.models import Job, TestSet, Upload
+from assessments.models import TestSet, Upload
 from assessments.protocols.pairwise import exporting
 from assessments.texts import changes, deletion
 
@@ -109,22 +110,41 @@ def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
 @form_page
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     """One address for all that follows a drop: progress, the preview, and the way on to the result."""
-    upload = get_object_or_404(Upload.objects.exclude(kind=Upload.Kind.STUDY), pk=pk, owner=request.user)
+    upload = get_object_or_404(own_uploads(request).exclude(kind=Upload.Kind.STUDY), pk=pk)
     if upload.kind == Upload.Kind.SYSTEMS:
         get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
-    if upload.job and upload.job.is_pending:
-        page = "importing/progress.html" if request.headers.get("HX-Request") else "importing/waiting.html"
-        return render(request, page, {"upload": upload})
-    if request.headers.get("HX-Request"):
+    if response := follow(request, upload):
+        return response
+    if upload.has_texts:
+        return _preview(request, upload)
+    campaign = upload.choices["campaign"]
+    query = {"campaign": campaign} if campaign else {"name": upload.name}
+    name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
+    return refused(request, upload, reverse(name, args=args, query=query))
+
+
+def own_uploads(request: HttpRequest) -> QuerySet[Upload]:
+    return Upload.objects.filter(owner=request.user.pk).select_related("job")
+
+
+def follow(request: HttpRequest, upload: Upload) -> HttpResponse | None:
+    """Its progress, or the way on to its result. None if it has a preview or has failed."""
+    polled = "HX-Request" in request.headers
+    if upload.state == Upload.State.PENDING:
+        return render(request, f"importing/{'progress' if polled else 'waiting'}.html", {"upload": upload})
+    # A script would follow a redirect and use up the message, so the browser itself must come here.
+    if polled or ("X-Requested-With" in request.headers and request.method == "GET"):
         return HttpResponseClientRefresh()
     if upload.outcome:
-        messages.success(request, upload.outcome["message"])
+        messages.success(request, upload.message)
         return redirect(upload.outcome["url"])
-    if upload.job and upload.job.state == Job.State.FAILED:
-        upload.error = upload.job.message
-    if upload.kind == Upload.Kind.JUDGMENTS:
-        return _judgments_failed(request, upload)
-    return _preview(request, upload)
+    return None
+
+
+def refused(request: HttpRequest, upload: Upload, form_page: str) -> HttpResponse:
+    messages.error(request, f"Nothing was imported. {upload.message}")
+    deletion.delete_chunks(upload)  # The row stays: the same form, sent again, leads here too.
+    return redirect(form_page)
 
 
 def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
@@ -133,6 +153,8 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
         deletion.discard_upload(upload)
         return redirect(upload.test_set or "home")
     access.check_may_upload(request.user)
+    if upload.job and upload.state == Upload.State.FAILED:
+        upload.error = upload.error or upload.job.message
     form = PreviewForm(upload, request.POST if request.method == "POST" else None)
     if form.is_valid():
         form.save()
@@ -171,15 +193,6 @@ def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpRespons
             request.user, given["file"], campaign, test_set, given["encoding"], languages
         )
     )
-
-
-def _judgments_failed(request: HttpRequest, upload: Upload) -> HttpResponse:
-    messages.error(request, f"Nothing was imported. {upload.error}")
-    campaign = upload.choices["campaign"]
-    query = {"campaign": campaign} if campaign else {"name": upload.name}
-    name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
-    deletion.delete_chunks(upload)  # The same form, sent again, leads here too.
-    return redirect(reverse(name, args=args, query=query))
 
 
 @require_GET

@@ -11,10 +11,11 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.matching.names import tidy
-from assessments.models import Campaign, Line, Segment, TestSet, Translation
+from assessments.models import Campaign, Job, Line, Segment, TestSet, Translation, Upload
 from assessments.signals import translations_added
 from assessments.texts.deletion import hidden_test_set
 from assessments.texts.naming import free_name, is_taken
+from assessments.uploads import processing
 from metrics.runs.custom import restore_scores, save_combination
 
 from . import layout
@@ -50,6 +51,26 @@ def import_study(
         archive.member = ""
         _reveal(test_set, study, dict(zip(campaigns, titles, strict=True)))
     return test_set
+
+
+def import_upload(job: Job | None, upload_id: int, confirmed: bool = True) -> None:
+    def progress(share: float) -> None:
+        if job:
+            job.report(share, "Importing the study")
+
+    def work(upload: Upload) -> None:
+        test_set = import_study(processing.stored_files(upload)[0], upload.name, upload.owner, progress)
+        message, url = announcement(test_set), test_set.get_absolute_url()
+        upload.outcome = {"message": message, "url": url, "test_set": test_set.pk}
+
+    processing.advance(upload_id, work)
+
+
+def announcement(test_set: TestSet) -> str:
+    names = ", ".join(f"'{campaign}'" for campaign in test_set.campaigns.order_by("pk"))
+    if not names:
+        return f"Imported '{test_set}'."
+    return f"Imported '{test_set}' with {names}. Links do not travel: issue new ones to go on judging."
 
 
 def _distinct(names: list[str]) -> list[str]:

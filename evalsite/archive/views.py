@@ -5,16 +5,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET
-from django_htmx.http import HttpResponseClientRefresh
 
 from assessments import access
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.models import Job, TestSet, Upload
-from assessments.texts.deletion import delete_chunks
+from assessments.models import TestSet, Upload
 from assessments.uploads import views as importing
-
-from . import uploads
+from assessments.uploads.processing import start_study
 
 
 class StudyForm(forms.Form):
@@ -57,7 +54,7 @@ def upload_test_set(request: HttpRequest) -> HttpResponse:
     files = request.FILES.getlist("files")
     # The page for texts says so when a file is too large.
     if len(files) == 1 and (files[0].size or 0) <= limits.UPLOAD_BYTES and is_study(files[0]):
-        return redirect("study_upload", uploads.start(files[0], "", request.user.pk).pk)
+        return redirect(start_study(files[0], "", request.user.pk))
     return importing.upload_test_set(request)
 
 
@@ -66,27 +63,15 @@ def import_study(request: HttpRequest) -> HttpResponse:
     form = StudyForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
-            upload = uploads.start(form.cleaned_data["file"], form.cleaned_data["name"], request.user.pk)
+            return redirect(
+                start_study(form.cleaned_data["file"], form.cleaned_data["name"], request.user.pk)
+            )
         except InputError as error:
             form.add_error("file", str(error))
-        else:
-            return redirect("study_upload", upload.pk)
     return render(request, "studies/import.html", {"form": form})
 
 
 @require_GET
 def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = get_object_or_404(Upload, pk=pk, owner=request.user, kind=Upload.Kind.STUDY)
-    if upload.job and upload.job.is_pending:
-        return render(request, "studies/import.html", {"upload": upload})
-    # A script would follow the redirect and use up the message, so the browser itself must come here.
-    if "HX-Request" in request.headers or "X-Requested-With" in request.headers:
-        return HttpResponseClientRefresh()
-    upload.refresh_from_db()  # Its job may have ended since it was read.
-    if upload.outcome:
-        messages.success(request, upload.outcome["message"])
-        return redirect(upload.outcome["url"])
-    failure = upload.job.message if upload.job and upload.job.state == Job.State.FAILED else upload.error
-    messages.error(request, f"Nothing was imported. {failure}")
-    delete_chunks(upload)  # The same form, sent again, leads here too.
-    return redirect("import_study")
+    upload = get_object_or_404(importing.own_uploads(request), pk=pk, kind=Upload.Kind.STUDY)
+    return importing.follow(request, upload) or importing.refused(request, upload, "import_study")

@@ -22,6 +22,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from assessments.bulk import batch_rows, insert_rows
 from assessments.errors import InputError
 from evalsite.environment import WRONG_SITE
 
@@ -30,7 +31,6 @@ from .database import Migrations, applied_migrations, apply_migrations, changing
 
 FORMAT = "evalsite backup 1"
 MANIFEST = "manifest.json"
-BATCH_ROWS = 1000
 # A site without these is empty.
 CONTENTS = ("auth.user", "assessments.testset")
 # Running processes and logins mean nothing on another site, and reports are computed again.
@@ -141,10 +141,10 @@ def _snapshot() -> Iterator[None]:
 def _write_table(archive: zipfile.ZipFile, model: Model) -> dict[str, Any]:
     columns = [field.attname for field in model._meta.local_concrete_fields]
     encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
-    rows = model._base_manager.order_by().values_list(*columns).iterator(_batch_rows(model))
+    rows = model._base_manager.order_by().values_list(*columns).iterator(batch_rows(model))
     count = 0
     with archive.open(f"{model._meta.label_lower}.jsonl", "w", force_zip64=True) as file:
-        while batch := list(islice(rows, _batch_rows(model))):
+        while batch := list(islice(rows, batch_rows(model))):
             file.write("".join(f"{encode(row)}\n" for row in batch).encode(errors="replace"))
             count += len(batch)
     return {"columns": columns, "rows": count}
@@ -171,7 +171,7 @@ def _empty_tables_as_of(migrations: Migrations) -> Apps:
 def _read_archive(archive: zipfile.ZipFile, tables: Tables, registry: Apps) -> None:
     for label, table in tables.items():
         model = registry.get_model(label)
-        _read_table(archive, model, table["columns"])
+        insert_rows(model, table["columns"], _read_table(archive, model, table["columns"]))
         if model._base_manager.count() != table["rows"]:
             raise zipfile.BadZipFile(f"rows of {label} are missing")
     connection.check_constraints()
@@ -179,27 +179,17 @@ def _read_archive(archive: zipfile.ZipFile, tables: Tables, registry: Apps) -> N
     _execute(["ANALYZE"] if connection.vendor == "postgresql" else [])
 
 
-def _read_table(archive: zipfile.ZipFile, model: Model, columns: list[str]) -> None:
-    """Insert with plain SQL: bulk_create is slower, and would stamp rows with today's date."""
+def _read_table(archive: zipfile.ZipFile, model: Model, columns: list[str]) -> Iterator[list[Any]]:
     by_name = {field.attname: field for field in model._meta.local_concrete_fields}
     fields = [by_name[column] for column in columns]
     encoded = [(index, field) for index, field in enumerate(fields) if not isinstance(field, PLAIN_FIELDS)]
-    quote = connection.ops.quote_name
-    names = ", ".join(quote(str(field.column)) for field in fields)
-    marks = ", ".join(["%s"] * len(fields))
-    insert = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})"
-    with archive.open(f"{model._meta.label_lower}.jsonl") as file, connection.cursor() as cursor:
-        while lines := list(islice(file, _batch_rows(model))):
-            rows = [json.loads(line.decode()) for line in lines]
-            for row in rows:
-                for index, field in encoded:
-                    row[index] = field.get_db_prep_save(field.to_python(row[index]), cursor.db)
-            cursor.executemany(insert, rows)
-
-
-def _batch_rows(model: Model) -> int:
-    has_blobs = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
-    return 1 if has_blobs else BATCH_ROWS
+    database = transaction.get_connection()  # `connection` is a proxy, and slow
+    with archive.open(f"{model._meta.label_lower}.jsonl") as file:
+        for line in file:
+            row = json.loads(line.decode())
+            for index, field in encoded:
+                row[index] = field.get_db_prep_save(field.to_python(row[index]), database)
+            yield row
 
 
 def _models(registry: Apps) -> list[Model]:

@@ -19,7 +19,6 @@ from assessments.formats.records import Role
 from assessments.texts.deletion import discard_upload
 from assessments.texts.naming import free_name
 from assessments.uploads import processing
-from evalsite.archive import uploads as studies
 
 from ..bodies import Confirmation, Input, confirm_loss, files_field, id_field
 from ..errors import ApiError
@@ -33,7 +32,7 @@ STARTED = (201, 202)
 class Upload(serializers.Serializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Kind.choices)
-    state = serializers.ChoiceField(["pending", "preview", "failed", "done"])
+    state = serializers.ChoiceField(models.Upload.State.values)
     progress = serializers.FloatField(help_text="From 0 to 1.")
     message = serializers.CharField(help_text="What it did, is doing, or failed on.")
     warnings = serializers.ListField(child=serializers.CharField(), help_text="Likely mistakes in the files.")
@@ -196,7 +195,7 @@ def import_judgments(request: Request, pk: int, file: Stream, encoding: str) -> 
 def import_study(request: Request, file: Stream, name: str) -> Any:
     """Import a study archive."""
     access.check_may_upload(request.user)
-    return _answer(studies.start(file, name, request.user.pk))
+    return _answer(processing.start_study(file, name, request.user.pk))
 
 
 @call("GET", "uploads/<int:pk>/", returns=Upload)
@@ -275,7 +274,7 @@ def _previewed(request: Request, pk: int) -> models.Upload:
     upload = _mine(request, pk)
     if upload.kind == Kind.SYSTEMS:
         test_sets.managed(request, upload.test_set_id or 0)
-    if upload.kind not in (Kind.TEST_SET, Kind.SYSTEMS) or _state(upload)[0] in ("pending", "done"):
+    if not upload.has_texts or upload.state in ("pending", "done"):
         raise ApiError(409, "no_preview", "This upload is not waiting with a preview.")
     access.check_may_upload(request.user)
     return upload
@@ -293,24 +292,14 @@ def _answer(upload: models.Upload, keep: bool = False, previewing: bool = False)
     return Response(Upload(described).data, 201 if described["state"] == "done" else 202)
 
 
-def _state(upload: models.Upload) -> tuple[str, str]:
-    if upload.outcome:
-        return "done", upload.outcome["message"]
-    if upload.job and upload.job.state != models.Job.State.DONE:
-        return "pending" if upload.job.is_pending else "failed", upload.job.message
-    if error := upload.error or "\n".join(upload.preview["errors"] if upload.preview else []):
-        return "failed", error
-    return ("preview", "Nothing is imported yet.") if upload.preview else ("pending", "")
-
-
 def _described(upload: models.Upload) -> Mapping[str, Any]:
-    (state, message), outcome, preview = _state(upload), upload.outcome or {}, upload.preview or {}
+    state, outcome, preview = upload.state, upload.outcome or {}, upload.preview or {}
     return {
         "id": upload.pk,
         "kind": upload.kind,
         "state": state,
         "progress": 1 if state != "pending" else upload.job.progress if upload.job else 0,
-        "message": message,
+        "message": upload.message,
         "warnings": [*preview.get("warnings", []), *filter(None, [preview.get("mixed_accents")])],
         "test_set": outcome.get("test_set", upload.test_set_id),
         "campaign": outcome.get("campaign"),

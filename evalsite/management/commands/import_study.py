@@ -4,8 +4,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from assessments.formats.files import load
 from assessments.management.lookups import add_owner_option, owner_named
-from evalsite.archive.importing import import_study
-from evalsite.archive.uploads import announcement
+from evalsite.archive.importing import announcement, import_study
 
 
 class Command(BaseCommand):

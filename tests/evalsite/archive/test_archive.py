@@ -16,7 +16,8 @@ from assessments.errors import InputError
 from assessments.formats.files import File
 from assessments.protocols.pairwise.exporting import export_judgments
 from assessments.protocols.pairwise.importing import import_judgments
-from evalsite.archive import layout, uploads
+from assessments.uploads import processing
+from evalsite.archive import layout
 from evalsite.archive.importing import import_study
 from evalsite.reports.exports import export
 from evalsite.reports.store import current_report
@@ -206,7 +207,7 @@ def test_a_lead_exports_only_the_campaigns_that_they_may_see(study, lead_client)
 
 
 def test_a_large_archive_is_left_to_the_worker(study, admin_client, monkeypatch):
-    monkeypatch.setattr(uploads, "AT_ONCE_BYTES", 1)
+    monkeypatch.setattr(processing, "AT_ONCE_BYTES", 1)
     form = {"file": SimpleUploadedFile("a.zip", archive_of(study).data), "name": "copy"}
     waiting = admin_client.post("/studies/import/", form).url
     assert "Waiting for the worker" in admin_client.get(waiting).text

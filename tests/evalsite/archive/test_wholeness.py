@@ -148,7 +148,7 @@ def fill_site(api, chance):
         person.judge(
             limit=3, comment=odd(2000), reasons=campaign.reasons, seconds=chance.choice([0, 1e9 - 1])
         )
-    api("PATCH", f"evaluators/{person.evaluator.pk}/", {"name": odd(), "quota": 0})
+    api("PATCH", f"evaluators/{person.evaluator.pk}/", {"name": odd(), "quota": 1})
     rows = [
         [
             "segment",
