@@ -8,7 +8,6 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.urls import reverse
 
 from assessments.errors import InputError, InvalidFields
 from assessments.formats.tables.writing import guard, write_csv
@@ -50,8 +49,8 @@ def link(evaluator: Evaluator) -> str | None:
 
 
 def public_address(view: str, token: str | None) -> str | None:
-    # This app's URLs alone, since loading the whole site's would slow a command down.
-    return token and settings.SITE_URL + reverse(view, "assessments.urls", [token])
+    # Not by `reverse`, since loading the views would slow a command down.
+    return token and f"{settings.SITE_URL}/{view}/{token}/"
 
 
 def links_csv(campaign: Campaign) -> str:

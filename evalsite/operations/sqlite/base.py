@@ -50,7 +50,7 @@ class Cursor(base.SQLiteCursorWrapper):
 
     def execute(self, query: str, params: Any = None) -> Any:
         self.returned = None
-        if query.lstrip()[:6].upper() == "SELECT":
+        if self.connection.in_transaction or query.lstrip()[:6].upper() == "SELECT":
             return super().execute(query, params)
         with self.connection.writing():
             super().execute(query, params)
@@ -58,6 +58,10 @@ class Cursor(base.SQLiteCursorWrapper):
                 # A lone INSERT ... RETURNING commits only once its rows are read.
                 self.returned = iter(super().fetchall())
         return self
+
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        is_plain = param_names is None and "%%" not in query
+        return query.replace("%s", "?") if is_plain else super().convert_query(query, param_names=param_names)
 
     def executemany(self, query: str, param_list: Any) -> Any:
         with self.connection.writing():
