@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
 from .errors import InputError
-from .models import Campaign, Import, Policy, TestSet, Translation
+from .models import Campaign, Evaluator, Import, Policy, TestSet, Translation
 
 Owned = TypeVar("Owned", TestSet, Campaign)
 
@@ -38,6 +38,10 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may share and delete."""
     return _owned(_campaigns(), user)
+
+
+def visible_evaluators(user: Any) -> QuerySet[Evaluator]:
+    return Evaluator.objects.filter(campaign__in=visible_campaigns(user)).select_related("campaign__test_set")
 
 
 def possible_colleagues(shared: TestSet | Campaign) -> QuerySet[User]:

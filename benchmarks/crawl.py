@@ -15,7 +15,7 @@ from django.urls import resolve
 
 from assessments.models import Campaign
 from evalsite.api.models import Token
-from evalsite.api.urls import CALLS
+from evalsite.api.routes import router
 from metrics.results.browsing import ORDERS
 
 LINK = re.compile(r'(?:href|src|hx-get)="([/?][^"#]*)')
@@ -54,7 +54,7 @@ def crawl() -> None:
 def api_addresses() -> list[str]:
     campaign = Campaign.objects.get()
     ids = {"campaigns": campaign.pk, "test-sets": campaign.test_set_id}
-    routes = [str(call.pattern) for call in CALLS]
+    routes = [str(call.pattern) for call in router.urls]
     filled = [route.replace("<int:pk>", str(ids.get(route.partition("/")[0], 1))) for route in routes]
     return [f"/api/v1/{route}" for route in filled if "<" not in route]
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 from django.utils.translation import gettext_noop
 
@@ -72,6 +73,11 @@ def change(campaign: Campaign, user: Any = None, **settings: Any) -> None:
         seats.release(campaign, campaign.evaluators.filter(quota=None))
     if "max_participants" in changed and not campaign.open_token:
         crowd.set_link(campaign, enabled=campaign.max_participants > 0)
+
+
+def outsiders(campaign: Campaign) -> QuerySet[Translation]:
+    """The systems and references that it could add."""
+    return campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
 
 
 def widen(campaign: Campaign, systems: Collection[Translation] = (), sample_size: int | None = None) -> None:

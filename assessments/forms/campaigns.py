@@ -99,9 +99,10 @@ class CampaignForm(SettingsForm):
         data = self.cleaned_data
         if not {"systems", "sample_size", "overlap", "baseline"} <= data.keys():
             return ""
+        options = {name: data[name] for name in configuring.OPTIONS if name in data}
+        campaign = Campaign(test_set=self.instance.test_set, **options)
         try:
-            people = data.get("evaluators", 0)
-            return configuring.cost(self.instance, data["systems"], data["sample_size"], people)
+            return configuring.cost(campaign, data["systems"], data["sample_size"], data.get("evaluators", 0))
         except InputError:
             return ""
 
@@ -117,7 +118,7 @@ class WidenForm(forms.Form):
         super().__init__(*args, **options)
         self.size = len(campaign.sample())
         systems: Any = self.fields["systems"]
-        systems.queryset = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
+        systems.queryset = configuring.outsiders(campaign)
         systems.label_from_instance = _label
         self.fields["sample_size"] = forms.IntegerField(
             initial=self.size,

@@ -13,7 +13,7 @@ from assessments import access
 from assessments.campaigns import comments, evaluators, quality
 from assessments.errors import InputError
 from assessments.forms.people import EvaluatorForm
-from assessments.models import Evaluator, Showing
+from assessments.models import Showing
 
 from .base import errors_on, get_campaign, posted
 
@@ -27,7 +27,7 @@ ACTIONS = {
 
 
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
-    evaluator = _get_evaluator(request, pk)
+    evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
     if action := ACTIONS.get(request.POST.get("action", "")):
         function, message = action
         function(evaluator)
@@ -54,7 +54,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
-    evaluator = _get_evaluator(request, pk)
+    evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
     evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
     outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
     messages.success(request, f"{evaluator.campaign}: {evaluator.name} {outcome}.")
@@ -65,7 +65,7 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    evaluator = _get_evaluator(request, pk)
+    evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
     try:
         evaluators.delete(evaluator)
     except InputError as error:
@@ -92,8 +92,3 @@ def active_time(request: HttpRequest, pk: int) -> HttpResponse:
 def _download(name: str, csv: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
     return HttpResponse(csv, content_type="text/csv; charset=utf-8", headers=headers)
-
-
-def _get_evaluator(request: HttpRequest, pk: int) -> Evaluator:
-    visible = Evaluator.objects.filter(campaign__in=access.visible_campaigns(request.user))
-    return get_object_or_404(visible.select_related("campaign__test_set"), pk=pk)

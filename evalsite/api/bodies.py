@@ -27,6 +27,12 @@ JSON_TYPES: dict[type, tuple[str, tuple[type, ...]]] = {
 class Input(serializers.Serializer):
     """Refuses a mistyped name or a value of the wrong JSON type, where DRF would ignore or convert it."""
 
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        serializer = cls(data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping):
             problems = {

@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -40,11 +40,3 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
     return render(request, "api/docs.html")
-
-
-@login_not_required
-@require_safe
-def schema(request: HttpRequest) -> HttpResponse:
-    from .schema import openapi  # Only this page needs the generator.
-
-    return JsonResponse(openapi())

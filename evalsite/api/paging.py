@@ -1,11 +1,11 @@
 """Pages that continue after the last row seen, so that the last of a million is as quick as the first."""
 
-from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
+from rest_framework.pagination import BasePagination
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from .bodies import Input, id_field
@@ -20,20 +20,23 @@ class NameQuery(PageQuery):
     name = serializers.CharField(max_length=200, required=False, help_text="Only the one of this name.")
 
 
-@cache
-def page_of(row: type[serializers.BaseSerializer]) -> type[serializers.Serializer]:
-    fields = {
-        "next": serializers.URLField(allow_null=True, help_text="The next page, or null on the last."),
-        "results": row(many=True),
-    }
-    return type(f"{row.__name__}Page", (serializers.Serializer,), fields)
+class AfterPagination(BasePagination):
+    next: str | None = None
 
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
+        by, limit = getattr(view, "paged_by", "pk"), view.query["limit"]
+        found = list(queryset.filter(**{f"{by}__gt": view.query["after"]}).order_by(by)[: limit + 1])
+        if len(found) > limit:
+            self.continue_after(request, getattr(found[limit - 1], by))
+        return found[:limit]
 
-def page(
-    request: Request, rows: QuerySet[Any], limit: int, after: int, by: str = "pk", **filters: Any
-) -> dict[str, Any]:
-    found = list(rows.filter(**{f"{by}__gt": after}, **filters).order_by(by)[: limit + 1])
-    if len(found) <= limit:
-        return {"next": None, "results": found}
-    url = replace_query_param(request.build_absolute_uri(), "after", getattr(found[limit - 1], by))
-    return {"next": url, "results": found[:limit]}
+    def continue_after(self, request: Request, last: int) -> None:
+        self.next = replace_query_param(request.build_absolute_uri(), "after", last)
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.next, "results": data})
+
+    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
+        link = {"type": "string", "format": "uri", "nullable": True}
+        fields = {"next": {**link, "description": "The next page, or null on the last."}, "results": schema}
+        return {"type": "object", "properties": fields, "required": [*fields]}

@@ -3,40 +3,29 @@
 from functools import cache
 from typing import Any
 
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import include, path
-from drf_spectacular.extensions import OpenApiAuthenticationExtension, OpenApiSerializerExtension
+from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 
-from . import judging, routing
-from .authentication import PersonalToken
-from .bodies import Input
-from .urls import CALLS, GROUPS
-
-
-class PersonalTokenScheme(OpenApiAuthenticationExtension):
-    target_class = PersonalToken
-    name = "personalToken"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer", "description": "A token from the site's API page."}
-
-
-class ClosedInput(OpenApiSerializerExtension):
-    target_class = Input
-    match_subclasses = True
-
-    def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
-        fields = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
-        fields.pop("description", None)  # Input's own docstring, which is for programmers of this site.
-        return {**fields, "additionalProperties": False}
+from . import judging
+from .describing import tag
+from .routes import GROUPS, router
 
 
 @cache
 def openapi() -> dict[str, Any]:
-    patterns = [path("api/v1/", include([*CALLS, *judging.DESCRIBED]))]
+    patterns = [path("api/v1/", include([*router.urls, *judging.DESCRIBED]))]
     schema = SchemaGenerator(patterns=patterns).get_schema(public=True)
     schema["components"]["securitySchemes"][judging.SCHEME] = judging.SECURITY
     schema["tags"] = [
-        {"name": routing.tag(module.__name__), "description": module.__doc__} for module in [*GROUPS, judging]
+        {"name": tag(each.__name__), "description": each.__doc__} for each in [*GROUPS, judging]
     ]
     return schema
+
+
+@login_not_required
+@require_safe
+def serve(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(openapi())

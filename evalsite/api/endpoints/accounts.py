@@ -5,19 +5,21 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import access
-from assessments.models import Policy as StoredPolicy
+from assessments.models import Policy
 from evalsite.accounts import links, managing
 
 from .. import models
 from ..bodies import Input
-from ..paging import PageQuery, page, page_of
-from ..routing import call
+from ..paging import PageQuery
+from ..viewsets import IsAdmin, Operation, ViewSet
 
 
-class Account(serializers.Serializer):
+class AccountSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     username = serializers.CharField()
     is_admin = serializers.BooleanField(source="is_staff")
@@ -25,8 +27,8 @@ class Account(serializers.Serializer):
     last_login = serializers.DateTimeField(allow_null=True)
 
 
-class Invitation(serializers.Serializer):
-    account = Account()
+class InvitationSerializer(serializers.Serializer):
+    account = AccountSerializer()
     password_link = serializers.CharField(help_text="Where they choose a password. It works once.")
 
 
@@ -40,71 +42,82 @@ class AccountChanges(Input):
     is_active = serializers.BooleanField(required=False)
 
 
-class Policy(Input):
+class PolicySerializer(Input):
     leads_upload = serializers.BooleanField(help_text="Whether leads may upload test sets and systems.")
 
 
-class Token(serializers.ModelSerializer):
+class TokenSerializer(serializers.ModelSerializer):
     class Meta:
         model = models.Token
         fields = ["id", "name", "created", "last_used"]
 
 
-@call("GET", "me/", returns=Account)
-def get_me(request: Request) -> Any:
-    """See whose token this is."""
-    return request.user
+class SiteViewSet(ViewSet):
+    serializer_class = PolicySerializer
+
+    def get_permissions(self) -> Any:
+        return [IsAdmin()] if self.action == "change_policy" else super().get_permissions()
+
+    @action(detail=False, url_path="me")
+    @Operation(returns=AccountSerializer)
+    def get_me(self, request: Request) -> Response:
+        """See whose token this is."""
+        return self.reply(request.user)
+
+    @action(detail=False, url_path="policy")
+    def get_policy(self, request: Request) -> Response:
+        """See what leads may do on this site."""
+        return self.reply(Policy.current())
+
+    @get_policy.mapping.put
+    @Operation(json=PolicySerializer)
+    def change_policy(self, request: Request) -> Response:
+        """Change what leads may do."""
+        access.let_leads_upload(self.body["leads_upload"])
+        return self.reply(Policy.current())
 
 
-@call("GET", "me/tokens/", query=PageQuery, returns=page_of(Token))
-def list_tokens(request: Request, **query: Any) -> Any:
-    """List your tokens. Only the page makes new ones, so that revoking a leaked token ends its use."""
-    return page(request, models.Token.objects.filter(user=request.user.pk), **query)
+class TokenViewSet(ViewSet):
+    serializer_class = TokenSerializer
+
+    @Operation("list_tokens", PageQuery)
+    def list(self, request: Request) -> Response:
+        """List your tokens. Only the page makes new ones, so that revoking a leaked token ends its use."""
+        return self.reply(self.page(models.Token.objects.filter(user=request.user.pk)))
+
+    @Operation("revoke_token")
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Revoke one of your tokens."""
+        get_object_or_404(models.Token, pk=pk, user=request.user).delete()
+        return self.reply()
 
 
-@call("DELETE", "me/tokens/<int:pk>/")
-def revoke_token(request: Request, pk: int) -> None:
-    """Revoke one of your tokens."""
-    get_object_or_404(models.Token, pk=pk, user=request.user).delete()
+class AccountViewSet(ViewSet):
+    serializer_class = AccountSerializer
+    permission_classes = [IsAdmin]
 
+    @Operation("list_accounts", PageQuery)
+    def list(self, request: Request) -> Response:
+        """List the accounts."""
+        return self.reply(self.page(User.objects.all()))
 
-@call("GET", "accounts/", query=PageQuery, returns=page_of(Account), admin=True)
-def list_accounts(request: Request, **query: Any) -> Any:
-    """List the accounts."""
-    return page(request, User.objects.all(), **query)
+    @Operation("create_account", json=NewAccount, returns=InvitationSerializer, status=201)
+    def create(self, request: Request) -> Response:
+        """Create an account."""
+        account = managing.create_account(**self.body)
+        return self.reply({"account": account, "password_link": links.password_link(account)})
 
+    @Operation("change_account", json=AccountChanges)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Change an account's role, or disable it and with it its tokens."""
+        account = managing.another_account(request.user, pk)
+        User.objects.filter(pk=pk).update(**self.body)
+        account.refresh_from_db()
+        return self.reply(account)
 
-@call("POST", "accounts/", json=NewAccount, returns=Invitation, status=201, admin=True)
-def create_account(request: Request, **values: Any) -> Any:
-    """Create an account."""
-    account = managing.create_account(**values)
-    return {"account": account, "password_link": links.password_link(account)}
-
-
-@call("PATCH", "accounts/<int:pk>/", json=AccountChanges, returns=Account, admin=True)
-def change_account(request: Request, pk: int, **values: Any) -> Any:
-    """Change an account's role, or disable it and with it its tokens."""
-    account = managing.another_account(request.user, pk)
-    User.objects.filter(pk=pk).update(**values)
-    account.refresh_from_db()
-    return account
-
-
-@call("POST", "accounts/<int:pk>/password-reset/", returns=Invitation, admin=True)
-def reset_password(request: Request, pk: int) -> Any:
-    """Cancel an account's password, and get a link that sets a new one."""
-    account = managing.another_account(request.user, pk)
-    return {"account": account, "password_link": links.reset_password(account)}
-
-
-@call("GET", "policy/", returns=Policy)
-def get_policy(request: Request) -> Any:
-    """See what leads may do on this site."""
-    return StoredPolicy.current()
-
-
-@call("PUT", "policy/", json=Policy, returns=Policy, admin=True)
-def change_policy(request: Request, leads_upload: bool) -> Any:
-    """Change what leads may do."""
-    access.let_leads_upload(leads_upload)
-    return StoredPolicy.current()
+    @action(["post"], detail=True, url_path="password-reset")
+    @Operation(returns=InvitationSerializer)
+    def reset_password(self, request: Request, pk: int) -> Response:
+        """Cancel an account's password, and get a link that sets a new one."""
+        account = managing.another_account(request.user, pk)
+        return self.reply({"account": account, "password_link": links.reset_password(account)})

@@ -4,10 +4,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import access, models
 from assessments.campaigns import configuring, plans, quality, shares
@@ -20,9 +21,9 @@ from assessments.protocols.pairwise import adaptive, known_pairs
 from assessments.texts import deletion
 
 from ..bodies import Confirmation, Input, confirm_loss, id_field, named, names_field
-from ..paging import NameQuery, PageQuery, page, page_of
-from ..routing import call
-from . import test_sets
+from ..paging import NameQuery, PageQuery
+from ..viewsets import Operation, ViewSet
+from .test_sets import Sharing, sharing
 
 
 @extend_schema_field(
@@ -72,7 +73,7 @@ class NewCampaign(CampaignChanges):
         fields = [*configuring.OPTIONS, "test_set", "systems", "sample_size", "evaluators"]
 
 
-class Campaign(serializers.ModelSerializer):
+class CampaignSerializer(serializers.ModelSerializer):
     owner = serializers.CharField(allow_null=True)
     judged = serializers.IntegerField(help_text="Counted judgments, less any beyond its plan.")
     planned = serializers.IntegerField(help_text="Judgments wanted. It grows in an adaptive campaign.")
@@ -82,7 +83,7 @@ class Campaign(serializers.ModelSerializer):
         fields = ["id", "name", "test_set", "state", "owner", "created", "simulated", "judged", "planned"]
 
 
-class Outlook(serializers.Serializer):
+class OutlookSerializer(serializers.Serializer):
     leader = serializers.CharField(allow_null=True)
     settled = serializers.BooleanField()
     rivals = names_field(help_text="Those that the leader is not yet known to beat.")
@@ -90,13 +91,13 @@ class Outlook(serializers.Serializer):
     sample_suffices = serializers.BooleanField()
 
 
-class Staffing(serializers.Serializer):
+class StaffingSerializer(serializers.Serializer):
     unclaimed = serializers.IntegerField(help_text="Judgments that nobody who is left will make.")
     lacking = serializers.IntegerField(help_text="Evaluators whom an adaptive campaign lacks.")
     awaited = serializers.IntegerField(help_text="Evaluators with work left, while none is at it.")
 
 
-class CampaignDetail(Campaign):
+class CampaignDetailSerializer(CampaignSerializer):
     systems: Any = serializers.StringRelatedField(many=True)
     imported_systems: Any = serializers.StringRelatedField(
         many=True, help_text="Also in its results, though evaluators are not asked about them."
@@ -109,9 +110,9 @@ class CampaignDetail(Campaign):
     outlook = serializers.SerializerMethodField(help_text="For an adaptive or self-stopping campaign.")
     staffing = serializers.SerializerMethodField(help_text="Whether its people can finish it.")
 
-    class Meta(Campaign.Meta):
+    class Meta(CampaignSerializer.Meta):
         fields = [
-            *dict.fromkeys([*Campaign.Meta.fields, *configuring.OPTIONS]),
+            *dict.fromkeys([*CampaignSerializer.Meta.fields, *configuring.OPTIONS]),
             *("systems", "imported_systems", "surplus", "sample_size", "open_link", "planning", "outlook"),
             "staffing",
         ]
@@ -126,14 +127,14 @@ class CampaignDetail(Campaign):
         job = plans.planning(campaign)
         return job.pk if job else None
 
-    @extend_schema_field(Outlook(allow_null=True))
+    @extend_schema_field(OutlookSerializer(allow_null=True))
     def get_outlook(self, campaign: models.Campaign) -> Any:
         outlook = adaptive.outlook(campaign)
-        return outlook and Outlook(outlook).data
+        return outlook and OutlookSerializer(outlook).data
 
-    @extend_schema_field(Staffing)
+    @extend_schema_field(StaffingSerializer)
     def get_staffing(self, campaign: models.Campaign) -> Any:
-        return Staffing(staffing(campaign)).data
+        return StaffingSerializer(staffing(campaign)).data
 
 
 class CampaignQuery(NameQuery):
@@ -156,7 +157,7 @@ class NewProbe(Input):
     explanation = serializers.CharField(required=False, allow_blank=True)
 
 
-class Probe(serializers.ModelSerializer):
+class ProbeSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField([kind.value for kind in models.Probe.BY_LEAD])
     expected = VerdictField()
 
@@ -165,124 +166,119 @@ class Probe(serializers.ModelSerializer):
         fields = ["id", "kind", "segment", "text1", "text2", "expected", "explanation"]
 
 
-def visible(request: Request, pk: int) -> models.Campaign:
-    return get_object_or_404(_with_progress(request), pk=pk)
+class CampaignViewSet(ViewSet):
+    serializer_class = CampaignDetailSerializer
+
+    def get_queryset(self) -> QuerySet[models.Campaign]:
+        return with_progress(access.visible_campaigns(self.request.user).select_related("owner"))
+
+    @Operation("list_campaigns", CampaignQuery, returns=CampaignSerializer)
+    def list(self, request: Request) -> Response:
+        """List the campaigns that you own or were given."""
+        return self.reply(self.page(self.get_queryset()))
+
+    @Operation("create_campaign", json=NewCampaign, status=201)
+    def create(self, request: Request) -> Response:
+        """Create a campaign. It opens at once."""
+        values = self.body
+        test_set = self.find(access.visible_test_sets, values.pop("test_set"))
+        if "systems" in values:
+            values["systems"] = named(values["systems"], test_set.contenders, "systems")
+        if values.get("baseline"):
+            [values["baseline"]] = named([values["baseline"]], test_set.contenders, "baseline")
+        campaign = configuring.create(test_set, request.user, **values)
+        return self.reply(self.get_queryset().get(pk=campaign.pk))
+
+    @Operation("get_campaign")
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Read a campaign's options and progress."""
+        return self.reply(self.get_object())
+
+    @Operation("change_campaign", json=CampaignChanges)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Change its name or settings, or pause, close or reopen it."""
+        campaign, state = self.get_object(), self.body.pop("state", None)
+        with transaction.atomic():
+            if self.body:
+                configuring.change(campaign, request.user, **self.body)
+            if state:
+                plans.set_state(campaign, state)
+        return self.reply(self.get_object())
+
+    @Operation("delete_campaign", Confirmation)
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete a campaign.
+
+        If it holds judgments, the answer is 409 and says how many. Send that number to confirm.
+        """
+        campaign = self.find(access.managed_campaigns)
+        confirm_loss(self.query["judgments"], campaign.judgments.count())
+        deletion.delete_campaign(campaign)
+        return self.reply()
+
+    @action(["post"], detail=True, url_path="widen")
+    @Operation(json=Widening)
+    def widen_campaign(self, request: Request, pk: int) -> Response:
+        """Add systems or segments while it runs."""
+        campaign = self.get_object()
+        systems = named(self.body["systems"], configuring.outsiders(campaign), "systems")
+        configuring.widen(campaign, systems, self.body.get("sample_size"))
+        return self.reply(self.get_object())
+
+    @action(["post"], detail=True, url_path="recall")
+    def recall_evaluators(self, request: Request, pk: int) -> Response:
+        """Share out the remaining work among all invited evaluators, including those who had finished."""
+        shares.recall(self.get_object())
+        return self.reply(self.get_object())
+
+    @action(["post"], detail=True, url_path="open-link")
+    def issue_open_link(self, request: Request, pk: int) -> Response:
+        """Issue a new open link, for up to `max_participants` people. An earlier one stops working."""
+        crowd.set_link(self.get_object(), enabled=True)
+        return self.reply(self.get_object())
+
+    @issue_open_link.mapping.delete
+    def withdraw_open_link(self, request: Request, pk: int) -> Response:
+        """Withdraw the open link. Those who have joined keep their own."""
+        crowd.set_link(self.get_object(), enabled=False)
+        return self.reply()
+
+    @action(detail=True, url_path="sharing")
+    @Operation(returns=Sharing)
+    def get_campaign_sharing(self, request: Request, pk: int) -> Response:
+        """See with whom it is shared."""
+        return self.reply(sharing(self.find(access.managed_campaigns)))
+
+    @get_campaign_sharing.mapping.put
+    @Operation(json=Sharing, returns=Sharing)
+    def share_campaign(self, request: Request, pk: int) -> Response:
+        """Share it with exactly these leads."""
+        return self.reply(sharing(self.find(access.managed_campaigns), self.body["shared_with"]))
 
 
-def managed(request: Request, pk: int) -> models.Campaign:
-    return get_object_or_404(access.managed_campaigns(request.user), pk=pk)
+class ProbeViewSet(ViewSet):
+    serializer_class = ProbeSerializer
+    lookup_url_kwarg = "probe_id"
 
+    def get_queryset(self) -> QuerySet[models.Probe]:
+        return self.find(access.visible_campaigns).probes.filter(kind__in=models.Probe.BY_LEAD)
 
-def _with_progress(request: Request) -> QuerySet[models.Campaign]:
-    return with_progress(access.visible_campaigns(request.user).select_related("owner"))
+    @Operation("list_probes", PageQuery)
+    def list(self, request: Request, pk: int) -> Response:
+        """List the practice pairs and attention checks that were added to it."""
+        return self.reply(self.page(self.get_queryset()))
 
+    @Operation("add_probe", json=NewProbe, status=201)
+    def create(self, request: Request, pk: int) -> Response:
+        """Add a practice pair or an attention check."""
+        campaign, values = self.find(access.visible_campaigns), self.body
+        for side in values.keys() & {"system1", "system2"}:
+            [values[side]] = named([values[side]], campaign.test_set.translations.all(), side)
+        values["expected"] = SPELLINGS[values["expected"]]
+        return self.reply(known_pairs.add_probe(campaign, **values))
 
-@call("GET", "campaigns/", query=CampaignQuery, returns=page_of(Campaign))
-def list_campaigns(request: Request, **query: Any) -> Any:
-    """List the campaigns that you own or were given."""
-    return page(request, _with_progress(request), **query)
-
-
-@call("POST", "campaigns/", json=NewCampaign, returns=CampaignDetail, status=201)
-def create_campaign(request: Request, test_set: int, **values: Any) -> Any:
-    """Create a campaign. It opens at once."""
-    on = test_sets.visible(request, test_set)
-    if "systems" in values:
-        values["systems"] = named(values["systems"], on.contenders, "systems")
-    if values.get("baseline"):
-        [values["baseline"]] = named([values["baseline"]], on.contenders, "baseline")
-    return visible(request, configuring.create(on, request.user, **values).pk)
-
-
-@call("GET", "campaigns/<int:pk>/", returns=CampaignDetail)
-def get_campaign(request: Request, pk: int) -> Any:
-    """Read a campaign's options and progress."""
-    return visible(request, pk)
-
-
-@call("PATCH", "campaigns/<int:pk>/", json=CampaignChanges, returns=CampaignDetail)
-def change_campaign(request: Request, pk: int, state: str | None = None, **values: Any) -> Any:
-    """Change its name or settings, or pause, close or reopen it."""
-    campaign = visible(request, pk)
-    with transaction.atomic():
-        if values:
-            configuring.change(campaign, request.user, **values)
-        if state:
-            plans.set_state(campaign, state)
-    return visible(request, pk)
-
-
-@call("DELETE", "campaigns/<int:pk>/", query=Confirmation)
-def delete_campaign(request: Request, pk: int, judgments: int) -> None:
-    """Delete a campaign.
-
-    If it holds judgments, the answer is 409 and says how many. Send that number to confirm.
-    """
-    campaign = managed(request, pk)
-    confirm_loss(judgments, campaign.judgments.count())
-    deletion.delete_campaign(campaign)
-
-
-@call("POST", "campaigns/<int:pk>/widen/", json=Widening, returns=CampaignDetail)
-def widen_campaign(request: Request, pk: int, **values: Any) -> Any:
-    """Add systems or segments while it runs."""
-    campaign = visible(request, pk)
-    outsiders = campaign.test_set.contenders.exclude(pk__in=campaign.systems.all())
-    values["systems"] = named(values["systems"], outsiders, "systems")
-    configuring.widen(campaign, **values)
-    return visible(request, pk)
-
-
-@call("POST", "campaigns/<int:pk>/recall/", returns=CampaignDetail)
-def recall_evaluators(request: Request, pk: int) -> Any:
-    """Share out the remaining work among all invited evaluators, including those who had finished."""
-    shares.recall(visible(request, pk))
-    return visible(request, pk)
-
-
-@call("POST", "campaigns/<int:pk>/open-link/", returns=CampaignDetail)
-def issue_open_link(request: Request, pk: int) -> Any:
-    """Issue a new open link, for up to `max_participants` people. An earlier one stops working."""
-    crowd.set_link(visible(request, pk), enabled=True)
-    return visible(request, pk)
-
-
-@call("DELETE", "campaigns/<int:pk>/open-link/")
-def withdraw_open_link(request: Request, pk: int) -> None:
-    """Withdraw the open link. Those who have joined keep their own."""
-    crowd.set_link(visible(request, pk), enabled=False)
-
-
-@call("GET", "campaigns/<int:pk>/sharing/", returns=test_sets.Sharing)
-def get_campaign_sharing(request: Request, pk: int) -> Any:
-    """See with whom it is shared."""
-    return test_sets.sharing(managed(request, pk))
-
-
-@call("PUT", "campaigns/<int:pk>/sharing/", json=test_sets.Sharing, returns=test_sets.Sharing)
-def share_campaign(request: Request, pk: int, shared_with: list[str]) -> Any:
-    """Share it with exactly these leads."""
-    return test_sets.sharing(managed(request, pk), shared_with)
-
-
-@call("GET", "campaigns/<int:pk>/probes/", query=PageQuery, returns=page_of(Probe))
-def list_probes(request: Request, pk: int, **query: Any) -> Any:
-    """List the practice pairs and attention checks that were added to it."""
-    return page(request, visible(request, pk).probes.filter(kind__in=models.Probe.BY_LEAD), **query)
-
-
-@call("POST", "campaigns/<int:pk>/probes/", json=NewProbe, returns=Probe, status=201)
-def add_probe(request: Request, pk: int, **values: Any) -> Any:
-    """Add a practice pair or an attention check."""
-    campaign = visible(request, pk)
-    for side in values.keys() & {"system1", "system2"}:
-        [values[side]] = named([values[side]], campaign.test_set.translations.all(), side)
-    values["expected"] = SPELLINGS[values["expected"]]
-    return known_pairs.add_probe(campaign, **values)
-
-
-@call("DELETE", "campaigns/<int:pk>/probes/<int:probe_id>/")
-def remove_probe(request: Request, pk: int, probe_id: int) -> None:
-    """Remove a practice pair or an attention check."""
-    probes = visible(request, pk).probes.filter(kind__in=models.Probe.BY_LEAD)
-    quality.remove_probe(get_object_or_404(probes, pk=probe_id))
+    @Operation("remove_probe")
+    def destroy(self, request: Request, pk: int, probe_id: int) -> Response:
+        """Remove a practice pair or an attention check."""
+        quality.remove_probe(self.get_object())
+        return self.reply()

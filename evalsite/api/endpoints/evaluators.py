@@ -3,20 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import access, models
 from assessments.campaigns import evaluators, quality, shares
 
 from ..bodies import Input
-from ..paging import NameQuery, page, page_of
-from ..routing import call
+from ..paging import NameQuery
+from ..viewsets import Operation, ViewSet
 from . import campaigns
 
 
-class Evaluator(serializers.ModelSerializer):
+class EvaluatorSerializer(serializers.ModelSerializer):
     link = serializers.SerializerMethodField(help_text="Null if it was revoked or never issued.")
     assigned = serializers.IntegerField(help_text="Judgments left in their share.")
     checks = serializers.IntegerField(source="conduct.checks", help_text="Attention checks answered.")
@@ -29,16 +30,8 @@ class Evaluator(serializers.ModelSerializer):
         model = models.Evaluator
         fields = [
             *("id", "campaign", "name", "link", "quota", "left_out", "last_seen"),
-            *(
-                "judged",
-                "answered",
-                "assigned",
-                "finished",
-                "active_seconds",
-                "checks",
-                "failed_checks",
-                "flags",
-            ),
+            *("judged", "answered", "assigned", "finished", "active_seconds"),
+            *("checks", "failed_checks", "flags"),
         ]
 
     def get_link(self, evaluator: models.Evaluator) -> str | None:
@@ -55,77 +48,71 @@ class EvaluatorChanges(Input):
     left_out = serializers.BooleanField(required=False, help_text="Nothing is deleted, so it can be undone.")
 
 
-def _visible(request: Request, pk: int) -> models.Evaluator:
-    mine = models.Evaluator.objects.filter(campaign__in=access.visible_campaigns(request.user))
-    return get_object_or_404(mine.select_related("campaign"), pk=pk)
+class CampaignEvaluatorViewSet(ViewSet):
+    serializer_class = EvaluatorSerializer
+
+    @Operation("list_evaluators", NameQuery)
+    def list(self, request: Request, pk: int) -> Response:
+        """List a campaign's evaluators."""
+        campaign = self.find(access.visible_campaigns)
+        shares.deal_if_due(pk)
+        return self.reply(_with_conduct(campaign, self.page(campaign.evaluators.all())))
+
+    @Operation("add_evaluators", json=NewEvaluators, many=True, status=201)
+    def create(self, request: Request, pk: int) -> Response:
+        """Add evaluators. The answer lists the new ones."""
+        campaign = self.find(access.visible_campaigns)
+        return self.reply(_with_conduct(campaign, evaluators.add(campaign, self.body["evaluators"])))
+
+
+class EvaluatorViewSet(ViewSet):
+    serializer_class = EvaluatorSerializer
+
+    def get_queryset(self) -> Any:
+        return access.visible_evaluators(self.request.user)
+
+    @Operation("get_evaluator")
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Read an evaluator."""
+        evaluator = self.get_object()
+        return self.reply(*_with_conduct(evaluator.campaign, [evaluator]))
+
+    @Operation("change_evaluator", json=EvaluatorChanges)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Rename them, set their quota, or leave them out of the results."""
+        evaluator, left_out = self.get_object(), self.body.pop("left_out", None)
+        if self.body:
+            evaluators.change(evaluator, **self.body)
+        if left_out is not None:
+            evaluators.set_left_out(evaluator, left_out)
+        return self.retrieve(request, pk)
+
+    @Operation("delete_evaluator")
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete an evaluator who has no judgments. Their pairs return to the pool."""
+        evaluators.delete(self.get_object())
+        return self.reply()
+
+    @action(["post"], detail=True, url_path="link")
+    def reissue_link(self, request: Request, pk: int) -> Response:
+        """Issue a new link. The old one stops working."""
+        evaluators.reissue(self.get_object())
+        return self.retrieve(request, pk)
+
+    @reissue_link.mapping.delete
+    def revoke_link(self, request: Request, pk: int) -> Response:
+        """Revoke their link. Their verdicts stay."""
+        evaluators.revoke(self.get_object())
+        return self.reply()
+
+    @action(["post"], detail=True, url_path="erase-name")
+    def erase_name(self, request: Request, pk: int) -> Response:
+        """Erase their name for good. Their verdicts stay."""
+        evaluators.erase_name(self.get_object())
+        return self.retrieve(request, pk)
 
 
 def _with_conduct(campaign: models.Campaign, people: Sequence[Any]) -> Sequence[Any]:
     for person, conduct in zip(people, quality.conduct(campaign, people), strict=True):
         person.conduct = conduct
     return people
-
-
-def _shown(evaluator: models.Evaluator) -> Any:
-    return _with_conduct(evaluator.campaign, [evaluator])[0]
-
-
-@call("GET", "campaigns/<int:pk>/evaluators/", query=NameQuery, returns=page_of(Evaluator))
-def list_evaluators(request: Request, pk: int, **query: Any) -> Any:
-    """List a campaign's evaluators."""
-    campaign = campaigns.visible(request, pk)
-    shares.deal_if_due(pk)
-    found = page(request, campaign.evaluators.all(), **query)
-    _with_conduct(campaign, found["results"])
-    return found
-
-
-@call("POST", "campaigns/<int:pk>/evaluators/", json=NewEvaluators, returns=page_of(Evaluator), status=201)
-def add_evaluators(request: Request, pk: int, **values: Any) -> Any:
-    """Add evaluators. The answer lists the new ones."""
-    campaign = campaigns.visible(request, pk)
-    added = evaluators.add(campaign, values["evaluators"])
-    return {"next": None, "results": _with_conduct(campaign, added)}
-
-
-@call("GET", "evaluators/<int:pk>/", returns=Evaluator)
-def get_evaluator(request: Request, pk: int) -> Any:
-    """Read an evaluator."""
-    return _shown(_visible(request, pk))
-
-
-@call("PATCH", "evaluators/<int:pk>/", json=EvaluatorChanges, returns=Evaluator)
-def change_evaluator(request: Request, pk: int, left_out: bool | None = None, **values: Any) -> Any:
-    """Rename them, set their quota, or leave them out of the results."""
-    evaluator = _visible(request, pk)
-    if values:
-        evaluators.change(evaluator, **values)
-    if left_out is not None:
-        evaluators.set_left_out(evaluator, left_out)
-    return _shown(_visible(request, pk))
-
-
-@call("DELETE", "evaluators/<int:pk>/")
-def delete_evaluator(request: Request, pk: int) -> None:
-    """Delete an evaluator who has no judgments. Their pairs return to the pool."""
-    evaluators.delete(_visible(request, pk))
-
-
-@call("POST", "evaluators/<int:pk>/link/", returns=Evaluator)
-def reissue_link(request: Request, pk: int) -> Any:
-    """Issue a new link. The old one stops working."""
-    evaluators.reissue(evaluator := _visible(request, pk))
-    return _shown(evaluator)
-
-
-@call("DELETE", "evaluators/<int:pk>/link/")
-def revoke_link(request: Request, pk: int) -> None:
-    """Revoke their link. Their verdicts stay."""
-    evaluators.revoke(_visible(request, pk))
-
-
-@call("POST", "evaluators/<int:pk>/erase-name/", returns=Evaluator)
-def erase_name(request: Request, pk: int) -> Any:
-    """Erase their name for good. Their verdicts stay."""
-    evaluators.erase_name(evaluator := _visible(request, pk))
-    return _shown(evaluator)

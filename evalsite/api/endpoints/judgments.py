@@ -5,9 +5,10 @@ from typing import Any
 from django.db.models import F, OuterRef, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 from django.http import StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import access, models
 from assessments.analysis.counting import is_counted
@@ -15,9 +16,9 @@ from assessments.campaigns import undoing
 from assessments.protocols.pairwise import exporting
 
 from ..bodies import Confirmation, Input, id_field, names_field
-from ..paging import PageQuery, page, page_of
-from ..routing import call
-from . import campaigns
+from ..paging import PageQuery
+from ..viewsets import Operation, ViewSet
+from . import campaigns, uploads
 
 SEGMENT = models.Segment.objects.filter(
     test_set=OuterRef("item__system1__test_set"), number=OuterRef("item__segment")
@@ -31,7 +32,7 @@ SUBJECT: dict[str, Any] = {
 }
 
 
-class AboutItem(serializers.Serializer):
+class AboutItemSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     segment = serializers.IntegerField()
     segment_id = serializers.CharField(help_text="Its id in its file, if it had one.")
@@ -40,7 +41,7 @@ class AboutItem(serializers.Serializer):
     evaluator = serializers.CharField(source="evaluator_name")
 
 
-class Judgment(AboutItem):
+class JudgmentSerializer(AboutItemSerializer):
     verdict = campaigns.VerdictField()
     counted = serializers.SerializerMethodField(help_text="False for a repeat, a spare or someone left out.")
     attempt = serializers.IntegerField(help_text="Above 0 for a repeat.")
@@ -54,13 +55,13 @@ class Judgment(AboutItem):
         return is_counted(judgment.attempt, judgment.spare, judgment.left_out)
 
 
-class Skip(AboutItem):
+class SkipSerializer(AboutItemSerializer):
     reason = serializers.CharField(source="skip_reason")
     comment = serializers.CharField()
     reasons = serializers.ListField(child=serializers.CharField())
 
 
-class Import(serializers.ModelSerializer):
+class ImportSerializer(serializers.ModelSerializer):
     class Meta:
         model = models.Import
         fields = ["id", "file_name", "added", "created"]
@@ -70,46 +71,51 @@ class JudgmentQuery(PageQuery):
     evaluator = id_field(required=False, help_text="Only those of the evaluator with this id.")
 
 
-class ExportQuery(Input):
+class FormatQuery(Input):
     format = serializers.ChoiceField(
         exporting.FORMATS, default="csv", help_text="wmt is WMT's pairwise format."
     )
 
 
-@call("GET", "campaigns/<int:pk>/judgments/", query=JudgmentQuery, returns=page_of(Judgment))
-def list_judgments(request: Request, pk: int, **query: Any) -> Any:
-    """List a campaign's judgments, oldest first."""
-    judgments = campaigns.visible(request, pk).judgments.annotate(
-        **SUBJECT, left_out=F("evaluator__left_out")
-    )
-    return page(request, judgments, **query)
+class JudgmentViewSet(uploads.ImportsJudgments):
+    serializer_class = JudgmentSerializer
+
+    @Operation("list_judgments", JudgmentQuery)
+    def list(self, request: Request, pk: int) -> Response:
+        """List a campaign's judgments, oldest first."""
+        judgments = self.find(access.visible_campaigns).judgments
+        return self.reply(self.page(judgments.annotate(**SUBJECT, left_out=F("evaluator__left_out"))))
+
+    @action(detail=False, url_path="export")
+    @Operation(query=FormatQuery, downloads=["text/csv"])
+    def export_judgments(self, request: Request, pk: int) -> StreamingHttpResponse:
+        """Download them all as CSV."""
+        pieces = exporting.export_judgments(self.find(access.visible_campaigns), self.query["format"])
+        return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8")
 
 
-@call("GET", "campaigns/<int:pk>/skips/", query=PageQuery, returns=page_of(Skip))
-def list_skips(request: Request, pk: int, **query: Any) -> Any:
-    """List the items that were skipped, with the reasons given."""
-    people = campaigns.visible(request, pk).evaluators.values("pk")
-    skips = models.Showing.objects.filter(evaluator__in=people, state=models.Showing.State.SKIPPED)
-    return page(request, skips.filter(item__isnull=False).annotate(**SUBJECT), **query)
+class RecordViewSet(ViewSet):
+    @action(detail=True, url_path="skips")
+    @Operation(query=PageQuery, returns=SkipSerializer)
+    def list_skips(self, request: Request, pk: int) -> Response:
+        """List the items that were skipped, with the reasons given."""
+        people = self.find(access.visible_campaigns).evaluators.values("pk")
+        skips = models.Showing.objects.filter(evaluator__in=people, state=models.Showing.State.SKIPPED)
+        return self.reply(self.page(skips.filter(item__isnull=False).annotate(**SUBJECT)))
+
+    @action(detail=True, url_path="imports")
+    @Operation(query=PageQuery, returns=ImportSerializer)
+    def list_imports(self, request: Request, pk: int) -> Response:
+        """List the files that added judgments to it."""
+        return self.reply(self.page(self.find(access.visible_campaigns).imports.all()))
 
 
-@call("GET", "campaigns/<int:pk>/judgments/export/", query=ExportQuery, downloads=["text/csv"])
-def export_judgments(request: Request, pk: int, format: str) -> Any:
-    """Download them all as CSV."""
-    pieces = exporting.export_judgments(campaigns.visible(request, pk), format)
-    return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8")
+class ImportViewSet(ViewSet):
+    @Operation("undo_import", Confirmation)
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Undo an import of judgments.
 
-
-@call("GET", "campaigns/<int:pk>/imports/", query=PageQuery, returns=page_of(Import))
-def list_imports(request: Request, pk: int, **query: Any) -> Any:
-    """List the files that added judgments to it."""
-    return page(request, campaigns.visible(request, pk).imports.all(), **query)
-
-
-@call("DELETE", "imports/<int:pk>/", query=Confirmation)
-def undo_import(request: Request, pk: int, judgments: int) -> None:
-    """Undo an import of judgments.
-
-    The answer is 409 and says how many would be deleted. Send that number to confirm.
-    """
-    undoing.undo_import(get_object_or_404(access.undoable_imports(request.user), pk=pk), judgments)
+        The answer is 409 and says how many would be deleted. Send that number to confirm.
+        """
+        undoing.undo_import(self.find(access.undoable_imports), self.query["judgments"])
+        return self.reply()

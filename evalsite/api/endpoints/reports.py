@@ -4,25 +4,28 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
 
+from assessments import access
 from assessments.models import Job
 from evalsite.reports import models, store
 from evalsite.reports.exports import CONTENT_TYPES, export
 from evalsite.reports.options import DEFAULT_PERCENT, Options
-from evalsite.reports.report import Report as FullReport
+from evalsite.reports.report import Report
 from evalsite.reports.sentences.cards import Card, make_cards
 from evalsite.reports.sentences.selection import SHOW, SIDES, VIEWS, Filters, Selection
 from evalsite.reports.views.scope import MOST_CAMPAIGNS
 
 from ..bodies import Input, id_field, names_field
 from ..errors import ApiError
-from ..paging import PageQuery, page, page_of
-from ..routing import call
-from . import campaigns
+from ..paging import PageQuery
+from ..viewsets import Operation, ViewSet
+
+WAITING = 202, OpenApiResponse(description="It is being computed. Ask again in a moment.")
 
 
 class ReportQuery(Input):
@@ -51,37 +54,37 @@ class SentencesQuery(ReportQuery, PageQuery):
     segment_id = serializers.CharField(required=False, help_text="Its id in its file, or else its number.")
 
 
-class Counts(serializers.Serializer):
+class CountsSerializer(serializers.Serializer):
     system1 = serializers.IntegerField()
     tied = serializers.IntegerField()
     system2 = serializers.IntegerField()
 
 
-class PairCounts(serializers.Serializer):
+class PairCountsSerializer(serializers.Serializer):
     system1 = serializers.CharField()
     system2 = serializers.CharField()
-    agreement = Counts()
-    all = Counts()
+    agreement = CountsSerializer()
+    all = CountsSerializer()
 
 
-class Ranked(serializers.Serializer):
+class RankedSerializer(serializers.Serializer):
     system = serializers.CharField()
     expected_wins = serializers.FloatField(allow_null=True)
     rank_range = serializers.ListField(child=serializers.IntegerField(), allow_null=True)
 
 
-class Report(serializers.Serializer):
+class ReportSerializer(serializers.Serializer):
     """What `evalsite report --format json` prints. These are its main keys; docs/report.md has them all."""
 
     out_of_date = serializers.BooleanField(help_text="A newer one is being computed.")
-    pairs = PairCounts(many=True)
-    ranking = Ranked(many=True)
+    pairs = PairCountsSerializer(many=True)
+    ranking = RankedSerializer(many=True)
     scores = serializers.DictField()
     metrics = serializers.DictField()
     evaluator_agreement = serializers.DictField()
 
 
-class Side(serializers.Serializer):
+class SideSerializer(serializers.Serializer):
     system = serializers.CharField(source="name")
     text = serializers.SerializerMethodField()
     votes = serializers.IntegerField(help_text="Counted judgments that prefer it.")
@@ -90,18 +93,18 @@ class Side(serializers.Serializer):
         return "".join(span.text for span in side.spans)
 
 
-class Sentence(serializers.Serializer):
+class SentenceSerializer(serializers.Serializer):
     segment = serializers.IntegerField(source="number")
     segment_id = serializers.CharField(help_text="Its id in its file, if it had one.")
     source_text = serializers.SerializerMethodField()
     references = names_field()
-    sides = Side(many=True)
+    sides = SideSerializer(many=True)
 
     def get_source_text(self, card: Card) -> str:
         return card.segment.source if card.segment else ""
 
 
-class ShareLink(serializers.ModelSerializer):
+class ShareLinkSerializer(serializers.ModelSerializer):
     url = serializers.CharField(read_only=True)
 
     class Meta:
@@ -109,65 +112,72 @@ class ShareLink(serializers.ModelSerializer):
         fields = ["id", "url", "created"]
 
 
-@call("GET", "campaigns/<int:pk>/report/", query=ReportQuery, returns=Report, may_wait=True)
-def get_report(request: Request, pk: int, **options: Any) -> Any:
-    """Read a campaign's report."""
-    report = _latest(request, pk, options)
-    return report and Response(report.data)
+class ReportViewSet(ViewSet):
+    paginator: Any
+
+    @action(detail=False, url_path="campaigns/<int:pk>/report")
+    @Operation(query=ReportQuery, returns=ReportSerializer, or_else=WAITING)
+    def get_report(self, request: Request, pk: int) -> Response:
+        """Read a campaign's report."""
+        report = self._latest(pk)
+        return Response(report.data) if report else _wait()
+
+    @action(detail=False, url_path="campaigns/<int:pk>/report/sentences")
+    @Operation(query=SentencesQuery, returns=SentenceSerializer, or_else=WAITING)
+    def list_sentences(self, request: Request, pk: int) -> Response:
+        """List the items behind the report's counts."""
+        if not (report := self._latest(pk)):
+            return _wait()
+        after, limit = self.query.pop("after"), self.query.pop("limit")
+        selection = Selection(report, Filters(report, self.query).chosen())
+        keys, end = selection.find().keys, after + limit
+        if end < len(keys):
+            self.paginator.continue_after(request, end)
+        return self.reply(make_cards(selection, keys[after:end]))
+
+    @action(detail=False, url_path="reports")
+    @Operation(query=ExportQuery, downloads=[*CONTENT_TYPES.values()], or_else=WAITING)
+    def export_report(self, request: Request) -> HttpResponse:
+        """Download the report on one or more campaigns, or one of its tables or charts.
+
+        The whole comes as json, text, html, latex or xlsx, a table as csv, text or latex, and a chart
+        as svg or pdf. An unknown `part` is answered with the list of parts.
+        """
+        format = self.query["format"]
+        found = [self._latest(pk) for pk in dict.fromkeys(self.query["campaign"])]
+        if not all(found):
+            return _wait()
+        return HttpResponse(export([*filter(None, found)], format, self.query["part"]), CONTENT_TYPES[format])
+
+    def _latest(self, pk: int) -> Report | None:
+        campaign, options = self.find(access.visible_campaigns, pk), Options.parse(self.query)
+        job = store.last_job(campaign, options)
+        report = store.latest_report(campaign, options, self.request.user.pk)
+        if job and job.state == Job.State.FAILED and (report is None or report.out_of_date):
+            raise ApiError(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
+        return report
 
 
-@call(
-    "GET",
-    "campaigns/<int:pk>/report/sentences/",
-    query=SentencesQuery,
-    returns=page_of(Sentence),
-    may_wait=True,
-)
-def list_sentences(request: Request, pk: int, limit: int, after: int, **query: Any) -> Any:
-    """List the items behind the report's counts."""
-    if not (report := _latest(request, pk, query)):
-        return None
-    selection = Selection(report, Filters(report, query).chosen())
-    keys, end = selection.find().keys, after + limit
-    url = replace_query_param(request.build_absolute_uri(), "after", end) if end < len(keys) else None
-    return {"next": url, "results": make_cards(selection, keys[after:end])}
+def _wait() -> Response:
+    return Response(status=202, headers={"Retry-After": "2"})
 
 
-@call("GET", "reports/", query=ExportQuery, downloads=[*CONTENT_TYPES.values()], may_wait=True)
-def export_report(request: Request, campaign: list[int], format: str, part: str, **options: Any) -> Any:
-    """Download the report on one or more campaigns, or one of its tables or charts.
+class ShareLinkViewSet(ViewSet):
+    serializer_class = ShareLinkSerializer
+    lookup_url_kwarg = "link_id"
 
-    The whole comes as json, text, html, latex or xlsx, a table as csv, text or latex, and a chart
-    as svg or pdf. An unknown `part` is answered with the list of parts.
-    """
-    found = [_latest(request, pk, options) for pk in dict.fromkeys(campaign)]
-    if not all(found):
-        return None
-    return HttpResponse(export([*filter(None, found)], format, part), CONTENT_TYPES[format])
+    @Operation("list_report_links", PageQuery)
+    def list(self, request: Request, pk: int) -> Response:
+        """List the report's read-only links."""
+        return self.reply(self.page(self.find(access.managed_campaigns).share_links.all()))
 
+    @Operation("create_report_link", status=201)
+    def create(self, request: Request, pk: int) -> Response:
+        """Create a link that shows the report to anyone, without the evaluators' names."""
+        return self.reply(self.find(access.managed_campaigns).share_links.create())
 
-@call("GET", "campaigns/<int:pk>/report/links/", query=PageQuery, returns=page_of(ShareLink))
-def list_report_links(request: Request, pk: int, **query: Any) -> Any:
-    """List the report's read-only links."""
-    return page(request, campaigns.managed(request, pk).share_links.all(), **query)
-
-
-@call("POST", "campaigns/<int:pk>/report/links/", returns=ShareLink, status=201)
-def create_report_link(request: Request, pk: int) -> Any:
-    """Create a link that shows the report to anyone, without the evaluators' names."""
-    return campaigns.managed(request, pk).share_links.create()
-
-
-@call("DELETE", "campaigns/<int:pk>/report/links/<int:link_id>/")
-def revoke_report_link(request: Request, pk: int, link_id: int) -> None:
-    """Revoke a read-only link."""
-    get_object_or_404(campaigns.managed(request, pk).share_links, pk=link_id).delete()
-
-
-def _latest(request: Request, pk: int, query: dict[str, Any]) -> FullReport | None:
-    campaign, options = campaigns.visible(request, pk), Options.parse(query)
-    job = store.last_job(campaign, options)
-    report = store.latest_report(campaign, options, request.user.pk)
-    if job and job.state == Job.State.FAILED and (report is None or report.out_of_date):
-        raise ApiError(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
-    return report
+    @Operation("revoke_report_link")
+    def destroy(self, request: Request, pk: int, link_id: int) -> Response:
+        """Revoke a read-only link."""
+        get_object_or_404(self.find(access.managed_campaigns).share_links, pk=link_id).delete()
+        return self.reply()

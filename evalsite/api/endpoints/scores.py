@@ -4,13 +4,13 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from django.core.files import File as Stream
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from assessments import access
 from assessments.errors import InputError
-from assessments.models import TestSet
 from metrics.results.leaderboard import Cell, leaderboard
 from metrics.runs import computing, custom
 from metrics.runs.scores import current_plan, scores_of
@@ -18,9 +18,7 @@ from metrics.scoring.table import WORST_FIRST
 
 from ..bodies import NAMES_IN_QUERY, Input, named, names_field
 from ..errors import ApiError
-from ..paging import page_of
-from ..routing import call
-from . import test_sets
+from ..viewsets import Operation, ViewSet
 
 
 def _number(**options: Any) -> serializers.FloatField:
@@ -42,12 +40,12 @@ def _few_documents() -> serializers.IntegerField:
     )
 
 
-class Status(serializers.Serializer):
+class StatusSerializer(serializers.Serializer):
     status = serializers.ChoiceField(WORST_FIRST)
     reason = serializers.CharField(help_text="Why it is not done.")
 
 
-class Score(Status):
+class ScoreSerializer(StatusSerializer):
     score = _number()
     interval = _interval(help_text="95%.")
     difference = _number(help_text="This score minus the baseline's, on the segments that both have.")
@@ -62,14 +60,14 @@ class Score(Status):
     details = serializers.DictField(help_text="BLEU's precisions, brevity penalty and lengths.")
 
 
-class Scores(serializers.Serializer):
+class ScoresSerializer(serializers.Serializer):
     complete = serializers.BooleanField(help_text="None of these scores is still pending.")
     baseline = serializers.CharField()
     unit = _unit(help_text="What intervals and tests resample. A score with gaps may have another.")
     holds_for_documents = _few_documents()
     domains = names_field()
     systems = serializers.DictField(
-        child=serializers.DictField(child=Score()), help_text="By name, then metric."
+        child=serializers.DictField(child=ScoreSerializer()), help_text="By name, then metric."
     )
     warnings = serializers.DictField(child=serializers.CharField(), help_text="By metric.")
 
@@ -85,7 +83,7 @@ class ScoresQuery(Input):
     )
 
 
-class SegmentScores(Status):
+class SegmentScoresSerializer(StatusSerializer):
     scores = serializers.ListField(child=_number(), help_text="One for each segment, in order.")
 
 
@@ -94,7 +92,7 @@ class SegmentScoresQuery(Input):
     metric = serializers.CharField(trim_whitespace=False)
 
 
-class Metric(serializers.Serializer):
+class MetricSerializer(serializers.Serializer):
     key = serializers.CharField()
     description = serializers.CharField()
     higher_is_better = serializers.BooleanField()
@@ -106,7 +104,7 @@ class Metric(serializers.Serializer):
         return [part.key for part in metric.parts]
 
 
-class ImportedMetric(Metric):
+class ImportedMetricSerializer(MetricSerializer):
     notes = serializers.ListField(
         child=serializers.CharField(), help_text="How a file was read, if not plainly."
     )
@@ -142,102 +140,88 @@ class OutsideFile(Outside):
     encoding = serializers.CharField(max_length=40, default="", help_text="Of the file, if it is unusual.")
 
 
-@call("GET", "test-sets/<int:pk>/scores/", query=ScoresQuery, returns=Scores)
-def get_scores(request: Request, pk: int, system: list[str], metric: list[str], **view: str) -> Any:
-    """Read each system's scores, with paired tests against a baseline."""
-    test_set = test_sets.visible(request, pk)
-    board = leaderboard(test_set, **view)
-    named(system, test_set.systems, "system")
-    keys = [_known(key, board.metrics) for key in metric] or [*board.metrics]
-    names = system or [each.name for each in board.plan.systems]
-    systems = {name: {key: _score(board.cells[key][name]) for key in keys} for name in names}
-    # Until the baseline is scored too, there is no comparison with it.
-    awaited = [board.cells[key][name] for key in keys for name in [*names, board.baseline] if name]
-    return {
-        "complete": all(cell.state.status != "pending" for cell in awaited),
-        "baseline": board.baseline,
-        "unit": board.unit or None,
-        "holds_for_documents": board.holds_for_documents,
-        "domains": board.domains,
-        "systems": systems,
-        "warnings": {key: warning for key in keys if (warning := board.warning(key))},
-    }
+class ScoreViewSet(ViewSet):
+    @action(detail=True, url_path="scores")
+    @Operation(query=ScoresQuery, returns=ScoresSerializer)
+    def get_scores(self, request: Request, pk: int) -> Response:
+        """Read each system's scores, with paired tests against a baseline."""
+        test_set, query = self.find(access.visible_test_sets), self.query
+        board = leaderboard(test_set, baseline=query["baseline"], domain=query["domain"])
+        named(query["system"], test_set.systems, "system")
+        keys = [_known(key, board.metrics) for key in query["metric"]] or [*board.metrics]
+        names = query["system"] or [each.name for each in board.plan.systems]
+        # Until the baseline is scored too, there is no comparison with it.
+        awaited = [board.cells[key][name] for key in keys for name in [*names, board.baseline] if name]
+        scores = {
+            "complete": all(cell.state.status != "pending" for cell in awaited),
+            "baseline": board.baseline,
+            "unit": board.unit or None,
+            "holds_for_documents": board.holds_for_documents,
+            "domains": board.domains,
+            "systems": {name: {key: _score(board.cells[key][name]) for key in keys} for name in names},
+            "warnings": {key: warning for key in keys if (warning := board.warning(key))},
+        }
+        return self.reply(scores)
+
+    @action(detail=True, url_path="scores/segments")
+    @Operation(query=SegmentScoresQuery, returns=SegmentScoresSerializer)
+    def get_segment_scores(self, request: Request, pk: int) -> Response:
+        """Read one system's score for every segment."""
+        plan, system = current_plan(self.find(access.visible_test_sets)), self.query["system"]
+        named([system], plan.test_set.systems, "system")
+        metric = _known(self.query["metric"], plan.metrics)
+        scores = scores_of(plan, [system], [metric])
+        values = [None if math.isnan(x) else x for x in scores.segments(system, metric).tolist()]
+        return self.reply({**asdict(scores.state(system, metric)), "scores": values})
+
+    @action(["post"], detail=True, url_path="scores/retry")
+    @Operation(status=204)
+    def retry_scoring(self, request: Request, pk: int) -> Response:
+        """Compute the failed scores again."""
+        computing.retry(self.find(access.visible_test_sets))
+        return self.reply()
+
+    @action(["post"], detail=True, url_path="combinations")
+    @Operation(json=Combination, returns=MetricSerializer, status=201)
+    def add_combination(self, request: Request, pk: int) -> Response:
+        """Add the plain or weighted mean of some metrics as a new one."""
+        test_set, body = self.find(access.visible_test_sets), self.body
+        key = custom.save_combination(test_set, body["name"], body["parts"], request.user, body["weights"])
+        return self.reply(current_plan(test_set).metrics[key])
+
+    @action(["post"], detail=True, url_path="outside-scores")
+    @Operation(json=OutsideLists, form=OutsideFile, returns=ImportedMetricSerializer, status=201)
+    def import_scores(self, request: Request, pk: int) -> Response:
+        """Import segment scores that were computed elsewhere, as a file or as JSON lists.
+
+        If stored scores would be lost, the answer is 409 and names their systems. Send `replace` to confirm.
+        """
+        test_set, body, notes = self.find(access.visible_test_sets), self.body, []
+        name, higher, replace = body["name"], body.get("higher_is_better"), body["replace"]
+        try:
+            if "file" in body:
+                content = custom.uploaded_file(body["file"], body["encoding"])
+                notes = custom.import_scores(test_set, name, content, higher, request.user, replace).notes
+            else:
+                custom.save_scores(test_set, name, body["scores"], bool(higher), request.user, replace)
+        except custom.WouldReplace as question:
+            raise ApiError(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
+        return Response({**MetricSerializer(current_plan(test_set).metrics[name]).data, "notes": notes}, 201)
 
 
-@call("GET", "test-sets/<int:pk>/scores/segments/", query=SegmentScoresQuery, returns=SegmentScores)
-def get_segment_scores(request: Request, pk: int, system: str, metric: str) -> Any:
-    """Read one system's score for every segment."""
-    plan = current_plan(test_sets.visible(request, pk))
-    named([system], plan.test_set.systems, "system")
-    metric = _known(metric, plan.metrics)
-    scores = scores_of(plan, [system], [metric])
-    values = scores.segments(system, metric).tolist()
-    return {**asdict(scores.state(system, metric)), "scores": [None if math.isnan(x) else x for x in values]}
+class MetricViewSet(ViewSet):
+    lookup_url_kwarg, lookup_value_converter = "key", "str"
 
+    @Operation("list_metrics", returns=MetricSerializer, many=True)
+    def list(self, request: Request, pk: int) -> Response:
+        """List its metrics with their signatures."""
+        return self.reply(current_plan(self.find(access.visible_test_sets)).metrics.values())
 
-@call("POST", "test-sets/<int:pk>/scores/retry/")
-def retry_scoring(request: Request, pk: int) -> None:
-    """Compute the failed scores again."""
-    computing.retry(test_sets.visible(request, pk))
-
-
-@call("GET", "test-sets/<int:pk>/metrics/", returns=page_of(Metric))
-def list_metrics(request: Request, pk: int) -> Any:
-    """List its metrics with their signatures."""
-    return {"next": None, "results": current_plan(test_sets.visible(request, pk)).metrics.values()}
-
-
-@call("POST", "test-sets/<int:pk>/combinations/", json=Combination, returns=Metric, status=201)
-def add_combination(request: Request, pk: int, name: str, parts: list[str], weights: list[float]) -> Any:
-    """Add the plain or weighted mean of some metrics as a new one."""
-    test_set = test_sets.visible(request, pk)
-    return _metric(test_set, custom.save_combination(test_set, name, parts, request.user, weights))
-
-
-@call(
-    "POST",
-    "test-sets/<int:pk>/outside-scores/",
-    json=OutsideLists,
-    form=OutsideFile,
-    returns=ImportedMetric,
-    status=201,
-)
-def import_scores(
-    request: Request,
-    pk: int,
-    name: str,
-    replace: bool,
-    higher_is_better: bool | None = None,
-    file: Stream | None = None,
-    encoding: str = "",
-    scores: Any = None,
-) -> Any:
-    """Import segment scores that were computed elsewhere, as a file or as JSON lists.
-
-    If stored scores would be lost, the answer is 409 and names their systems. Send `replace` to confirm.
-    """
-    test_set, notes = test_sets.visible(request, pk), []
-    try:
-        if file:
-            content = custom.uploaded_file(file, encoding)
-            notes = custom.import_scores(
-                test_set, name, content, higher_is_better, request.user, replace
-            ).notes
-        else:
-            custom.save_scores(test_set, name, scores, bool(higher_is_better), request.user, replace)
-    except custom.WouldReplace as question:
-        raise ApiError(409, "not_confirmed", f"{question} To confirm, set replace to true.") from None
-    return Response({**Metric(_metric(test_set, name)).data, "notes": notes}, 201)
-
-
-@call("DELETE", "test-sets/<int:pk>/metrics/<str:key>/")
-def delete_metric(request: Request, pk: int, key: str) -> None:
-    """Delete a combination or outside scores: your own, or any on a test set that you own."""
-    custom.delete_metric(test_sets.visible(request, pk), key, request.user)
-
-
-def _metric(test_set: TestSet, key: str) -> Any:
-    return current_plan(test_set).metrics[key]
+    @Operation("delete_metric")
+    def destroy(self, request: Request, pk: int, key: str) -> Response:
+        """Delete a combination or outside scores: your own, or any on a test set that you own."""
+        custom.delete_metric(self.find(access.visible_test_sets), key, request.user)
+        return self.reply()
 
 
 def _known(key: str, metrics: dict[str, Any]) -> str:

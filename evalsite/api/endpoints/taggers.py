@@ -1,37 +1,37 @@
 """The part-of-speech taggers that the PoS metrics need."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import jobs
-from assessments.models import Job as JobRow
+from assessments.models import Job
 from metrics import models
 from metrics.tagging import catalogue, taggers
 from metrics.tagging.files import read_model
 
 from ..bodies import Input
-from ..paging import PageQuery, page, page_of
-from ..routing import call
-from .jobs import Job
+from ..paging import PageQuery
+from ..viewsets import IsAdmin, Operation, ViewSet
+from .jobs import JobSerializer
 
 
-class Tagger(serializers.ModelSerializer):
+class TaggerSerializer(serializers.ModelSerializer):
     class Meta:
         model = models.Tagger
         fields = ["id", "name", "kind", "language", "licence", "size", "created"]
 
 
-class Offer(serializers.Serializer):
+class OfferSerializer(serializers.Serializer):
     name = serializers.CharField()
     kind = serializers.CharField()
     language = serializers.CharField()
     url = serializers.CharField()
 
 
-class OfferDetail(Offer):
+class OfferDetailSerializer(OfferSerializer):
     licence = serializers.CharField()
     size = serializers.IntegerField(allow_null=True, help_text="In bytes.")
 
@@ -46,45 +46,50 @@ class OnDisk(Input):
     path = serializers.CharField(max_length=1000, help_text="A .udpipe file, or a spaCy pipeline.")
 
 
-@call("GET", "taggers/", query=PageQuery, returns=page_of(Tagger), admin=True)
-def list_taggers(request: Request, **query: Any) -> Any:
-    """List the installed taggers."""
-    return page(request, models.Tagger.objects.all(), **query)
+class TaggerViewSet(ViewSet):
+    queryset = models.Tagger.objects.all()
+    serializer_class = TaggerSerializer
+    permission_classes = [IsAdmin]
 
+    @Operation("list_taggers", PageQuery)
+    def list(self, request: Request) -> Response:
+        """List the installed taggers."""
+        return self.reply(self.page(self.get_queryset()))
 
-@call("GET", "taggers/catalogue/", returns=page_of(Offer), admin=True)
-def list_published_taggers(request: Request) -> Any:
-    """List the models that spaCy and UDPipe publish."""
-    return {"next": None, "results": catalogue.offers()}
+    @Operation("install_tagger_from_disk", json=OnDisk, status=201)
+    def create(self, request: Request) -> Response:
+        """Install a model that is on the server's disk."""
+        return self.reply(taggers.install(read_model(self.body["path"]), self.body["language"]))
 
+    @Operation("remove_tagger")
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Remove a tagger, with the tags that it made."""
+        taggers.remove(self.get_object())
+        return self.reply()
 
-@call("GET", "taggers/published/", query=Published, returns=OfferDetail, admin=True)
-def look_up_tagger(request: Request, language: str, model: str) -> Any:
-    """Ask the publisher for a model's size and licence."""
-    return catalogue.look_up(catalogue.find_offer(language, model))
+    @action(detail=False, url_path="catalogue")
+    @Operation(returns=OfferSerializer, many=True)
+    def list_published_taggers(self, request: Request) -> Response:
+        """List the models that spaCy and UDPipe publish."""
+        return self.reply(catalogue.offers())
 
+    @action(detail=False, url_path="published")
+    @Operation(query=Published, returns=OfferDetailSerializer)
+    def look_up_tagger(self, request: Request) -> Response:
+        """Ask the publisher for a model's size and licence."""
+        return self.reply(
+            catalogue.look_up(catalogue.find_offer(self.query["language"], self.query["model"]))
+        )
 
-@call("POST", "taggers/published/", json=Published, returns=Job, status=202, admin=True)
-def install_published_tagger(request: Request, language: str, model: str) -> Any:
-    """Download and install a published model, in a job."""
-    offer = catalogue.find_offer(language, model)
-    return jobs.enqueue("install_published", language=offer.language, model=offer.name)
+    @look_up_tagger.mapping.post
+    @Operation(json=Published, returns=JobSerializer, status=202)
+    def install_published_tagger(self, request: Request) -> Response:
+        """Download and install a published model, in a job."""
+        offer = catalogue.find_offer(self.body["language"], self.body["model"])
+        return self.reply(jobs.enqueue("install_published", language=offer.language, model=offer.name))
 
-
-@call("POST", "taggers/", json=OnDisk, returns=Tagger, status=201, admin=True)
-def install_tagger_from_disk(request: Request, language: str, path: str) -> Any:
-    """Install a model that is on the server's disk."""
-    return taggers.install(read_model(path), language)
-
-
-@call("DELETE", "taggers/<int:pk>/", admin=True)
-def remove_tagger(request: Request, pk: int) -> None:
-    """Remove a tagger, with the tags that it made."""
-    taggers.remove(get_object_or_404(models.Tagger, pk=pk))
-
-
-@call("DELETE", "taggers/installations/<int:pk>/", admin=True)
-def dismiss_installation(request: Request, pk: int) -> None:
-    """Dismiss a failed installation, by its job's id."""
-    installations = JobRow.objects.filter(name="install_published")
-    get_object_or_404(installations, pk=pk, state=JobRow.State.FAILED).delete()
+    @action(["delete"], detail=False, url_path="installations/<int:pk>")
+    def dismiss_installation(self, request: Request, pk: int) -> Response:
+        """Dismiss a failed installation, by its job's id."""
+        get_object_or_404(Job, pk=pk, name="install_published", state=Job.State.FAILED).delete()
+        return self.reply()

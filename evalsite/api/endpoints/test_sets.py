@@ -3,20 +3,22 @@
 from collections import defaultdict
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from assessments import access, models
 from assessments.texts import changes, deletion, naming, searching
 from evalsite.archive.views import download
 
 from ..bodies import NAMES_IN_QUERY, Confirmation, Input, confirm_loss, named, names_field
-from ..paging import NameQuery, PageQuery, page, page_of
-from ..routing import call
+from ..paging import NameQuery, PageQuery
+from ..viewsets import Operation, ViewSet
+from . import uploads
 
 
-class TestSet(serializers.ModelSerializer):
+class TestSetSerializer(serializers.ModelSerializer):
     owner = serializers.CharField(allow_null=True)
 
     class Meta:
@@ -27,13 +29,13 @@ class TestSet(serializers.ModelSerializer):
         ]
 
 
-class Translation(serializers.ModelSerializer):
+class TranslationSerializer(serializers.ModelSerializer):
     class Meta:
         model = models.Translation
         fields = ["id", "name", "series", "has_tags", "created"]
 
 
-class Segment(serializers.ModelSerializer):
+class SegmentSerializer(serializers.ModelSerializer):
     references = serializers.DictField(child=serializers.CharField(), help_text="Texts by name.")
     systems = serializers.DictField(child=serializers.CharField(), help_text="Texts by name.")
 
@@ -63,14 +65,6 @@ class Sharing(Input):
     shared_with = names_field(help_text="The usernames of leads.")
 
 
-def visible(request: Request, pk: int) -> models.TestSet:
-    return get_object_or_404(access.visible_test_sets(request.user), pk=pk)
-
-
-def managed(request: Request, pk: int) -> models.TestSet:
-    return get_object_or_404(access.managed_test_sets(request.user), pk=pk)
-
-
 def sharing(shared: models.TestSet | models.Campaign, names: list[str] | None = None) -> dict[str, Any]:
     """With whom something is shared, after changing that to `names` if they are given."""
     if names is not None:
@@ -78,106 +72,102 @@ def sharing(shared: models.TestSet | models.Campaign, names: list[str] | None = 
     return {"shared_with": sorted(shared.shared_with.values_list("username", flat=True))}
 
 
-@call("GET", "test-sets/", query=NameQuery, returns=page_of(TestSet))
-def list_test_sets(request: Request, **query: Any) -> Any:
-    """List the test sets that you own or were given."""
-    return page(request, access.visible_test_sets(request.user).select_related("owner"), **query)
+class TestSetViewSet(uploads.CreatesTestSets):
+    serializer_class = TestSetSerializer
+    paged_by = "pk"
+
+    @Operation("list_test_sets", NameQuery)
+    def list(self, request: Request) -> Response:
+        """List the test sets that you own or were given."""
+        return self.reply(self.page(access.visible_test_sets(request.user).select_related("owner")))
+
+    @Operation("get_test_set")
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Read a test set."""
+        return self.reply(self.find(access.visible_test_sets))
+
+    @Operation("change_test_set", json=TestSetChanges)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Rename a test set, or correct its languages. With another target, the scores are computed again."""
+        naming.correct(test_set := self.find(access.managed_test_sets), **self.body)
+        return self.reply(test_set)
+
+    @Operation("delete_test_set", Confirmation)
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete a test set with its campaigns.
+
+        If they hold judgments, the answer is 409 and says how many. Send that number to confirm.
+        """
+        test_set = self.find(access.managed_test_sets)
+        confirm_loss(self.query["judgments"], deletion.count_judgments(test_set, request.user))
+        deletion.delete_test_set(test_set, request.user)
+        return self.reply()
+
+    @action(detail=True, url_path="references")
+    @Operation(query=NameQuery, returns=TranslationSerializer)
+    def list_references(self, request: Request, pk: int) -> Response:
+        """List its references."""
+        return self.reply(self.page(self.find(access.visible_test_sets).references))
+
+    @action(detail=True, url_path="segments", paged_by="number")
+    @Operation(query=SegmentQuery, returns=SegmentSerializer)
+    def list_segments(self, request: Request, pk: int) -> Response:
+        """List or search its segments, with their translations."""
+        test_set = self.find(access.visible_test_sets)
+        chosen = test_set.translations.all()
+        if systems := self.query.get("system"):
+            named(systems, test_set.systems, "system")
+            chosen = test_set.references | chosen.filter(name__in=systems)
+        texts = {text.pk: text for text in chosen}
+        found = searching.find_segments(test_set, self.query["segment_id"], self.query["q"], texts.values())
+        segments: Any = self.paginate_queryset(found)
+        lines = models.Line.objects.filter(translation__in=texts, number__in=[s.number for s in segments])
+        rows = lines.order_by("translation").values_list("translation", "number", "text")
+        by_name: dict[tuple[int, bool], dict[str, str]] = defaultdict(dict)
+        for text_id, number, line in rows:
+            by_name[number, texts[text_id].is_reference][texts[text_id].name] = line
+        for each in segments:
+            each.references, each.systems = by_name[each.number, True], by_name[each.number, False]
+        return self.reply(segments)
+
+    @action(detail=True, url_path="sharing")
+    @Operation(returns=Sharing)
+    def get_test_set_sharing(self, request: Request, pk: int) -> Response:
+        """See with whom it is shared."""
+        return self.reply(sharing(self.find(access.managed_test_sets)))
+
+    @get_test_set_sharing.mapping.put
+    @Operation(json=Sharing, returns=Sharing)
+    def share_test_set(self, request: Request, pk: int) -> Response:
+        """Share it with exactly these leads."""
+        return self.reply(sharing(self.find(access.managed_test_sets), self.body["shared_with"]))
+
+    @action(detail=True, url_path="study")
+    @Operation(downloads=["application/zip"])
+    def export_study(self, request: Request, pk: int) -> Any:
+        """Download the study archive, with the campaigns that you may see."""
+        return download(self.find(access.visible_test_sets), request.user)
 
 
-@call("GET", "test-sets/<int:pk>/", returns=TestSet)
-def get_test_set(request: Request, pk: int) -> Any:
-    """Read a test set."""
-    return visible(request, pk)
+class SystemViewSet(uploads.AddsSystems):
+    @Operation("list_systems", NameQuery, returns=TranslationSerializer)
+    def list(self, request: Request, pk: int) -> Response:
+        """List its systems."""
+        return self.reply(self.page(self.find(access.visible_test_sets).systems))
 
 
-@call("PATCH", "test-sets/<int:pk>/", json=TestSetChanges, returns=TestSet)
-def change_test_set(request: Request, pk: int, **values: str) -> Any:
-    """Rename a test set, or correct its languages. With another target, the scores are computed again."""
-    naming.correct(managed(request, pk), **values)
-    return managed(request, pk)
+class TranslationViewSet(ViewSet):
+    @Operation("rename_translation", json=Renaming, returns=TranslationSerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Rename a system or a reference, by the id in its list. It keeps its scores and judgments."""
+        naming.rename_translation(translation := self.find(access.managed_translations), self.body["name"])
+        return self.reply(translation)
 
+    @Operation("remove_translation", Confirmation)
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Remove a system or a reference.
 
-@call("PATCH", "translations/<int:pk>/", json=Renaming, returns=Translation)
-def rename_translation(request: Request, pk: int, name: str) -> Any:
-    """Rename a system or a reference, by the id in its list. It keeps its scores and judgments."""
-    translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
-    naming.rename_translation(translation, name)
-    return translation
-
-
-@call("DELETE", "test-sets/<int:pk>/", query=Confirmation)
-def delete_test_set(request: Request, pk: int, judgments: int) -> None:
-    """Delete a test set with its campaigns.
-
-    If they hold judgments, the answer is 409 and says how many. Send that number to confirm.
-    """
-    test_set = managed(request, pk)
-    confirm_loss(judgments, deletion.count_judgments(test_set, request.user))
-    deletion.delete_test_set(test_set, request.user)
-
-
-@call("DELETE", "translations/<int:pk>/", query=Confirmation)
-def remove_translation(request: Request, pk: int, judgments: int) -> None:
-    """Remove a system or a reference.
-
-    If judgments go with it, the answer is 409 and says how many. Send that number to confirm.
-    """
-    translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
-    changes.remove(translation, judgments, request.user)
-
-
-@call("GET", "test-sets/<int:pk>/systems/", query=NameQuery, returns=page_of(Translation))
-def list_systems(request: Request, pk: int, **query: Any) -> Any:
-    """List its systems."""
-    return page(request, visible(request, pk).systems, **query)
-
-
-@call("GET", "test-sets/<int:pk>/references/", query=NameQuery, returns=page_of(Translation))
-def list_references(request: Request, pk: int, **query: Any) -> Any:
-    """List its references."""
-    return page(request, visible(request, pk).references, **query)
-
-
-@call("GET", "test-sets/<int:pk>/segments/", query=SegmentQuery, returns=page_of(Segment))
-def list_segments(
-    request: Request, pk: int, q: str, segment_id: str, system: list[str] | None = None, **query: Any
-) -> Any:
-    """List or search its segments, with their translations."""
-    test_set = visible(request, pk)
-    chosen = test_set.translations.all()
-    if system:
-        chosen = test_set.references | chosen.filter(
-            name__in=map(str, named(system, test_set.systems, "system"))
-        )
-    texts = {text.pk: text for text in chosen}
-    found = page(
-        request, searching.find_segments(test_set, segment_id, q, texts.values()), by="number", **query
-    )
-    lines = models.Line.objects.filter(translation__in=texts, number__in=[s.number for s in found["results"]])
-    found_texts: dict[tuple[int, bool], dict[str, str]] = defaultdict(dict)
-    for text_id, number, line in lines.order_by("translation").values_list("translation", "number", "text"):
-        found_texts[number, texts[text_id].is_reference][texts[text_id].name] = line
-    for segment in found["results"]:
-        segment.references, segment.systems = (
-            found_texts[segment.number, True],
-            found_texts[segment.number, False],
-        )
-    return found
-
-
-@call("GET", "test-sets/<int:pk>/sharing/", returns=Sharing)
-def get_test_set_sharing(request: Request, pk: int) -> Any:
-    """See with whom it is shared."""
-    return sharing(managed(request, pk))
-
-
-@call("PUT", "test-sets/<int:pk>/sharing/", json=Sharing, returns=Sharing)
-def share_test_set(request: Request, pk: int, shared_with: list[str]) -> Any:
-    """Share it with exactly these leads."""
-    return sharing(managed(request, pk), shared_with)
-
-
-@call("GET", "test-sets/<int:pk>/study/", downloads=["application/zip"])
-def export_study(request: Request, pk: int) -> Any:
-    """Download the study archive, with the campaigns that you may see."""
-    return download(visible(request, pk), request.user)
+        If judgments go with it, the answer is 409 and says how many. Send that number to confirm.
+        """
+        changes.remove(self.find(access.managed_translations), self.query["judgments"], request.user)
+        return self.reply()

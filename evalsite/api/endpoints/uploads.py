@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.core.files import File as Stream
 from django.core.files.base import ContentFile
-from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -22,14 +23,12 @@ from assessments.uploads import processing
 
 from ..bodies import Confirmation, Input, confirm_loss, files_field, id_field
 from ..errors import ApiError
-from ..routing import call
-from . import campaigns, test_sets
+from ..viewsets import Operation, ViewSet
 
 Kind = models.Upload.Kind
-STARTED = (201, 202)
 
 
-class Upload(serializers.Serializer):
+class UploadSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Kind.choices)
     state = serializers.ChoiceField(models.Upload.State.values)
@@ -44,7 +43,7 @@ class Upload(serializers.Serializer):
         return described["preview"]
 
 
-class Texts(Input):
+class TextsSerializer(Input):
     system = files_field(help_text="Each is named after its file.")
     tags = files_field(help_text="Each belongs to the text file with the same stem.")
     files = files_field(help_text="Tables, XML, archives or text files whose roles are guessed.")
@@ -55,7 +54,7 @@ class Texts(Input):
     preview = serializers.BooleanField(default=False, help_text="Import nothing yet.")
 
 
-class NewTestSet(Texts):
+class NewTestSet(TextsSerializer):
     name = serializers.CharField(max_length=200)
     languages = serializers.CharField(max_length=71, default="", help_text="Such as en-de.")
     reference = files_field()
@@ -65,13 +64,13 @@ class NewTestSet(Texts):
         return {"source": files_field(max_length=1), **super().get_fields()}
 
 
-class SystemFiles(Texts):
+class SystemFiles(TextsSerializer):
     reference = files_field(help_text="Further references. All scores are computed again.")
     name = serializers.CharField(max_length=200, default="", help_text="For a single `system` file.")
     series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
 
 
-class Lines(Input):
+class LinesSerializer(Input):
     lines = serializers.ListField(
         child=serializers.CharField(allow_blank=True, trim_whitespace=False),
         allow_empty=False,
@@ -79,7 +78,7 @@ class Lines(Input):
     )
 
 
-class SystemLines(Lines):
+class SystemLines(LinesSerializer):
     name = serializers.CharField(max_length=200)
     series = serializers.CharField(max_length=200, default="", help_text="Shared by a system's versions.")
 
@@ -124,108 +123,119 @@ class StudyFile(Input):
     name = serializers.CharField(max_length=200, default="", help_text="Another name for the test set.")
 
 
-@call("POST", "test-sets/", form=NewTestSet, returns=Upload, status=STARTED)
-def create_test_set(request: Request, name: str, languages: str, **texts: Any) -> Any:
-    """Create a test set from files."""
-    name = free_name(models.TestSet, name, request.user)
-    upload = models.Upload(kind=Kind.TEST_SET, name=name, choices={"languages": languages})
-    return _start(request, upload, **texts)
+starts_upload = partial(Operation, returns=UploadSerializer, status=201, or_else=(202, UploadSerializer))
 
 
-@call(
-    "POST", "test-sets/<int:pk>/systems/", json=SystemLines, form=SystemFiles, returns=Upload, status=STARTED
-)
-def add_systems(
-    request: Request, pk: int, name: str, series: str, lines: Sequence[str] = (), **texts: Any
-) -> Any:
-    """Add systems, references or tags as files, or one system as a JSON list. Scoring starts by itself."""
-    upload = models.Upload(kind=Kind.SYSTEMS, test_set=test_sets.managed(request, pk), name=series)
-    if lines:
-        texts["files"] = [_file_of(lines)]
-        upload.choices = {"names": {"translation": name}}
-    elif name:
-        if len(texts["system"]) != 1:
-            raise InputError("A name needs exactly one `system` file.")
-        upload.choices = {"names": {_key("system", texts["system"][0]): name}}
-    return _start(request, upload, **texts)
+# These three share their address with a list, whose viewset mixes them in.
+class CreatesTestSets(ViewSet):
+    @starts_upload("create_test_set", form=NewTestSet)
+    def create(self, request: Request) -> Response:
+        """Create a test set from files."""
+        name = free_name(models.TestSet, self.body.pop("name"), request.user)
+        upload = models.Upload(
+            kind=Kind.TEST_SET, name=name, choices={"languages": self.body.pop("languages")}
+        )
+        return _start(request, upload, **self.body)
 
 
-@call(
-    "POST",
-    "translations/<int:pk>/texts/",
-    query=Confirmation,
-    json=Lines,
-    form=Texts,
-    returns=Upload,
-    status=STARTED,
-)
-def replace_translation(
-    request: Request, pk: int, judgments: int, lines: Sequence[str] = (), **texts: Any
-) -> Any:
-    """Give a system or a reference new texts. Verdicts stay on the segments that stay the same.
-
-    If others would be deleted, the answer is 409 and says how many. Send that number to confirm.
-    """
-    old = get_object_or_404(access.managed_translations(request.user), pk=pk)
-    choices = {"replace": old.name, "judgments": judgments}
-    upload = models.Upload(kind=Kind.SYSTEMS, test_set=old.test_set, choices=choices)
-    return _start(request, upload, **({"files": [_file_of(lines)]} if lines else texts))
+class AddsSystems(ViewSet):
+    @starts_upload("add_systems", json=SystemLines, form=SystemFiles)
+    def create(self, request: Request, pk: int) -> Response:
+        """Add systems, references or tags as files, or a system as a JSON list. Scoring starts by itself."""
+        test_set, name, texts = self.find(access.managed_test_sets), self.body.pop("name"), self.body
+        upload = models.Upload(kind=Kind.SYSTEMS, test_set=test_set, name=texts.pop("series"))
+        if "lines" in texts:
+            upload.choices = {"names": {"translation": name}}
+        elif name:
+            if len(texts["system"]) != 1:
+                raise InputError("A name needs exactly one `system` file.")
+            upload.choices = {"names": {_key("system", texts["system"][0]): name}}
+        return _start(request, upload, **texts)
 
 
-@call("POST", "campaigns/import/", form=JudgedCampaign, returns=Upload, status=STARTED)
-def import_campaign(
-    request: Request, file: Stream, name: str, test_set: int | None = None, **options: str
-) -> Any:
-    """Create a campaign from a file of judgments."""
-    if test_set is None:
+class ImportsJudgments(ViewSet):
+    @starts_upload("import_judgments", form=JudgmentsFile)
+    def create(self, request: Request, pk: int) -> Response:
+        """Add a file of judgments to a campaign. Sending it twice doubles nothing."""
+        file, encoding = self.body["file"], self.body["encoding"]
+        campaign = self.find(access.visible_campaigns)
+        on = self.find(access.visible_test_sets, campaign.test_set_id)
+        return _answer(processing.start_judgments(request.user, file, campaign, on, encoding, ""))
+
+
+class ImportingViewSet(ViewSet):
+    @action(["post"], detail=False, url_path="translations/<int:pk>/texts")
+    @starts_upload(query=Confirmation, json=LinesSerializer, form=TextsSerializer)
+    def replace_translation(self, request: Request, pk: int) -> Response:
+        """Give a system or a reference new texts. Verdicts stay on the segments that stay the same.
+
+        If others would be deleted, the answer is 409 and says how many. Send that number to confirm.
+        """
+        old = self.find(access.managed_translations)
+        choices = {"replace": old.name, "judgments": self.query["judgments"]}
+        upload = models.Upload(kind=Kind.SYSTEMS, test_set=old.test_set, choices=choices)
+        return _start(request, upload, **self.body)
+
+    @action(["post"], detail=False, url_path="campaigns/import")
+    @starts_upload(form=JudgedCampaign)
+    def import_campaign(self, request: Request) -> Response:
+        """Create a campaign from a file of judgments."""
+        file, name, test_set = (self.body.pop(key, None) for key in ("file", "name", "test_set"))
+        if test_set is None:
+            access.check_may_upload(request.user)
+        on = None if test_set is None else self.find(access.visible_test_sets, test_set)
+        return _answer(processing.start_judgments(request.user, file, name, on, **self.body))
+
+    @action(["post"], detail=False, url_path="studies")
+    @starts_upload(form=StudyFile)
+    def import_study(self, request: Request) -> Response:
+        """Import a study archive."""
         access.check_may_upload(request.user)
-    on = None if test_set is None else test_sets.visible(request, test_set)
-    return _answer(processing.start_judgments(request.user, file, name, on, **options))
+        return _answer(processing.start_study(self.body["file"], self.body["name"], request.user.pk))
 
 
-@call("POST", "campaigns/<int:pk>/judgments/", form=JudgmentsFile, returns=Upload, status=STARTED)
-def import_judgments(request: Request, pk: int, file: Stream, encoding: str) -> Any:
-    """Add a file of judgments to a campaign. Sending it twice doubles nothing."""
-    campaign = campaigns.visible(request, pk)
-    on = test_sets.visible(request, campaign.test_set_id)
-    return _answer(processing.start_judgments(request.user, file, campaign, on, encoding, ""))
+class UploadViewSet(ViewSet):
+    serializer_class = UploadSerializer
 
+    def get_queryset(self) -> Any:
+        return models.Upload.objects.filter(owner=self.request.user.pk).select_related("job")
 
-@call("POST", "studies/", form=StudyFile, returns=Upload, status=STARTED)
-def import_study(request: Request, file: Stream, name: str) -> Any:
-    """Import a study archive."""
-    access.check_may_upload(request.user)
-    return _answer(processing.start_study(file, name, request.user.pk))
+    @Operation("get_upload")
+    def retrieve(self, request: Request, pk: int) -> Response:
+        """Read an upload's progress, preview or outcome. It is kept for a day."""
+        return self.reply(_described(self.get_object()))
 
+    @Operation("correct_upload", json=Corrections)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Correct a preview, and get the new one."""
+        upload = self._previewed()
+        upload.name, choices = self.body.pop("name", upload.name), upload.choices
+        for key, value in self.body.items():
+            choices[key] = {**choices.get(key, {}), **value} if isinstance(value, dict) else value
+        processing.start(upload)
+        return self.retrieve(request, pk)
 
-@call("GET", "uploads/<int:pk>/", returns=Upload)
-def get_upload(request: Request, pk: int) -> Any:
-    """Read an upload's progress, preview or outcome. It is kept for a day."""
-    return _described(_mine(request, pk))
+    @action(["post"], detail=True, url_path="import")
+    @starts_upload()
+    def confirm_upload(self, request: Request, pk: int) -> Response:
+        """Import what the preview shows."""
+        processing.start(upload := self._previewed(), confirmed=True)
+        return _answer(upload, keep=True)
 
+    @Operation("delete_upload")
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Discard an upload. What it has imported stays."""
+        discard_upload(self.get_object())
+        return self.reply()
 
-@call("PATCH", "uploads/<int:pk>/", json=Corrections, returns=Upload)
-def correct_upload(request: Request, pk: int, name: str = "", **choices: Any) -> Any:
-    """Correct a preview, and get the new one."""
-    upload = _previewed(request, pk)
-    upload.name = name or upload.name
-    for key, value in choices.items():
-        upload.choices[key] = {**upload.choices.get(key, {}), **value} if isinstance(value, dict) else value
-    processing.start(upload)
-    return _described(_mine(request, pk))
-
-
-@call("POST", "uploads/<int:pk>/import/", returns=Upload, status=STARTED)
-def confirm_upload(request: Request, pk: int) -> Any:
-    """Import what the preview shows."""
-    processing.start(upload := _previewed(request, pk), confirmed=True)
-    return _answer(upload, keep=True)
-
-
-@call("DELETE", "uploads/<int:pk>/")
-def delete_upload(request: Request, pk: int) -> None:
-    """Discard an upload. What it has imported stays."""
-    discard_upload(_mine(request, pk))
+    def _previewed(self) -> models.Upload:
+        upload: models.Upload = self.get_object()
+        if upload.kind == Kind.SYSTEMS:
+            self.find(access.managed_test_sets, upload.test_set_id or 0)
+        if not upload.has_texts or upload.state in ("pending", "done"):
+            raise ApiError(409, "no_preview", "This upload is not waiting with a preview.")
+        access.check_may_upload(self.request.user)
+        return upload
 
 
 def _start(
@@ -234,9 +244,13 @@ def _start(
     encoding: str = "",
     normalize: bool = True,
     preview: bool = False,
+    lines: Sequence[str] = (),
     **files: Sequence[Stream],
 ) -> Response:
     access.check_may_upload(request.user)
+    if lines:
+        records = "".join(json.dumps({"translation": line}) + "\n" for line in lines)
+        files["files"] = [ContentFile(records.encode(), "lines.jsonl")]
     given = [(field, file) for field, some in files.items() for file in some]
     if not given:
         raise InputError("Send at least one file.")
@@ -252,11 +266,6 @@ def _start(
     return _answer(upload, keep=preview, previewing=preview)
 
 
-def _file_of(lines: Sequence[str]) -> Stream:
-    records = "".join(json.dumps({"translation": line}) + "\n" for line in lines)
-    return ContentFile(records.encode(), "lines.jsonl")
-
-
 def _path(field: str, file: Stream) -> str:
     """In a folder for its role, since a text and its tags often have the same name."""
     return str(file.name) if field == "files" else f"{field}/{file.name}"
@@ -264,20 +273,6 @@ def _path(field: str, file: Stream) -> str:
 
 def _key(field: str, file: Stream) -> str:
     return _path(field, file).removesuffix(".gz")
-
-
-def _mine(request: Request, pk: int) -> models.Upload:
-    return get_object_or_404(models.Upload.objects.select_related("job"), pk=pk, owner=request.user)
-
-
-def _previewed(request: Request, pk: int) -> models.Upload:
-    upload = _mine(request, pk)
-    if upload.kind == Kind.SYSTEMS:
-        test_sets.managed(request, upload.test_set_id or 0)
-    if not upload.has_texts or upload.state in ("pending", "done"):
-        raise ApiError(409, "no_preview", "This upload is not waiting with a preview.")
-    access.check_may_upload(request.user)
-    return upload
 
 
 def _answer(upload: models.Upload, keep: bool = False, previewing: bool = False) -> Response:
@@ -289,7 +284,7 @@ def _answer(upload: models.Upload, keep: bool = False, previewing: bool = False)
         if upload.preview and not upload.preview["errors"]:
             confirm_loss(upload.choices.get("judgments", 0), upload.preview["judgments"])
         raise InputError(described["message"])
-    return Response(Upload(described).data, 201 if described["state"] == "done" else 202)
+    return Response(UploadSerializer(described).data, 201 if described["state"] == "done" else 202)
 
 
 def _described(upload: models.Upload) -> Mapping[str, Any]:

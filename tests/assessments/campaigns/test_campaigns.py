@@ -94,6 +94,13 @@ def test_the_cost_says_how_many_people_a_quota_takes():
     assert "at least 8 evaluators" in configuring.cost(campaign, campaign.test_set.systems, None, 2)
 
 
+def test_the_estimate_passes_over_rates_that_are_out_of_range(admin_client):
+    test_set = make_test_set()
+    typed = {"systems": [one.pk for one in test_set.systems], "overlap": 2, "quota": 10, "check_rate": 100}
+    estimate = admin_client.post(f"/test-sets/{test_set.pk}/campaigns/new/?estimate", typed).text
+    assert "60 judgments. That needs at least 6 evaluators" in estimate
+
+
 def test_two_leads_who_take_one_name_at_once_get_a_message(monkeypatch):
     test_set = make_test_set()
     monkeypatch.setattr(naming, "is_taken", lambda *_: False)  # Both looked before either saved.
