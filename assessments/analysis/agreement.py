@@ -1,21 +1,10 @@
 """How far evaluators agree beyond chance: kappa and Krippendorff's alpha."""
 
-from typing import TypedDict
-
 import numpy as np
 
-from assessments.analysis.bootstrap import Bootstrap, Interval, number, ratio
+from assessments.analysis.bootstrap import Bootstrap, number, ratio
+from assessments.analysis.figures import Agreement
 from assessments.analysis.verdicts import TIED, Floats, Items
-
-
-class Agreement(TypedDict):
-    kappa: float | None
-    kappa_interval: Interval
-    alpha: float | None
-    alpha_interval: Interval
-    observed: float | None
-    by_chance: float | None
-    shared_items: int
 
 
 def measure_agreement(items: Items, bootstrap: Bootstrap) -> Agreement:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
+from assessments.analysis.figures import Interval
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Floats, Ints
 
@@ -20,8 +21,6 @@ SEED = 12345
 # Beyond this many, units are dealt at random into this many bundles, which are resampled whole.
 # A ratio of sums varies just as much that way, and the cost stops growing with the study.
 MOST_BUNDLES = 5000
-
-Interval = list[float] | None
 
 
 class Bootstrap:

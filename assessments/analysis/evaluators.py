@@ -1,42 +1,19 @@
 """Each evaluator's habits, and how far each two of them agree."""
 
 from collections.abc import Sequence
-from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
 
 from assessments.analysis.agreement import by_chance, kappa
 from assessments.analysis.bootstrap import number, ratio
+from assessments.analysis.figures import EvaluatorPair, Habits
 from assessments.analysis.significance import sign_test
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, item_keys, tally
 
 # A crowd has more pairs of evaluators than anyone can read. Those that share most items stay.
 MOST_PAIRS = 2000
 LEFT, RIGHT = 0, 2
-
-
-class Share(TypedDict):
-    hits: int
-    total: int
-
-
-class Habits(TypedDict):
-    judgments: int
-    ties: int
-    with_others: Share
-    with_self: Share
-    left: Share
-    side_bias_p: float | None
-    median_seconds: float | None
-
-
-class EvaluatorPair(TypedDict):
-    evaluator1: int
-    evaluator2: int
-    hits: int
-    total: int
-    kappa: float | None
 
 
 def describe_habits(
@@ -65,7 +42,7 @@ def describe_habits(
     ]
 
 
-def compare_evaluators(items: Items, ids: Sequence[int]) -> tuple[list[EvaluatorPair], int]:
+def compare_evaluators(items: Items, ids: Sequence[str]) -> tuple[list[EvaluatorPair], int]:
     """The pairs of evaluators with most items in common, and how many pairs there are."""
     judgments = items.judgments
 

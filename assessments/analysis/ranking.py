@@ -2,37 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
 
 from assessments.analysis import bradley_terry
 from assessments.analysis.adaptive import Tally
-from assessments.analysis.bootstrap import (
-    ALPHA,
-    Bootstrap,
-    Interval,
-    interval,
-    mean_of_known,
-    number,
-    ratio,
-    widening,
-)
-from assessments.analysis.significance import PairTest
+from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, mean_of_known, number, ratio, widening
+from assessments.analysis.figures import PairTest, Rank
 from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
-
-
-class Rank(TypedDict):
-    system: str
-    expected_wins: float | None
-    expected_wins_interval: Interval
-    strength: float | None
-    rank_range: list[int] | None
-    cluster: int | None
-    group: int | None
-    surely_above: list[str]
-    judgments: int
 
 
 class Tournament:

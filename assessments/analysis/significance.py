@@ -1,28 +1,18 @@
 """Whether people prefer one system of a pair: a test on the items' net verdicts, summed by unit."""
 
 from math import ceil, exp, floor, log10, sqrt
-from typing import NamedTuple, TypedDict
+from typing import NamedTuple
 
 import numpy as np
 from scipy import fft, special
 
 from assessments.analysis import sequential
 from assessments.analysis.bootstrap import ALPHA, widening
+from assessments.analysis.figures import PairTest
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Ints, Items, named, tally
 
 POWER = 0.8
-
-
-class PairTest(TypedDict):
-    items: dict[str, int]
-    win_share: float | None
-    win_share_interval: list[float]
-    p: float
-    p_holm: float
-    winner: str | None
-    more_judgments: int | None
-    more_segments: int | None
 
 
 def compare_pairs(items: Items, units: Units, anytime: bool = False, planned: int = 0) -> list[PairTest]:

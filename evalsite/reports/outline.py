@@ -1,23 +1,21 @@
 """The order of the report, for one campaign or for several side by side."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from . import charts
 from .charts import Chart
 from .options import Options
 from .report import Report
-from .tables import coincidence, cross_tables, evaluators, scores, systems
+from .tables import coincidence, cross_tables, evaluators, pairs, scores
 from .tables.table import Cell, Column, LazyRows, Table
 
 Part = Callable[[Report], Table] | Callable[[Report], list[Chart]]
 
-OUTLINE: dict[str, tuple[str, list[Part]]] = {
-    "systems": (
-        "Systems",
-        [systems.ranking, systems.verdicts, systems.significance, systems.head_to_head, charts.of_systems],
-    ),
-    "evaluators": ("Evaluators", [evaluators.agreement, evaluators.habits, evaluators.each_two]),
+OWN = None  # Where a protocol's own tables go.
+OUTLINE: dict[str, tuple[str, list[Part | None]]] = {
+    "systems": ("Systems", [OWN, charts.of_systems]),
+    "evaluators": ("Evaluators", [evaluators.agreement, OWN, evaluators.each_two]),
     "metrics": (
         "Metrics",
         [
@@ -39,26 +37,17 @@ OUTLINE: dict[str, tuple[str, list[Part]]] = {
         ],
     ),
     "search": ("Find my metric", [coincidence.search]),
-    "headroom": ("Hybrid headroom", [systems.headroom]),
-    "remarks": ("Remarks", [evaluators.reasons, evaluators.comments, evaluators.skips]),
+    "headroom": ("Hybrid headroom", [pairs.headroom]),
+    "remarks": ("Remarks", [OWN, evaluators.comments, evaluators.skips]),
 }
 
 
-@dataclass(frozen=True)
-class Section:
-    key: str
-    title: str
-    # Tables, and rows of charts.
-    parts: list[Table | list[Chart]]
-
-
-def section(reports: Sequence[Report], key: str) -> Section:
-    return Section(key, OUTLINE[key][0], list(_parts(reports, key)))
-
-
-def sections(reports: Sequence[Report]) -> list[Section]:
-    """Only those that have something to show."""
-    return [found for key in OUTLINE if (found := section(reports, key)).parts]
+def table_sections(reports: Sequence[Report]) -> dict[str, list[Table]]:
+    """By title, for a file without charts. Only those that have something to show."""
+    found = {title: list(parts(reports, key)) for key, (title, _) in OUTLINE.items()}
+    return {
+        title: [part for part in made if isinstance(part, Table)] for title, made in found.items() if made
+    }
 
 
 def all_tables(reports: Sequence[Report]) -> list[Table]:
@@ -70,7 +59,7 @@ def find_table(reports: Sequence[Report], key: str) -> Table | None:
 
 
 def all_charts(reports: Sequence[Report]) -> list[Chart]:
-    rows = [row for part in charts.ROWS for row in _combine(reports, part)]
+    rows = [row for part, key in charts.ROWS.items() for row in _combine(reports, part, key)]
     return [chart for row in rows if isinstance(row, list) for chart in row]
 
 
@@ -80,18 +69,22 @@ def gloss(reports: Sequence[Report], key: str) -> str:
 
 
 def _tables(reports: Sequence[Report]) -> Iterator[Table]:
-    return (part for key in OUTLINE for part in _parts(reports, key) if isinstance(part, Table))
+    return (part for key in OUTLINE for part in parts(reports, key) if isinstance(part, Table))
 
 
-def _parts(reports: Sequence[Report], key: str) -> Iterator[Table | list[Chart]]:
+def parts(reports: Sequence[Report], key: str) -> Iterator[Table | list[Chart]]:
     """An exported table may go into a paper on its own, so it says what a page says once for all."""
     exported = not any(report.home for report in reports)
-    for part in OUTLINE[key][1]:
-        for made in _combine(reports, part):
+    for part in dict.fromkeys(part for report in reports for part in _outline(report, key)):
+        for made in _combine(reports, part, key):
             if exported and isinstance(made, Table):
                 said = [made.explanation.rstrip(), gloss(reports, key), _conditions(made.options)]
                 made.explanation = " ".join(filter(None, said))
             yield made
+
+
+def _outline(report: Report, key: str) -> list[Part]:
+    return [part for entry in OUTLINE[key][1] for part in ([entry] if entry else report.own_tables[key])]
 
 
 def _conditions(options: Sequence[Options]) -> str:
@@ -102,9 +95,9 @@ def _conditions(options: Sequence[Options]) -> str:
     return f"{counted} The metrics' tie margin is {options[0].percent}%."
 
 
-def _combine(reports: Sequence[Report], part: Part) -> Iterator[Table | list[Chart]]:
+def _combine(reports: Sequence[Report], part: Part, key: str) -> Iterator[Table | list[Chart]]:
     """Several campaigns share one table where its columns allow, and otherwise each has its own."""
-    made = [(place, report.name, _made(part, report)) for place, report in enumerate(reports, 1)]
+    made = [(at, r.name, _made(part, r)) for at, r in enumerate(reports, 1) if part in _outline(r, key)]
     made = [(place, name, one) for place, name, one in made if (one.rows if isinstance(one, Table) else one)]
     tables = [(name, one) for _, name, one in made if isinstance(one, Table)]
     if len(reports) == 1:

@@ -1,23 +1,29 @@
 """The one object behind the report's page, its JSON and every export."""
 
 import json
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import urlencode
+
+from django.db.models import QuerySet
 
 from assessments.models import Campaign
 
+from .figures import CampaignFacts, Data, Figures, Finding, Quote, Remarks, possible_metrics
 from .listed import listed_judgments, listed_skips
 from .models import StoredReport
 from .options import Options
-from .wording.findings import list_findings
-from .wording.methods import describe_methods
+from .tables.table import Link, Table
 from .wording.notes import list_notes
-from .wording.phrases import Data, natural_order
+from .wording.phrases import natural_order
+
+if TYPE_CHECKING:
+    from .building.verdicts import Verdicts
 
 
 def gloss_for(text: str) -> str:
@@ -26,19 +32,11 @@ def gloss_for(text: str) -> str:
     return "PoS means part of speech: noun, verb and so on." if needed else ""
 
 
-class Link(NamedTuple):
-    """To the sentences behind a count. Most are never shown, so the address is made on demand."""
-
-    page: str
-    query: dict[str, Any]
-
-    @property
-    def url(self) -> str:
-        return f"{self.page}&{urlencode(self.query)}" if self.query else self.page
-
-
 @dataclass(frozen=True)
-class Report:
+class Report(ABC):
+    """A protocol's subclass supplies its verdicts, its words and its own tables, by section."""
+
+    own_tables: ClassVar[dict[str, list[Callable[["Report"], Table]]]]
     campaign: Campaign
     stored: StoredReport
     out_of_date: bool = False
@@ -46,6 +44,14 @@ class Report:
     # The address of the report's page. Without one, as in an export, counts are not links.
     home: str = ""
     has_namesake: bool = False
+
+    @staticmethod
+    @abstractmethod
+    def read(campaign: Campaign, domain: str) -> "Verdicts": ...
+
+    @abstractmethod
+    def words(self, data: Data) -> tuple[list[Finding], str]:
+        """The findings, and the paragraph on methods."""
 
     @property
     def options(self) -> Options:
@@ -63,29 +69,24 @@ class Report:
 
     @cached_property
     def data(self) -> Data:
-        """Everything, as plain values: the stored figures with today's names, and the words."""
-        data = {
+        figures: Figures = json.loads(self.stored.figures)
+        self._quote_remarks(figures["remarks"])
+        self._name_evaluators(figures)
+        data: Data = {
             "campaign": self._describe_campaign(),
             "out_of_date": self.out_of_date,
             "findings": [],
             "notes": [],
-            **json.loads(self.stored.figures),
+            **figures,
+            "methods": "",
         }
-        self._quote_remarks(data["remarks"])
-        self._name_evaluators(data)
-        return data | {
-            "findings": list_findings(data),
-            "notes": list_notes(data),
-            "methods": describe_methods(data),
-        }
+        data["findings"], data["methods"] = self.words(data)
+        data["notes"] = list_notes(data)
+        return data
 
     @property
     def gloss(self) -> str:
-        """For its tables, which leave out a metric that no system can have."""
-        data = self.data
-        impossible = Counter(row["metric"] for row in data["missing_scores"] if row["status"] == "impossible")
-        shown = [m["label"] for key, m in data["metrics"].items() if impossible[key] < len(data["systems"])]
-        return gloss_for(" ".join(shown))
+        return gloss_for(" ".join(metric["label"] for metric in possible_metrics(self.data).values()))
 
     @property
     def notes(self) -> list[str]:
@@ -107,7 +108,7 @@ class Report:
         return {**self.options.query(), "version": self.stored.pk}
 
     @property
-    def discovery(self) -> Data | None:
+    def discovery(self) -> dict[str, Any] | None:
         """The combination that Find my metric offers, and how it could be saved."""
         search = self.data["metric_search"]
         if not (search and search["real_gain"]):
@@ -133,7 +134,7 @@ class Report:
     def _evaluators(self) -> list[tuple[int, str, int, bool]]:
         return list(self.campaign.evaluators.order_by("pk").values_list("pk", "name", "judged", "left_out"))
 
-    def _describe_campaign(self) -> Data:
+    def _describe_campaign(self) -> CampaignFacts:
         campaign, test_set = self.campaign, self.campaign.test_set
         judged = sum(judged for _, _, judged, left_out in self._evaluators if not left_out)
         unfinished = campaign.planned > judged - campaign.surplus or campaign.adaptive
@@ -141,7 +142,6 @@ class Report:
             "name": self.campaign_name,
             "test_set": test_set.name,
             "languages": [test_set.source_language, test_set.target_language],
-            # Without texts, the number of segments is only the highest that was judged.
             "has_texts": test_set.has_texts,
             "state": campaign.state,
             "provisional": campaign.state != Campaign.State.CLOSED and unfinished,
@@ -149,32 +149,35 @@ class Report:
             "simulated": campaign.simulated,
             "adaptive": campaign.adaptive,
             "auto_stop": campaign.auto_stop,
-            # Imported judgments were not drawn by these settings.
             "design": {"sampling": campaign.sampling, "seed": campaign.seed, "overlap": campaign.overlap}
             if campaign.planned
             else None,
         }
 
-    def _quote_remarks(self, remarks: Data) -> None:
-        for kind, listed in (
-            ("comment", listed_judgments(self.campaign).exclude(comment="").values_list("pk", "comment")),
-            ("skip", listed_skips(self.campaign).values_list("pk", "text")),
-        ):
-            rows = {row.pop("id"): row for row in remarks[f"{kind}s"]}
-            texts = dict(listed.filter(pk__in=rows))
-            remarks[f"{kind}s"] = [row | {"text": texts[pk]} for pk, row in rows.items() if pk in texts]
-            remarks[f"{kind}_count"] -= len(rows) - len(texts)
+    def _quote_remarks(self, remarks: Remarks) -> None:
+        comments = listed_judgments(self.campaign).exclude(comment="").values_list("pk", "comment")
+        skips = listed_skips(self.campaign).values_list("pk", "text")
+        remarks["comment_count"] -= _add_texts(remarks["comments"], comments)
+        remarks["skip_count"] -= _add_texts(remarks["skips"], skips)
 
-    def _name_evaluators(self, data: Data) -> None:
-        def name(pk: int) -> str:
-            return self.evaluator_names.get(pk, "(deleted)")
+    def _name_evaluators(self, data: Figures) -> None:
+        def name(pk: str) -> str:
+            return self.evaluator_names.get(int(pk), "(deleted)")
 
         for row in (*data["evaluators"], *data["remarks"]["comments"], *data["remarks"]["skips"]):
             row["evaluator"] = name(row["evaluator"])
-        for row in data["evaluator_pairs"]:
-            names = name(row["evaluator1"]), name(row["evaluator2"])
-            row["evaluator1"], row["evaluator2"] = sorted(names, key=natural_order)
-        data["evaluators"].sort(key=lambda row: natural_order(row["evaluator"]))
+        for pair in data["evaluator_pairs"]:
+            names = name(pair["evaluator1"]), name(pair["evaluator2"])
+            pair["evaluator1"], pair["evaluator2"] = sorted(names, key=natural_order)
+        data["evaluators"] = sorted(data["evaluators"], key=lambda row: natural_order(row["evaluator"]))
+
+
+def _add_texts(quotes: list[Quote], listed: QuerySet[Any, tuple[int, str]]) -> int:
+    """Drops the quotes that are no longer listed, and says how many those are."""
+    stored = {quote.pop("id"): quote for quote in quotes}
+    texts = dict(listed.filter(pk__in=stored))
+    quotes[:] = [quote | {"text": texts[pk]} for pk, quote in stored.items() if pk in texts]
+    return len(stored) - len(texts)
 
 
 def side_by_side(reports: Iterable[Report]) -> list[Report]:

@@ -2,33 +2,12 @@
 
 from collections.abc import Mapping
 from itertools import combinations
-from typing import TypedDict
 
 import numpy as np
 
-from assessments.analysis.bootstrap import ALPHA, Interval, interval, p_value, widening
+from assessments.analysis.bootstrap import ALPHA, interval, p_value, widening
 from assessments.analysis.verdicts import Floats
-
-
-class Difference(TypedDict):
-    metric1: str
-    metric2: str
-    difference: float
-    interval: list[float] | None
-    p: float | None
-    p_adjusted: float | None
-    significant: bool
-
-
-class Comparison(TypedDict):
-    order: list[str]
-    values: dict[str, float]
-    as_good: list[str]
-    interval: Interval  # of the best one's value
-    leads_in: float  # the share of resamples in which none beats it
-    baseline: float
-    above_baseline: list[str]
-    differences: list[Difference]
+from metrics.meta.figures import Comparison, Difference
 
 
 def compare(

@@ -1,16 +1,16 @@
 """What a hybrid could gain by taking the better of two translations for each sentence."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from assessments.analysis.bootstrap import number
 from assessments.analysis.verdicts import Floats, Mask
+from metrics.meta.figures import MetricHeadroom, PeopleHeadroom
 from metrics.scoring.table import Scores
 
 
-def by_people(items: dict[str, int]) -> dict[str, Any]:
+def by_people(items: dict[str, int]) -> PeopleHeadroom:
     """From a pair's items by net verdict: those that the system with more wins still loses."""
     improved, total = min(items["system1"], items["system2"]), sum(items.values())
     return {
@@ -23,7 +23,7 @@ def by_people(items: dict[str, int]) -> dict[str, Any]:
 
 def by_metric(
     scores: Scores, key: str, systems: Sequence[str], pairs: Sequence[tuple[int, int]], subset: Mask
-) -> list[dict[str, float | None]]:
+) -> list[MetricHeadroom]:
     """For each pair, the corpus score of picking by segment score, and its gain over the better system."""
     if not pairs:
         return []
@@ -41,7 +41,7 @@ def by_metric(
             supplied[part][index] = taken @ scores.statistics[systems[index], part].rows[subset]
     alone = sign * np.array([scores.corpus(system, key, subset) for system in systems])
 
-    def headroom(first: int, second: int) -> dict[str, float | None]:
+    def headroom(first: int, second: int) -> MetricHeadroom:
         # Two scores of different segments do not compare.
         if not (usable[first] and usable[second]) or (known[first] != known[second]).any():
             return {"score": None, "gain": None}

@@ -1,25 +1,24 @@
 """Which metric to use for comparing systems, and which for single sentences."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-Figures = dict[str, Any]
+from metrics.meta.figures import Comparison, Comparisons, Leader, Use
 
 
-def recommend(comparisons: Figures, agreeing: Mapping[str, Sequence[bool]]) -> Figures:
+def recommend(comparisons: Comparisons, agreeing: Mapping[str, Sequence[bool]]) -> dict[Use, Leader | None]:
     """For each use, the leading metric and how it stands, or None where none can be measured.
 
     `agreeing` says, for each metric and each settled pair, whether it picks the winner.
     """
     compared, systems = comparisons["sentences"], comparisons["systems"]
-    sentences = compared and _leader(compared["calibrated"], "calibrated_accuracy")
+    calibrated = compared and compared["calibrated"]
     return {
-        "systems": _leader(systems, "spearman") if systems else _by_settled_pairs(agreeing, compared),
-        "sentences": sentences,
+        "systems": _leader(systems, "spearman") if systems else _by_settled_pairs(agreeing, calibrated),
+        "sentences": calibrated and _leader(calibrated, "calibrated_accuracy"),
     }
 
 
-def _leader(comparison: Figures, measure: str) -> Figures:
+def _leader(comparison: Comparison, measure: str) -> Leader:
     best, *as_good = comparison["as_good"]
     values, baseline = comparison["values"], comparison["baseline"]
     return {
@@ -35,12 +34,11 @@ def _leader(comparison: Figures, measure: str) -> Figures:
     }
 
 
-def _by_settled_pairs(agreeing: Mapping[str, Sequence[bool]], sentences: Figures | None) -> Figures | None:
+def _by_settled_pairs(agreeing: Mapping[str, Sequence[bool]], calibrated: Comparison | None) -> Leader | None:
     """Too few systems for a correlation. A coin gets a few pairs right too, so sentences must bear it out."""
     pairs = max(map(len, agreeing.values()), default=0)
-    if not pairs or not sentences:
+    if not pairs or not calibrated:
         return None
-    calibrated = sentences["calibrated"]
     values = {key: sum(agreeing[key]) / pairs for key in calibrated["order"]}
     order = sorted(values, key=lambda key: -values[key])
     fit = [key for key in order if values[key] == 1 and key in calibrated["above_baseline"]]

@@ -1,13 +1,13 @@
 """Fit a weighted combination of metrics to the people's verdicts, and test it honestly."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
 import numpy as np
 from scipy import special
 
 from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, p_value, ratio
 from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Floats, Ints, Items, sum_by
+from metrics.meta.figures import Search
 from metrics.meta.preference import FOLDS, ItemScores, comparable, segment_folds
 
 FEWEST_SEGMENTS = 20
@@ -18,7 +18,7 @@ MOST_STEPS = 30
 
 def find_metric(
     items: Items, bootstrap: Bootstrap, metrics: Mapping[str, ItemScores], combinations: Collection[str] = ()
-) -> dict[str, Any] | None:
+) -> Search | None:
     """None without two metrics to combine, or without enough segments with a decisive verdict.
 
     Each fold is scored with weights from the other folds. `combinations` are rivals, but no parts.

@@ -1,13 +1,13 @@
 """Coincidence, its cross-tables, calibrated accuracy and the curve over the margin."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import numpy as np
 
 from assessments.analysis.bootstrap import Bootstrap, interval, number, ratio
 from assessments.analysis.verdicts import TIED, VIEWS, Floats, Ints, Items, sum_by
 from metrics.meta.comparison import compare
+from metrics.meta.figures import Accuracy, CrossTable, SentenceComparison, SentenceFigures
 from metrics.meta.preference import ItemScores, calibrate, comparable, segment_folds
 
 CURVE_MARGINS = (0, 0.025, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5)
@@ -28,25 +28,25 @@ class SentenceLevel:
             self._calibrated[scores, view] = calibrate(scores, self.items.views[view], self.fold)
         return self._calibrated[scores, view]
 
-    def describe(self, scores: ItemScores) -> dict[str, Any]:
+    def describe(self, scores: ItemScores) -> SentenceFigures:
         """One metric's figures on the items that it has scored, each in both views."""
         at_margin = scores.preference(self.margin)
         along_curve = [scores.preference(margin) for margin in CURVE_MARGINS]
-        result: dict[str, Any] = {"coincidence": {}, "calibrated": {}, "curve": {}}
+        result: SentenceFigures = {"coincidence": {}, "calibrated": {}, "curve": {}}
         for view, votes in self.items.views.items():
             held_out, threshold = self.calibrated(scores, view)
             hits = [scores.hits(votes, p) for p in (at_margin, held_out, *along_curve)]
             coincidence, calibrated, *curve = self._shares(hits, view, scores)
             table = self._cross_tables(scores, votes, at_margin).sum(axis=0)
-            result["coincidence"][view] = coincidence | summarise(table)
+            result["coincidence"][view] = {**coincidence, **summarise(table)}
             table = self._cross_tables(scores, votes, held_out).sum(axis=0)
-            result["calibrated"][view] = calibrated | summarise(table) | {"threshold": threshold}
+            result["calibrated"][view] = {**calibrated, **summarise(table), "threshold": threshold}
             result["curve"][view] = [
-                point | {"margin": margin} for point, margin in zip(curve, CURVE_MARGINS, strict=True)
+                {**point, "margin": m} for point, m in zip(curve, CURVE_MARGINS, strict=True)
             ]
         return result
 
-    def by_pair(self, scores: ItemScores) -> list[dict[str, Any]]:
+    def by_pair(self, scores: ItemScores) -> list[dict[str, CrossTable]]:
         """For each judged pair, the coincidence and its cross-table in both views."""
         preference = scores.preference(self.margin)
         tables = {v: self._cross_tables(scores, self.items.views[v], preference) for v in VIEWS}
@@ -54,7 +54,7 @@ class SentenceLevel:
             {view: summarise(tables[view][pair]) for view in VIEWS} for pair in range(len(self.items.pairs))
         ]
 
-    def compare(self, metrics: Mapping[str, ItemScores]) -> dict[str, Any] | None:
+    def compare(self, metrics: Mapping[str, ItemScores]) -> SentenceComparison | None:
         """Coincidence and calibrated accuracy in the All view, on the items that all have scored."""
         metrics, common = comparable(metrics)
         if not metrics:
@@ -85,7 +85,7 @@ class SentenceLevel:
         sums = self.bootstrap.sums(by_segment)
         return ratio(sums[:, 1:], sums[:, :1])
 
-    def _shares(self, hits: list[Ints], view: str, scores: ItemScores) -> list[dict[str, Any]]:
+    def _shares(self, hits: list[Ints], view: str, scores: ItemScores) -> list[Accuracy]:
         cast = self.votes_cast[view] * scores.scored
         size = self.bootstrap.units.effective(self.items.by_segment(cast))
         return [
@@ -105,7 +105,7 @@ class SentenceLevel:
         return counts.astype(int).reshape(pairs, 3, 3).transpose(0, 2, 1)
 
 
-def summarise(table: Ints) -> dict[str, Any]:
+def summarise(table: Ints) -> CrossTable:
     return {
         "hits": int(table.trace()),
         "total": int(table.sum()),

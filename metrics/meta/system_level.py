@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from assessments.analysis.bootstrap import interval, mean_of_known, number, ratio, rounding
 from assessments.analysis.verdicts import Floats
-from metrics.meta.comparison import Comparison, compare
+from metrics.meta.comparison import compare
+from metrics.meta.figures import Comparison, SystemFigures
 
 CORRELATIONS = ("pearson", "spearman", "kendall")
 # Two points always lie on a line. Below five, even a perfect order is too likely to be chance.
@@ -40,14 +40,22 @@ class SystemLevel:
         if self.systems < FEWEST_TO_COMPUTE:
             self.draws |= dict.fromkeys(CORRELATIONS, np.full(len(metric), np.nan))
 
-    def describe(self) -> dict[str, Any]:
-        result: dict[str, Any] = {"systems": self.systems, "system_pairs": self.pairs}
-        for name, draws in self.draws.items():
-            result[name] = number(draws[0])
-            result[f"{name}_interval"] = interval(draws, self.size, -1 if name in CORRELATIONS else 0)
+    def describe(self) -> SystemFigures:
+        draws, size = self.draws, self.size
         # Near 1 a linear correlation can hardly vary, though it may be far too high: hence Fisher's z.
-        z = interval(np.arctanh(self.draws["pearson"] * (1 - 1e-12)), self.size, -np.inf, np.inf)
-        return result | {"pearson_interval": z and np.tanh(z).tolist()}
+        z = interval(np.arctanh(draws["pearson"] * (1 - 1e-12)), size, -np.inf, np.inf)
+        return {
+            "systems": self.systems,
+            "system_pairs": self.pairs,
+            "pairwise_accuracy": number(draws["pairwise_accuracy"][0]),
+            "pairwise_accuracy_interval": interval(draws["pairwise_accuracy"], size),
+            "pearson": number(draws["pearson"][0]),
+            "pearson_interval": z and np.tanh(z).tolist(),
+            "spearman": number(draws["spearman"][0]),
+            "spearman_interval": interval(draws["spearman"], size, -1),
+            "kendall": number(draws["kendall"][0]),
+            "kendall_interval": interval(draws["kendall"], size, -1),
+        }
 
 
 def compare_metrics(levels: Mapping[str, SystemLevel]) -> Comparison | None:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..figures import Data, scored_metrics
 from ..report import Report
-from ..tables.coincidence import scored_metrics
-from ..wording.phrases import Data
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,4 +52,4 @@ def margin_curve(report: Report) -> list[Chart]:
     return [chart] if scored_metrics(report.data) else []
 
 
-ROWS = (of_systems, scatter_plots, margin_curve)
+ROWS = {of_systems: "systems", scatter_plots: "metrics", margin_curve: "metrics"}  # and their sections

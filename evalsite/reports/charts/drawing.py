@@ -10,11 +10,11 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from metrics.charts import FIRST, MARKERS, MUTED, SECOND, SERIES, SURFACE, TEXT, TIE, new_figure, text_width
 
+from ..figures import OTHER_SIDE, Data, judged_pairs, ranked, scored_metrics
 from ..options import Options
-from ..tables.coincidence import scored_metrics
-from ..tables.systems import VIEWS
+from ..tables.pairs import VIEWS
 from ..tables.table import printable
-from ..wording.phrases import Data
+from ..wording.phrases import ranks
 
 MOST_BARS = 200
 # Among more dots, error bars would be taken for the lines that lead to their numbers.
@@ -36,9 +36,7 @@ def ranking(data: Data) -> Figure:
             axes.axhline(place - 0.5, color=MUTED, linewidth=0.7, linestyle="--")
     axes.set_yticks(range(len(rows)), [_short(row["system"]) for row in rows])
     ranges = axes.secondary_yaxis("right")
-    ranges.set_yticks(
-        range(len(rows)), ["–".join(map(str, dict.fromkeys(row["rank_range"]))) for row in rows]
-    )
+    ranges.set_yticks(range(len(rows)), [ranks(best, worst) for _, best, worst in ranked(rows)])
     ranges.set_ylabel("Rank range")
     axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="Expected wins, with 95% intervals")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -47,7 +45,7 @@ def ranking(data: Data) -> Figure:
 
 
 def bars(data: Data) -> Figure:
-    pairs = [pair for pair in data["pairs"] if pair["test"]]
+    pairs = judged_pairs(data["pairs"])
     if len(pairs) > MOST_BARS:
         pairs = sorted(pairs, key=lambda pair: pair["test"]["p"])[:MOST_BARS]
     counts = np.array([list(pair["all"].values()) for pair in pairs])
@@ -58,7 +56,7 @@ def bars(data: Data) -> Figure:
     legend = {"Left system is better": FIRST, "Tied": TIE, "Right system is better": SECOND}
     for verdict, (name, colour) in enumerate(legend.items()):
         axes.barh(places, shares[:, verdict], 0.72, starts[:, verdict], color=colour, label=name)
-    for side, ticks in (("system1", axes), ("system2", axes.secondary_yaxis("right"))):
+    for side, ticks in zip(OTHER_SIDE, (axes, axes.secondary_yaxis("right")), strict=True):
         ticks.set_yticks(
             places, [_short(p[side]) + (" *" if p["test"]["winner"] == side else "") for p in pairs]
         )
@@ -76,17 +74,17 @@ def scatter(data: Data, key: str) -> Figure:
     rows = [
         r for r in data["ranking"] if r["expected_wins"] is not None and scores[r["system"]][key] is not None
     ]
-    x, y = [scores[row["system"]][key] for row in rows], [row["expected_wins"] for row in rows]
+    points = np.array([(scores[row["system"]][key], row["expected_wins"]) for row in rows]).reshape(-1, 2)
     names = [_short(row["system"], 24) for row in rows]
     # In points, since which discs would collide depends on the size of the plot.
     key_width = KEY_INDENT + 4 + 1.05 * max((text_width(name, NAME_SIZE) for name in names), default=0)
     width, height = max(389, 259 + key_width), max(281, 72 + DISC * len(rows))
     figure = Figure(figsize=(width / 72, height / 72))
     axes = figure.add_axes((48 / width, 47 / height, 1 - (48 + key_width) / width, 1 - 72 / height))
-    for at, row in zip(x, rows, strict=True):
+    for at, row in zip(points[:, 0], rows, strict=True):
         if row["expected_wins_interval"] and len(rows) <= MOST_WITH_ERROR_BARS:
             axes.plot([at, at], row["expected_wins_interval"], color=TIE, linewidth=0.8)
-    axes.update_datalim(np.column_stack([x, y]))
+    axes.update_datalim(points)
     axes.margins(0.08)
     if not metric["higher_is_better"]:
         axes.invert_xaxis()
@@ -97,7 +95,7 @@ def scatter(data: Data, key: str) -> Figure:
         ylabel="Expected wins by the people",
     )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _plot_numbered(axes, np.column_stack([x, y]), names)
+    _plot_numbered(axes, points, names)
     return figure
 
 
@@ -134,7 +132,7 @@ def curve(data: Data) -> Figure:
 
 def with_conditions(figure: Figure, data: Data) -> Figure:
     """A chart may go into a paper on its own, so it says what a page says once for all."""
-    options = Options(data["settings"]["margin"], data["settings"]["domain"])
+    options = Options(data["settings"]["margin"], data["settings"]["domain"] or "")
     counted = f"Domain: {_short(options.domain)}" if options.domain else "All domains"
     figure.supxlabel(f"{counted}. Tie margin: {options.percent}%.", x=0.01, ha="left", size=7, color=MUTED)
     return figure

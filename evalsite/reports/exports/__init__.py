@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from assessments.errors import InputError
 
@@ -24,10 +23,6 @@ CONTENT_TYPES = {
 EXTENSIONS = {name: name for name in CONTENT_TYPES} | {"text": "txt", "latex": "tex"}
 
 
-def as_data(reports: Sequence[Report]) -> dict[str, Any]:
-    return reports[0].data if len(reports) == 1 else {"campaigns": [report.data for report in reports]}
-
-
 def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes:
     """The whole report, or the table or chart whose key is `part`."""
     # A file travels on, so it links to no page: a share link's address is its secret.
@@ -38,7 +33,8 @@ def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes
 
 def _export_whole(reports: Sequence[Report], file_format: str) -> str | bytes:
     if file_format == "json":
-        return json.dumps(as_data(reports), ensure_ascii=False) + "\n"
+        data = reports[0].data if len(reports) == 1 else {"campaigns": [report.data for report in reports]}
+        return json.dumps(data, ensure_ascii=False) + "\n"
     writers: dict[str, Callable[[Sequence[Report]], str | bytes]] = {
         "text": text.document,
         "html": html.document,

@@ -9,7 +9,7 @@ from itertools import zip_longest
 
 import regex
 
-from ..outline import sections
+from ..outline import table_sections
 from ..report import Report
 from ..tables.table import Cell, Kind, Table, printable
 
@@ -85,9 +85,8 @@ def document(reports: Sequence[Report]) -> str:
         ]
         lines += [rf"\paragraph{{Note.}} {escape(note)}" "\n" for note in report.data["notes"]]
         lines.append(rf"\paragraph{{Methods.}} {escape(report.data['methods'])}" "\n")
-    for section in sections(reports):
-        tables = [part for part in section.parts if isinstance(part, Table)]
-        lines += [r"\clearpage", rf"\section*{{{section.title}}}"]
+    for title, tables in table_sections(reports).items():
+        lines += [r"\clearpage", rf"\section*{{{title}}}"]
         for part in tables:
             too_long = f"{escape(part.title)} has {len(part.rows):,} rows, and is exported on its own.\n"
             lines.append(_floats(part.without_widgets()) if len(part.rows) <= MOST_ROWS else too_long)

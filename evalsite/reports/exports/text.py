@@ -4,7 +4,7 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 
-from ..outline import sections
+from ..outline import table_sections
 from ..report import Report
 from ..tables.table import Cell, Kind, Table
 
@@ -18,13 +18,11 @@ def document(reports: Sequence[Report]) -> str:
         blocks.append(_heading(f"Report: {report.campaign_name}", "="))
         blocks += [_wrap(f"{row['headline']} {row['detail']}", "* ") for row in report.data["findings"]]
         blocks += [_wrap(note, "Note: ") for note in report.data["notes"]]
-    for section in sections(reports):
-        blocks.append(_heading(section.title, "="))
-        for part in section.parts:
-            if isinstance(part, Table):
-                short = len(part.rows) <= MOST_ROWS
-                advice = f"{part.title}: {len(part.rows):,} rows. Ask for the part “{part.key}” alone."
-                blocks.append(table(part.without_widgets()).rstrip() if short else advice)
+    for title, tables in table_sections(reports).items():
+        blocks.append(_heading(title, "="))
+        for part in tables:
+            advice = f"{part.title}: {len(part.rows):,} rows. Ask for the part “{part.key}” alone."
+            blocks.append(table(part.without_widgets()).rstrip() if len(part.rows) <= MOST_ROWS else advice)
     blocks += [_heading("Methods", "="), *(_wrap(report.data["methods"]) for report in reports)]
     return "\n\n".join(blocks) + "\n"
 

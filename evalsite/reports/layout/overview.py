@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from assessments.analysis.figures import Rank
+from metrics.meta.figures import Leader
+
+from ..figures import OTHER_SIDE, Data, Finding, JudgedPair, is_connected, judged_pairs, ranked
 from ..report import Report, gloss_for
-from ..wording.phrases import Data, label, percent, ranks
+from ..wording.phrases import label, percent, ranks
 
 # By the kind of the finding that answers it.
 QUESTIONS = {
@@ -47,7 +51,7 @@ def overviews(reports: Sequence[Report]) -> list[dict[str, Any]]:
     ]
 
 
-def _answer(report: Report, finding: Data) -> dict[str, Any]:
+def _answer(report: Report, finding: Finding) -> dict[str, Any]:
     kind = finding["kind"]
     pictures = {"winner": _systems, "agreement": _agreement, "metrics": _metrics}[kind](report.data)
     shown = " ".join([finding["detail"], *(bar.label for picture in pictures for bar in picture.bars)])
@@ -55,29 +59,25 @@ def _answer(report: Report, finding: Data) -> dict[str, Any]:
 
 
 def _systems(data: Data) -> list[Picture]:
-    judged = [pair for pair in data["pairs"] if pair["test"]]
+    judged = judged_pairs(data["pairs"])
     if not judged:
         return []
     return [_votes(judged[0]) if len(judged) == 1 else _places(data)]
 
 
-def _votes(pair: Data) -> Picture:
-    votes = pair["all"]
-    first, second = sorted(("system1", "system2"), key=lambda side: -votes[side])
-    roles = {"tied": "plain", pair["test"]["winner"]: "chosen"}
-    bars = [
-        _share(pair.get(side, "Neither"), votes[side] / sum(votes.values()), roles.get(side, ""))
-        for side in (first, second, "tied")
-    ]
+def _votes(pair: JudgedPair) -> Picture:
+    votes, winner, total = pair["all"], pair["test"]["winner"], sum(pair["all"].values())
+    sides = sorted(OTHER_SIDE, key=lambda side: -votes[side])
+    bars = [_share(pair[side], votes[side] / total, "chosen" if side == winner else "") for side in sides]
+    bars.append(_share("Neither", votes["tied"] / total, "plain"))
     return Picture("How often people preferred each", bars)
 
 
 def _places(data: Data) -> Picture:
-    ranked = [row for row in data["ranking"] if row["rank_range"]]
-    step, grouped = 100 / len(ranked), ranked[-1]["group"] > 1
+    rows, grouped = ranked(data["ranking"]), not is_connected(data["ranking"])
+    step = 100 / len(rows)
 
-    def bar(row: Data) -> Bar:
-        best, worst = row["rank_range"]
+    def bar(row: Rank, best: int, worst: int) -> Bar:
         return Bar(
             f"Group {row['group']}: {row['system']}" if grouped else row["system"],
             ranks(best, worst),
@@ -87,12 +87,12 @@ def _places(data: Data) -> Picture:
         )
 
     caption = "The places that each system could hold, with first place on the left"
-    return Picture(caption, [bar(row) for row in ranked[:MOST_SYSTEMS]], len(ranked[MOST_SYSTEMS:]))
+    return Picture(caption, [bar(*row) for row in rows[:MOST_SYSTEMS]], len(rows[MOST_SYSTEMS:]))
 
 
 def _agreement(data: Data) -> list[Picture]:
     agreement = data["evaluator_agreement"]
-    if not agreement["shared_items"]:
+    if agreement["observed"] is None or agreement["by_chance"] is None:
         return []
     bars = [
         _share("Two evaluators", agreement["observed"], "chosen"),
@@ -105,7 +105,7 @@ def _metrics(data: Data) -> list[Picture]:
     return [_contest(data, details) for details in data["recommendation_details"].values() if details]
 
 
-def _contest(data: Data, details: Data) -> Picture:
+def _contest(data: Data, details: Leader) -> Picture:
     values, chosen = details["values"], details["recommended"] and details["metric"]
     # Readers know BLEU, so it is shown however badly it does.
     others = [key for key in values if key != "bleu"][: MOST_METRICS - ("bleu" in values)]

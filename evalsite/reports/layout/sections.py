@@ -7,7 +7,7 @@ from typing import Any
 from django.core.paginator import Paginator
 
 from ..charts import Chart
-from ..outline import OUTLINE, gloss, section
+from ..outline import OUTLINE, gloss, parts
 from ..report import Report
 from ..tables.table import Table
 from .markup import table_markup
@@ -41,10 +41,10 @@ def lay_out(
         downloads = [chart for chart in part if chart.download_only]
         return {"charts": shown[:at_once], "more_charts": shown[at_once:], "downloads": downloads}
 
-    found = section(reports, key)
+    blocks = [block(part) for part in parts(reports, key)]
     return {
         "key": key,
-        "title": found.title,
+        "title": PAGES[key],
         "findings": [
             {**finding, "report": report}
             for report in reports
@@ -52,8 +52,8 @@ def lay_out(
             # A file has the three answers at its top.
             if finding["section"] == key and not (embed and finding["kind"] in QUESTIONS)
         ],
-        "gloss": gloss(reports, key) if found.parts and not embed else "",
-        "blocks": [block(part) for part in found.parts],
+        "gloss": gloss(reports, key) if blocks and not embed else "",
+        "blocks": blocks,
     }
 
 

@@ -12,8 +12,8 @@ from assessments.models import Item, Judgment, Line, Segment
 from assessments.texts.searching import ids_by_number
 from metrics.scoring.colouring import Span, colour
 
+from ..figures import scored_metrics
 from ..listed import listed_judgments, listed_skips
-from ..tables.coincidence import scored_metrics
 from .selection import Selection
 
 

@@ -1,7 +1,7 @@
 """The cross-table above a list of sentences, counted from the same selection as the list."""
 
 from ..tables.cross_tables import empty_cross_table
-from ..tables.systems import VERDICTS, VIEWS
+from ..tables.pairs import VERDICTS, VIEWS
 from ..tables.table import Cell, Table
 from ..wording.phrases import label
 from .selection import Selection
@@ -20,7 +20,7 @@ def cross_table(selection: Selection) -> Table | None:
         name: value for name, value in selection.chosen.items() if (name, value) != ("show", "matches")
     }
     title = f"{label(report.data, selection.metric)} against the people"
-    table = empty_cross_table("cross-table", title, [], views)
+    table = empty_cross_table("cross-table", title, [], views.values())
     table.explanation += f" {_sides(selection)} The shaded counts are listed below."
     for row, verdict in enumerate(VERDICTS):
         cells = [

@@ -14,8 +14,8 @@ from assessments.errors import InputError
 from assessments.texts.searching import numbers_called
 from metrics.runs.storage import from_bytes
 
+from ..figures import scored_metrics
 from ..report import Report
-from ..tables.coincidence import scored_metrics
 from ..wording.phrases import natural_order
 
 SHOW = {
@@ -58,7 +58,7 @@ class Filters(forms.Form):
         systems = {name: name for name in data["systems"]}
         # What the domain has nothing of is not offered, but may stay chosen from another domain.
         judging = {row["evaluator"] for row in data["evaluators"] if not row["left_out"]}
-        judging |= {given.get("evaluator"), given.get("other")} & report.evaluator_ids.keys()
+        judging |= report.evaluator_ids.keys() & {given.get("evaluator"), given.get("other")}
         people = {name: name for name in sorted(judging, key=natural_order)}
         offered = {*scored_metrics(data), given.get("metric")}
         options = {
@@ -100,7 +100,7 @@ class Found:
 class Selection:
     def __init__(self, report: Report, chosen: dict[str, Any]) -> None:
         self.report, self.chosen = report, chosen
-        self.systems: list[str] = report.data["systems"]
+        self.systems = report.data["systems"]
         self.show = chosen.get("show", "")
         self.metric = chosen.get("metric", "")
         self.view = chosen.get("view", "all")

@@ -3,24 +3,26 @@
 from itertools import product
 from typing import Any
 
+from ..figures import JudgedPair, View, judged_pairs, scored_metrics
 from ..report import Report
-from ..wording.phrases import Data, count, label
+from ..wording.phrases import count, label
+from .pairs import PAIR, VIEWS, pair_query
 from .scores import against_best, in_order
-from .systems import PAIR, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table, in_points
 
 
-def scored_metrics(data: Data) -> Data:
-    return {key: metric for key, metric in data["metrics"].items() if metric["coincidence"]["all"]["total"]}
+def _by_view(titles: dict[str, Kind]) -> list[Column]:
+    figures = [Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()]
+    return [Column("Metric"), *figures, Column("Against the best")]
 
 
 def overall(report: Report) -> Table:
     data, metrics = report.data, scored_metrics(report.data)
     sentences = data["metric_comparison"]["sentences"]
     comparison = sentences and sentences["coincidence"]
-    uneven = sentences and any(
-        m["coincidence"]["all"]["total"] != sentences["total"] for m in metrics.values()
-    )
+    common = sentences["total"] if sentences else 0
+    uneven = any(m["coincidence"]["all"]["total"] != common for m in metrics.values())
+    rest = f" The order and the last column rest on the {count(common, 'judgment')} that all have scored."
     titles = {"Matches": Kind.COUNT, "Of": Kind.COUNT, "Coincidence": Kind.PERCENT}
     table = Table(
         "coincidence",
@@ -28,18 +30,8 @@ def overall(report: Report) -> Table:
         "How often a metric gives the people's verdict, ties included. It calls a tie when two scores are "
         f"within {report.options.percent}% of each other. Commonest answer is what always saying “tie”, or "
         "else guessing a side, would score. One margin suits some scales better than others, so the "
-        "recommendation does not go by this table."
-        + (
-            f" The order and the last column rest on the {count(sentences['total'], 'judgment')} that all "
-            "have scored."
-            if uneven
-            else ""
-        ),
-        [
-            Column("Metric"),
-            *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
-            Column("Against the best"),
-        ],
+        "recommendation does not go by this table." + (rest if uneven else ""),
+        _by_view(titles),
     )
     for key in in_order(metrics, comparison):
         cells = []
@@ -73,11 +65,7 @@ def calibrated(report: Report) -> Table:
         "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The "
         f"threshold is fitted on other {report.data['settings']['unit']}s than those it is scored on; "
         "the one shown is fitted on all.",
-        [
-            Column("Metric"),
-            *(Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()),
-            Column("Against the best"),
-        ],
+        _by_view(titles),
     )
     for key in in_order(metrics, comparison):
         cells = []
@@ -92,9 +80,9 @@ def calibrated(report: Report) -> Table:
 
 def by_pair(report: Report) -> Table:
     metrics = scored_metrics(report.data)
-    pairs = [pair for pair in report.data["pairs"] if pair["coincidence"] and metrics]
+    pairs = judged_pairs(report.data["pairs"]) if metrics else []
 
-    def row(pair: Data, view: str) -> list[Any]:
+    def row(pair: JudgedPair, view: View) -> list[Any]:
         query = {**pair_query(pair), "view": view}
         found = {key: pair["coincidence"][key][view] for key in metrics}
         matches = [

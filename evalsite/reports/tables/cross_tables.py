@@ -1,13 +1,15 @@
 """The people's verdict against a metric's, 3 x 3."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
+from metrics.meta.figures import CrossTable
+
+from ..figures import JudgedPair, judged_pairs, scored_metrics
 from ..report import Report
-from ..wording.phrases import Data
-from .coincidence import scored_metrics
-from .systems import PAIR, VERDICTS, VIEWS, pair_query
+from .pairs import PAIR, VERDICTS, VIEWS, pair_query
 from .table import Cell, Column, Kind, LazyRows, Table
 
 
@@ -27,9 +29,9 @@ def calibrated(report: Report) -> Table:
 def by_pair(report: Report) -> Table:
     table = empty_cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
     metrics = scored_metrics(report.data)
-    pairs = [pair for pair in report.data["pairs"] if pair["coincidence"]]
+    pairs = judged_pairs(report.data["pairs"])
 
-    def row(pair: Data, key: str, verdict: int) -> list[Any]:
+    def row(pair: JudgedPair, key: str, verdict: int) -> list[Any]:
         cells = _cross_row(report, pair["coincidence"][key], {**pair_query(pair), "metric": key}, verdict)
         return [pair["system1"], pair["system2"], metrics[key]["label"], *cells]
 
@@ -45,7 +47,9 @@ def tie_rule(report: Report, calibrated: bool) -> str:
     return f"A metric calls a tie when two scores are within {within}."
 
 
-def _for_each_metric(report: Report, table: Table, figures: str, **query: str) -> Table:
+def _for_each_metric(
+    report: Report, table: Table, figures: Literal["coincidence", "calibrated"], **query: str
+) -> Table:
     for key, metric in scored_metrics(report.data).items():
         for verdict in range(3):
             cells = _cross_row(report, metric[figures], {"metric": key, **query}, verdict)
@@ -53,12 +57,10 @@ def _for_each_metric(report: Report, table: Table, figures: str, **query: str) -
     return table
 
 
-def empty_cross_table(key: str, title: str, labels: list[Column], views: Data = VIEWS) -> Table:
-    counts = [
-        Column(v, Kind.COUNT, f"Metric prefers ({view})")
-        for view in views.values()
-        for v in VERDICTS.values()
-    ]
+def empty_cross_table(
+    key: str, title: str, labels: list[Column], views: Iterable[str] = VIEWS.values()
+) -> Table:
+    counts = [Column(v, Kind.COUNT, f"Metric prefers ({view})") for view in views for v in VERDICTS.values()]
     explanation = "The people's verdict against the metric's."
     columns = [*labels, Column("People prefer"), *counts]
     return Table(
@@ -72,7 +74,9 @@ def empty_cross_table(key: str, title: str, labels: list[Column], views: Data = 
     )
 
 
-def _cross_row(report: Report, figures: Data, query: Data, row: int) -> list[Cell]:
+def _cross_row(
+    report: Report, figures: Mapping[str, CrossTable], query: dict[str, str], row: int
+) -> list[Cell]:
     verdict = list(VERDICTS)[row]
     counts = [
         Cell(

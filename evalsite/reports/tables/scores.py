@@ -1,17 +1,21 @@
 """The metrics' corpus scores, and how they order the systems."""
 
+from collections.abc import Collection
+
+from metrics.meta.figures import Comparison, SystemFigures, Use
+
+from ..figures import Data, possible_metrics
 from ..report import Report
-from ..wording.phrases import Data, label, labels
+from ..wording.phrases import label, labels
 from .table import Cell, Column, Kind, Table, in_points
 
 ABSENT = {"pending": "pending", "failed": "failed", "impossible": "n/a"}
-USES = {"systems": "Comparing systems", "sentences": "Single sentences"}
+USES: dict[Use, str] = {"systems": "Comparing systems", "sentences": "Single sentences"}
 MEASURES = {
     "spearman": "Spearman",
     "settled_pairs": "Share of settled pairs",
     "calibrated_accuracy": "Calibrated accuracy",
 }
-CORRELATIONS = {"pearson": "Pearson", "spearman": "Spearman", "kendall": "Kendall"}
 
 
 def full_scores(report: Report) -> Table:
@@ -34,15 +38,10 @@ def _whole(report: Report) -> str:
 def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
     scores = data["scores"][which]
     missing = {(row["system"], row["metric"]): row for row in data["missing_scores"]}
-    # A metric that no system can have is explained in the notes and needs no column.
-    metrics = {
-        key: metric
-        for key, metric in data["metrics"].items()
-        if any(missing.get((system, key), {}).get("status") != "impossible" for system in scores)
-    }
+    metrics = possible_metrics(data)
     best = {
         key: (max if metric["higher_is_better"] else min)(
-            (row[key] for row in scores.values() if row[key] is not None), default=None
+            (score for row in scores.values() if (score := row[key]) is not None), default=None
         )
         for key, metric in metrics.items()
     }
@@ -104,14 +103,16 @@ def system_level(report: Report) -> Table:
     few = any(metric["systems"] < fewest for metric in metrics.values())
 
     def columns(group: str) -> list[Column]:
-        return [
-            *(Column(title, Kind.NUMBER, group) for title in CORRELATIONS.values()),
-            Column("Pairwise accuracy", Kind.PERCENT, group),
-        ]
+        correlations = [Column(title, Kind.NUMBER, group) for title in ("Pearson", "Spearman", "Kendall")]
+        return [*correlations, Column("Pairwise accuracy", Kind.PERCENT, group)]
 
-    def cells(level: Data) -> list[Cell]:
-        names = (*CORRELATIONS, "pairwise_accuracy")
-        return [Cell(level[name], interval=level[f"{name}_interval"]) for name in names]
+    def cells(level: SystemFigures) -> list[Cell]:
+        return [
+            Cell(level["pearson"], interval=level["pearson_interval"]),
+            Cell(level["spearman"], interval=level["spearman_interval"]),
+            Cell(level["kendall"], interval=level["kendall_interval"]),
+            Cell(level["pairwise_accuracy"], interval=level["pairwise_accuracy_interval"]),
+        ]
 
     whole = _whole(report).capitalize()
     table = Table(
@@ -170,7 +171,7 @@ def recommendation(report: Report) -> Table:
 
 
 def differences(report: Report) -> Table:
-    data, sentences = report.data, report.data["metric_comparison"]["sentences"] or {}
+    data, sentences = report.data, report.data["metric_comparison"]["sentences"]
     table = Table(
         "metric-differences",
         "Differences between each two metrics",
@@ -190,8 +191,8 @@ def differences(report: Report) -> Table:
     )
     measures = {
         "Spearman": data["metric_comparison"]["systems"],
-        "Coincidence": sentences.get("coincidence"),
-        "Calibrated accuracy": sentences.get("calibrated"),
+        "Coincidence": sentences and sentences["coincidence"],
+        "Calibrated accuracy": sentences and sentences["calibrated"],
     }
     for measure, comparison in measures.items():
         for row in comparison["differences"] if comparison else []:
@@ -207,16 +208,13 @@ def differences(report: Report) -> Table:
     return table
 
 
-def in_order(metrics: Data, comparison: Data | None) -> list[str]:
+def in_order(metrics: Collection[str], comparison: Comparison | None) -> list[str]:
     """The best first, and last any that took no part in the comparison."""
-    return [
-        key
-        for key in dict.fromkeys([*(comparison["order"] if comparison else []), *metrics])
-        if key in metrics
-    ]
+    order = dict.fromkeys([*(comparison["order"] if comparison else []), *metrics])
+    return [key for key in order if key in metrics]
 
 
-def against_best(key: str, comparison: Data | None, where: str = "") -> Cell:
+def against_best(key: str, comparison: Comparison | None, where: str = "") -> Cell:
     if not comparison or key not in comparison["order"] or len(comparison["order"]) < 2:
         return Cell(None)
     if key == comparison["order"][0]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import groupby
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
+from ..figures import Data
 from ..options import Options
-from ..report import Link
-from ..wording.phrases import Data
 
 MISSING = "–"
 
@@ -48,6 +48,17 @@ class Column(NamedTuple):
     @property
     def full_title(self) -> str:
         return f"{self.group}: {self.title}" if self.group else self.title
+
+
+class Link(NamedTuple):
+    """To the sentences behind a count. Most are never shown, so the address is made on demand."""
+
+    page: str
+    query: dict[str, Any]
+
+    @property
+    def url(self) -> str:
+        return f"{self.page}&{urlencode(self.query)}" if self.query else self.page
 
 
 class Cell(NamedTuple):
@@ -142,7 +153,7 @@ class Table:
 
 def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
     """How to write a metric's points. Outside scores often run from 0 to 1, where two decimals hide a gap."""
-    scores = [abs(row[key]) for row in data["scores"]["full"].values() if row[key] is not None]
+    scores = [abs(row[key] or 0) for row in data["scores"]["full"].values()]
     fine = {Kind.NUMBER: Kind.FINE_NUMBER, Kind.GAIN: Kind.FINE_GAIN}
     return fine[kind] if 0 < max(scores, default=0) < 2 else kind
 
@@ -152,8 +163,8 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
 
 
-def share(part: int, whole: int) -> float | None:
-    return part / whole if whole else None
+def share(hits: int, total: int) -> float | None:
+    return hits / total if total else None
 
 
 def _cells(values: Sequence[Any]) -> list[Cell]:

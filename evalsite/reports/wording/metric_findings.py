@@ -1,47 +1,37 @@
 """Which metric follows the people, and where one contradicts them.
 
-Nothing here may rest on a metric's scale, so no finding quotes a score or the relative margin.
+No finding may rest on a metric's scale, so none quotes a score or the relative margin.
 """
 
 from collections import Counter
+from collections.abc import Mapping
 
-from .phrases import (
-    POOR_CORRELATION,
-    Data,
-    Finding,
-    agreeing,
-    by_items,
-    count,
-    finding,
-    is_connected,
-    label,
-    labels,
-    listing,
-    p_value,
-    percent,
-    with_interval,
-)
+from metrics.meta.figures import Leader, SystemFigures
 
+from ..figures import Data, Finding, SettledPair, is_connected
+from .phrases import agreeing, by_items, count, finding, label, labels, listing, p_value, percent
+
+POOR_CORRELATION = 0.5
 CONTRADICTIONS_TOLD_ONE_BY_ONE = 3
 
 
 def metric_findings(data: Data) -> list[Finding]:
-    found = [_system_level(data), *_contradictions(data), _sentence_level(data), search_finding(data)]
+    found = [_system_level(data), *_contradictions(data), _sentence_level(data), _search(data)]
     return [one for one in found if one]
 
 
 def _system_level(data: Data) -> Finding | None:
     if not any(metric["systems"] for metric in data["metrics"].values()):
         return None
-    if not is_connected(data):
+    if not is_connected(data["ranking"]):
         return finding(
             "system_level",
             "There is no one human ranking to test the metrics against.",
             "Expected wins of groups that never met do not compare, so the system-level figures mean little.",
         )
-    if not (comparison := data["metric_comparison"]["systems"]):
+    comparison, leader = data["metric_comparison"]["systems"], data["recommendation_details"]["systems"]
+    if not (comparison and leader):
         return _too_few_systems(data)
-    leader = data["recommendation_details"]["systems"]
     best, metric = leader["metric"], data["metrics"][leader["metric"]]
     if leader["value"] < POOR_CORRELATION:
         caveat = ", but only poorly"
@@ -49,14 +39,15 @@ def _system_level(data: Data) -> Finding | None:
         caveat = ", and BLEU follows it poorly"
     else:
         caveat = ""
-    judged = metric["judged"]["spearman"]
+    judged, ends = metric["judged"]["spearman"], leader["interval"]
+    interval = f" (95% interval {ends[0]:z.2f} to {ends[1]:z.2f})" if ends else ""
     return finding(
         "system_level",
         f"{label(data, best)} follows the human ranking best{caveat}."
         if leader["recommended"]
         else "No metric is shown to follow the human ranking.",
         f"Over {metric['systems']} systems and by the scores on all segments, {label(data, best)}'s Spearman "
-        f"correlation with the people is {with_interval(leader['value'], leader['interval'])}"
+        f"correlation with the people is {leader['value']:z.2f}{interval}"
         + (f", and BLEU's {leader['values']['bleu']:z.2f}." if best != "bleu" in leader["values"] else "."),
         ""
         if judged in (None, leader["value"])
@@ -84,7 +75,7 @@ def _too_few_systems(data: Data) -> Finding | None:
     )
 
 
-def _who_orders(data: Data, levels: Data) -> str:
+def _who_orders(data: Data, levels: Mapping[str, SystemFigures]) -> str:
     right = [key for key, level in levels.items() if level["pairwise_accuracy"] == 1]
     who = "every metric" if len(right) == len(levels) else labels(data, right) or "no metric"
     return f"{who} {'put' if 1 < len(right) < len(levels) else 'puts'}"
@@ -111,7 +102,7 @@ def _contradictions(data: Data) -> list[Finding]:
     ]
 
 
-def _contradiction(data: Data, row: Data) -> tuple[str, str]:
+def _contradiction(data: Data, row: SettledPair) -> tuple[str, str]:
     items = by_items((row["wins"], row["losses"]), (row["items_won"], row["items_lost"]))
     return (
         f"{labels(data, row['metrics'])} {agreeing(row['metrics'], 'prefers', 'prefer')} {row['other']}, "
@@ -122,10 +113,10 @@ def _contradiction(data: Data, row: Data) -> tuple[str, str]:
 
 
 def _sentence_level(data: Data) -> Finding | None:
-    if not (leader := data["recommendation_details"]["sentences"]):
+    compared, leader = data["metric_comparison"]["sentences"], data["recommendation_details"]["sentences"]
+    if not (compared and leader) or leader["baseline"] is None:
         return None
-    name, shares = label(data, leader["metric"]), leader["values"]
-    total = data["metric_comparison"]["sentences"]["total"]
+    name, shares, total = label(data, leader["metric"]), leader["values"], compared["total"]
     bleu = f", and BLEU {percent(shares['bleu'], 1)}" if leader["metric"] != "bleu" in shares else ""
     scored = " that all compared metrics have scored" if total < data["counts"]["judgments"] else ""
     return finding(
@@ -140,8 +131,8 @@ def _sentence_level(data: Data) -> Finding | None:
     )
 
 
-def _how_sure(data: Data, leader: Data) -> str:
-    if not leader["recommended"] or len(leader["values"]) < 2:
+def _how_sure(data: Data, leader: Leader) -> str:
+    if not leader["recommended"] or leader["leads_in"] is None or len(leader["values"]) < 2:
         return ""
     rivals = labels(data, leader["as_good"])
     return (
@@ -150,8 +141,8 @@ def _how_sure(data: Data, leader: Data) -> str:
     )
 
 
-def search_finding(data: Data) -> Finding | None:
-    if not (search := data["metric_search"]):
+def _search(data: Data) -> Finding | None:
+    if not (search := data["metric_search"]) or not search["gain_interval"]:
         return None
     low, high = search["gain_interval"]
     name, saved = label(data, search["baseline"]), data["metrics"][search["baseline"]]["parts"]
@@ -169,3 +160,20 @@ def search_finding(data: Data) -> Finding | None:
         f"{100 * search['gain']:+z.1f} points (95% interval {100 * low:+z.1f} to {100 * high:+z.1f}).",
         f"If the weights of {name} came from these judgments, its own figures flatter it." if fitted else "",
     )
+
+
+def metric_methods(data: Data) -> list[str]:
+    full, settings = data["scores"]["full"], data["settings"]
+    scored = [m for key, m in data["metrics"].items() if any(row[key] is not None for row in full.values())]
+    if not scored:
+        return []
+    # A combination's own signature goes on to repeat those of its parts.
+    signatures = [
+        f"{m['label']}: {m['signature'].split(' [')[0] if m['parts'] else m['signature']}" for m in scored
+    ]
+    return [
+        "A metric was taken to call a tie when two segment scores differed by at most "
+        f"{settings['margin'] * 100:g}% of the smaller; calibrated accuracy fits an absolute threshold by "
+        f"{settings['folds']}-fold cross-validation over {settings['unit']}s.",
+        f"Metric signatures: {'; '.join(signatures)}.",
+    ]

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import comb
 
-from .phrases import Data, agreeing, count, labels, listing
+from ..figures import Data
+from .phrases import agreeing, count, labels, listing
 
 STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "impossible": "No score"}
 

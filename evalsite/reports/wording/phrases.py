@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, TypedDict
+from typing import Any
 
-Data = dict[str, Any]
+from ..figures import Data, Finding
 
-POOR_CORRELATION = 0.5
 # The section of the report that holds the evidence for each kind of finding.
 SECTIONS = {
     **dict.fromkeys(("winner", "pair", "pairs"), "systems"),
@@ -15,13 +14,6 @@ SECTIONS = {
     **dict.fromkeys(("metrics", "system_level", "contradiction", "sentence_level"), "metrics"),
     "search": "search",
 }
-
-
-class Finding(TypedDict):
-    kind: str
-    section: str
-    headline: str
-    detail: str
 
 
 def finding(kind: str, headline: str, *sentences: str) -> Finding:
@@ -59,45 +51,12 @@ def by_items(judgments: tuple[int, int], items: tuple[int, int]) -> str:
     return "" if items == judgments else f"; counting each sentence once, it is {items[0]:,} to {items[1]:,}"
 
 
-def with_interval(value: float, interval: Sequence[float] | None) -> str:
-    return f"{value:z.2f}" + (f" (95% interval {interval[0]:z.2f} to {interval[1]:z.2f})" if interval else "")
-
-
 def ranks(best: int, worst: int) -> str:
     return f"{best}–{worst}" if worst > best else str(best)
 
 
-def is_connected(data: Data) -> bool:
-    return all(row["group"] in (1, None) for row in data["ranking"])
-
-
-def ahead_by_ranking(data: Data, pair: Data) -> str | None:
-    """The side of an unsettled pair that the results against third systems put surely ahead."""
-    if pair["test"] and pair["test"]["winner"]:
-        return None
-    above = {row["system"]: row["surely_above"] for row in data["ranking"]}
-    sides = (("system1", "system2"), ("system2", "system1"))
-    return next((side for side, other in sides if pair[other] in above[pair[side]]), None)
-
-
-def tests_documents(data: Data) -> bool:
-    """Whether a pair's test takes documents whole. The anytime-valid one never does."""
-    return data["settings"]["unit"] == "document" and not data["settings"]["anytime_valid"]
-
-
-def reach(data: Data) -> str:
-    """What a result on the systems holds for, where that is less than texts of this kind."""
-    settings, design = data["settings"], data["campaign"]["design"]
-    if documents := settings["holds_for_documents"]:
-        return f"This holds for these {documents} documents only."
-    if not settings["anytime_valid"]:
-        return ""
-    sampled = design and design["sampling"] == "documents"
-    return f"This holds for {'the sampled documents' if sampled else 'this test set'} only."
-
-
 def label(data: Data, key: str) -> str:
-    return str(data["metrics"][key]["label"])
+    return data["metrics"][key]["label"]
 
 
 def labels(data: Data, keys: Iterable[str]) -> str:

@@ -2,7 +2,10 @@
 
 from math import comb
 
-from .phrases import Data, count, listing, reach
+from ..figures import Data
+from ..wording.metric_findings import metric_methods
+from ..wording.phrases import count, listing
+from .figures import reach
 
 SAMPLING = {
     "segments": "at random",
@@ -12,7 +15,7 @@ SAMPLING = {
 
 
 def describe_methods(data: Data) -> str:
-    return " ".join(filter(None, [*_collection(data), *_statistics(data), *_metrics(data)]))
+    return " ".join(filter(None, [*_collection(data), *_statistics(data), *metric_methods(data)]))
 
 
 def _collection(data: Data) -> list[str]:
@@ -70,34 +73,14 @@ def _statistics(data: Data) -> list[str]:
         if settings["unit"] == "document":
             test = "a two-sided exact test that flips signs by document,"
         ranking = "with a tie as half a win, and 95% rank ranges"
-    measured = [
-        f"{name} {agreement[name]:z.2f}" for name in ("kappa", "alpha") if agreement[name] is not None
-    ]
+    measures = {"kappa": agreement["kappa"], "Krippendorff’s alpha": agreement["alpha"]}
+    measured = listing(f"{name} {value:z.2f}" for name, value in measures.items() if value is not None)
     return [
-        f"Agreement between evaluators was {listing(measured).replace('alpha', 'Krippendorff’s alpha')}."
-        if measured
-        else "",
+        f"Agreement between evaluators was {measured}." if measured else "",
         f"Each pair was tested with {test} on the items' net verdicts, at the {settings['alpha']:.0%} level "
         "with Holm's correction over the pairs.",
         f"Systems were ranked by Bradley-Terry strength, {ranking}.",
         f"Bootstrap intervals use {settings['resamples']:,} resamples of the {settings['unit']}s (seed "
         f"{settings['resampling_seed']}).",
         reach(data).replace("This holds", "The tests hold"),
-    ]
-
-
-def _metrics(data: Data) -> list[str]:
-    full, settings = data["scores"]["full"], data["settings"]
-    scored = [m for key, m in data["metrics"].items() if any(row[key] is not None for row in full.values())]
-    if not scored:
-        return []
-    # A combination's own signature goes on to repeat those of its parts.
-    signatures = [
-        f"{m['label']}: {m['signature'].split(' [')[0] if m['parts'] else m['signature']}" for m in scored
-    ]
-    return [
-        "A metric was taken to call a tie when two segment scores differed by at most "
-        f"{settings['margin'] * 100:g}% of the smaller; calibrated accuracy fits an absolute threshold by "
-        f"{settings['folds']}-fold cross-validation over {settings['unit']}s.",
-        f"Metric signatures: {'; '.join(signatures)}.",
     ]

@@ -1,13 +1,62 @@
-"""Which metric to use, for a reader who knows no statistics."""
+"""Whether to rely on the evaluators, and which metric to use, for a reader who knows no statistics."""
 
-from .phrases import POOR_CORRELATION, Data, Finding, count, finding, is_connected, label, listing, percent
+from metrics.meta.figures import Leader
+
+from ..figures import Data, Finding, is_connected
+from .metric_findings import POOR_CORRELATION
+from .phrases import count, finding, label, listing, percent
 
 RIVALS_NAMED = 3
 POS = " PoS"
+KAPPA_WORDS = (
+    (0.8, "The evaluators can be relied on: they agree almost perfectly."),
+    (0.6, "The evaluators can be relied on: they agree well."),
+    (0.4, "Taken together the evaluators can be relied on: they agree moderately."),
+    (0.2, "Taken together the evaluators can be relied on, though they often differ."),
+    (0, "The evaluators agree only slightly, so rely on large totals alone."),
+)
+
+
+def nothing_judged(data: Data) -> Finding:
+    if domain := data["settings"]["domain"]:
+        advice = "Choose another domain, or all of them."
+        return finding("winner", f"No judgment counts in the domain “{domain}”.", advice)
+    advice = (
+        "Count an evaluator again, and this report fills in."
+        if data["counts"]["left_out"]
+        else "Send the evaluators their links, or import judgments, and this report fills in."
+    )
+    return finding("winner", "There are no judgments to count yet.", advice)
+
+
+def agreement_answer(data: Data, caveat: str) -> Finding:
+    agreement = data["evaluator_agreement"]
+    if agreement["observed"] is None or agreement["by_chance"] is None:
+        alone = data["counts"]["evaluators"] == 1
+        why = "There is one evaluator." if alone else "No two of them have judged the same translations."
+        return finding("agreement", "Agreement between evaluators cannot be measured.", why, caveat)
+    if agreement["kappa"] is None:
+        return finding("agreement", "The evaluators always agree.", "Every verdict is a tie.")
+    interval = agreement["kappa_interval"]
+    if not interval:
+        headline = "Too little was judged twice to say whether evaluators agree."
+    elif interval[1] < 0:
+        headline = "The evaluators agree less often than chance would have it."
+    elif interval[0] <= 0:
+        headline = "The evaluators cannot be shown to agree more than chance would have it."
+    else:
+        headline = next(words for least, words in KAPPA_WORDS if agreement["kappa"] > least)
+    return finding(
+        "agreement",
+        headline,
+        f"Two of them give the same verdict {percent(agreement['observed'])} of the time, where chance "
+        f"gives {percent(agreement['by_chance'])}.",
+        caveat,
+    )
 
 
 def metric_answer(data: Data) -> Finding:
-    systems, sentences = (data["recommendation"][use] for use in ("systems", "sentences"))
+    systems, sentences = data["recommendation"]["systems"], data["recommendation"]["sentences"]
     if not any(
         metric["systems"] or metric["calibrated"]["all"]["total"] for metric in data["metrics"].values()
     ):
@@ -15,7 +64,8 @@ def metric_answer(data: Data) -> Finding:
             return finding("metrics", "The metrics are still being computed.")
         reason = next((row["reason"] for row in data["missing_scores"]), "")
         return finding("metrics", "No metric can be compared with the people.", reason)
-    compare = f"to compare systems{' roughly' if systems and _is_rough(data) else ''}"
+    leader = data["recommendation_details"]["systems"]
+    compare = f"to compare systems{' roughly' if leader and leader['value'] < POOR_CORRELATION else ''}"
     if systems and systems == sentences:
         headline = f"Use {_name(data, systems)}, both {compare} and for single sentences."
     elif systems and sentences:
@@ -27,10 +77,6 @@ def metric_answer(data: Data) -> Finding:
     else:
         headline = "No metric can be recommended on these judgments."
     return finding("metrics", headline, _for_systems(data), _for_sentences(data))
-
-
-def _is_rough(data: Data) -> bool:
-    return bool(data["recommendation_details"]["systems"]["value"] < POOR_CORRELATION)
 
 
 def _name(data: Data, key: str) -> str:
@@ -49,7 +95,8 @@ def _introduced(data: Data, key: str) -> str:
 def _for_systems(data: Data) -> str:
     leader = data["recommendation_details"]["systems"]
     if not leader:
-        lacking = "a clear preference between systems" if is_connected(data) else "one ranking of all systems"
+        connected = is_connected(data["ranking"])
+        lacking = "a clear preference between systems" if connected else "one ranking of all systems"
         return f"The people have not yet shown {lacking} that metrics can be tested against."
     if not leader["recommended"]:
         return "No metric is shown to order the systems as people do."
@@ -68,7 +115,7 @@ def _for_systems(data: Data) -> str:
 def _for_sentences(data: Data) -> str:
     if not (leader := data["recommendation_details"]["sentences"]):
         return ""
-    if not leader["recommended"]:
+    if not leader["recommended"] or leader["baseline"] is None:
         return "On sentences, none is shown to do better than guessing."
     key = leader["metric"]
     name = label(data, key) if key == data["recommendation"]["systems"] else _introduced(data, key)
@@ -78,7 +125,7 @@ def _for_sentences(data: Data) -> str:
     )
 
 
-def _rivals(data: Data, leader: Data) -> str:
+def _rivals(data: Data, leader: Leader) -> str:
     if rivals := [_name(data, key) for key in leader["as_good"]]:
         return f"; {listing(rivals, most=RIVALS_NAMED)} may be as good"
     return "; no other is shown to be as good" if len(leader["values"]) > 1 else ""

@@ -1,22 +1,17 @@
-"""What people think of the systems."""
+"""What people think of the systems, and how they judge."""
 
 from typing import Any
 
+from ..figures import OTHER_SIDE, JudgedPair, is_connected, judged_pairs, ranked
 from ..report import Report
-from ..wording.phrases import Data, ahead_by_ranking, ranks, tests_documents
-from .table import Cell, Column, Kind, LazyRows, Table, in_points, share
-
-VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
-VIEWS = {"agreement": "Agreement", "all": "All"}
-PAIR = [Column("System 1"), Column("System 2")]
-
-
-def pair_query(pair: Data) -> dict[str, str]:
-    return {"system1": pair["system1"], "system2": pair["system2"]}
+from ..tables.pairs import PAIR, VERDICTS, pair_query
+from ..tables.table import Cell, Column, Kind, LazyRows, Table, share
+from ..wording.phrases import ranks
+from .figures import ahead_by_ranking, habits_in, tests_documents
 
 
 def ranking(report: Report) -> Table:
-    rows = [row for row in report.data["ranking"] if row["rank_range"]]
+    rows, connected = report.data["ranking"], is_connected(report.data["ranking"])
     table = Table(
         "ranking",
         "Ranking",
@@ -35,14 +30,13 @@ def ranking(report: Report) -> Table:
             Column("Judgments", Kind.COUNT),
         ],
     )
-    for row in rows:
-        best, worst = row["rank_range"]
+    for row, best, worst in ranked(rows):
         table.add(
             Cell(row["system"], strong=row["system"] == report.data["winner"]),
-            row["group"] if rows[-1]["group"] > 1 else None,
+            None if connected else row["group"],
             row["cluster"],
             ranks(best, worst),
-            (best, worst, len(report.data["ranking"]), row["cluster"]),
+            (best, worst, len(rows), row["cluster"]),
             Cell(row["expected_wins"], interval=row["expected_wins_interval"]),
             row["strength"],
             Cell(row["judgments"], link=report.link(system1=row["system"])),
@@ -50,49 +44,14 @@ def ranking(report: Report) -> Table:
     return table.without_empty_columns()
 
 
-def verdicts(report: Report) -> Table:
-    table = Table(
-        "verdicts",
-        "Verdicts for each pair",
-        "All counts every judgment. Agreement counts each item once, and only if two or more people judged "
-        "it and all said the same.",
-        [
-            *PAIR,
-            Column("All: 1 · tied · 2", widget="bars"),
-            *(Column(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
-            Column("Identical", Kind.COUNT),
-        ],
-        emphasis="a system that is significantly better",
-        labels=2,
-    )
-    for pair in report.data["pairs"]:
-        winner, query = pair["test"] and pair["test"]["winner"], pair_query(pair)
-        counts = [
-            Cell(n, share(n, sum(pair[view].values())), link=report.link(**query, view=view, verdict=verdict))
-            for view in VIEWS
-            for verdict, n in pair[view].items()
-        ]
-        identical = pair["identical"] if report.data["counts"]["identical"] else None
-        table.add(
-            *(Cell(pair[side], strong=side == winner) for side in query),
-            tuple(pair["all"].values()),
-            *counts,
-            Cell(identical, link=report.link(**query, show="identical")),
-        )
-    return table.without_empty_columns()
-
-
 def significance(report: Report) -> Table:
     test_name = "An anytime-valid" if report.data["settings"]["anytime_valid"] else "An exact"
 
-    def row(pair: Data, test: Data) -> list[Any]:
-        query = pair_query(pair)
+    def row(pair: JudgedPair) -> list[Any]:
+        query, test = pair_query(pair), pair["test"]
         items = [Cell(n, link=report.link(**query, view="net", verdict=v)) for v, n in test["items"].items()]
-        wins = (
-            Cell(test["win_share"], interval=test["win_share_interval"])
-            if test["win_share"] is not None
-            else None
-        )
+        won = test["win_share"]
+        wins = None if won is None else Cell(won, interval=test["win_share_interval"])
         better = Cell(pair[test["winner"]], strong=True) if test["winner"] else Cell("too close to call")
         if ahead := ahead_by_ranking(report.data, pair):
             better = Cell(f"{pair[ahead]}, by the ranking")
@@ -114,7 +73,7 @@ def significance(report: Report) -> Table:
             Column("Better"),
             Column("More judgments", Kind.COUNT),
         ],
-        LazyRows(row, [(pair, pair["test"]) for pair in report.data["pairs"] if pair["test"]]),
+        LazyRows(row, [(pair,) for pair in judged_pairs(report.data["pairs"])]),
         labels=2,
         folded=len(report.data["pairs"]) > 10,
     )
@@ -123,8 +82,8 @@ def significance(report: Report) -> Table:
 def head_to_head(report: Report) -> Table:
     names = [row["system"] for row in report.data["ranking"] if row["rank_range"]]
     cells: dict[tuple[str, str], Cell] = {}
-    for pair in report.data["pairs"]:
-        for side, other in (("system1", "system2"), ("system2", "system1")):
+    for pair in judged_pairs(report.data["pairs"]):
+        for side, other in OTHER_SIDE.items():
             wins, losses = pair["all"][side], pair["all"][other]
             if wins + losses:
                 lead = wins / (wins + losses) - 0.5
@@ -155,39 +114,66 @@ def head_to_head(report: Report) -> Table:
     return table
 
 
-def headroom(report: Report) -> Table:
-    metrics = report.data["metrics"]
-    points = {key: in_points(report.data, key) for key in metrics}
+def habits(report: Report) -> Table:
     table = Table(
-        "headroom",
-        "Picking the better translation of each sentence",
-        "The ceiling for a hybrid that selects sentences from two systems. By the people: the judged items "
-        "on which the better system lost, and so would improve. By a metric: the gain in its corpus score "
-        "over the better system, when its own segment scores pick. That needs the reference, so a real "
-        "hybrid gains less.",
+        "evaluators",
+        "Each evaluator",
+        "With others: how often their verdict is the same as another's on the same item. With self: how "
+        "often they repeated their own verdict on an item seen again. Left: how often they chose the left "
+        "side when they chose one.",
         [
-            *PAIR,
-            Column("Items improved", Kind.COUNT, "By the people"),
-            *(
-                Column(metric["label"], in_points(report.data, key, Kind.GAIN), "Gain by each metric")
-                for key, metric in metrics.items()
-            ),
+            Column("Evaluator"),
+            Column("Judgments", Kind.COUNT),
+            Column("Ties", Kind.COUNT),
+            Column("Agrees with others", Kind.PERCENT),
+            Column("Repeats", Kind.COUNT),
+            Column("Agrees with self", Kind.PERCENT),
+            Column("Left", Kind.PERCENT),
+            Column("Median seconds", Kind.SECONDS),
+            Column("In the results", widget="leave_out"),
         ],
-        labels=2,
+        emphasis="a lean to one side that chance does not explain",
     )
-    for pair in report.data["pairs"]:
-        improved = Cell(None)
-        if people := pair["headroom"]["people"]:
-            worse = "system2" if people["better"] == "system1" else "system1"
-            link = report.link(**pair_query(pair), view="net", verdict=worse)
-            improved = Cell(people["improved"], people["share"], link=link)
-        gains = [
+    for row in habits_in(report.data):
+        name, left_out = row["evaluator"], row["left_out"]
+        pk = report.evaluator_ids.get(name) if report.home and not report.anonymous else None
+        control = pk and (pk, name, left_out)
+        if left_out:
+            table.add(name, Cell(None, absent="left out"), *[None] * 6, control)
+            continue
+        others, own, left = (share(**row[key]) for key in ("with_others", "with_self", "left"))
+        table.add(
+            name,
+            Cell(row["judgments"], link=report.link(evaluator=name)),
             Cell(
-                h["gain"],
-                hint="" if h["score"] is None else f"The hybrid scores {points[key].write(h['score'])}",
-            )
-            for key, h in pair["headroom"]["metrics"].items()
-        ]
-        if people or any(gain.value is not None for gain in gains):
-            table.add(pair["system1"], pair["system2"], improved, *gains)
+                row["ties"],
+                share(row["ties"], row["judgments"]),
+                link=report.link(evaluator=name, verdict="tied"),
+            ),
+            others,
+            Cell(row["with_self"]["total"] or None, link=report.link(evaluator=name, show="repeats")),
+            own,
+            Cell(left, strong=row["side_biased"]),
+            row["median_seconds"],
+            control,
+        )
     return table.without_empty_columns()
+
+
+def reasons(report: Report) -> Table:
+    ticked = report.data["remarks"]["reasons"]
+    table = Table(
+        "reasons",
+        "Reasons",
+        "How often each reason was ticked: in all judgments, and in those that a system lost.",
+        [Column("Judgments"), *(Column(row["reason"], Kind.COUNT) for row in ticked)],
+    )
+    if any(row["count"] for row in ticked):
+        table.add("All", *(Cell(row["count"], link=report.link(reason=at)) for at, row in enumerate(ticked)))
+        for system in report.data["systems"]:
+            cells = [
+                Cell(row["against"][system], link=report.link(reason=at, system1=system))
+                for at, row in enumerate(ticked)
+            ]
+            table.add(f"Lost by {system}", *cells)
+    return table

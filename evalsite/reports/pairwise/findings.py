@@ -1,64 +1,36 @@
-"""What the people's verdicts show: who won, how surely, and whether the evaluators agree."""
+"""What the people's verdicts show: who won, and how surely."""
 
 from itertools import groupby
 
-from .metric_answer import metric_answer
-from .metric_findings import metric_findings
-from .phrases import (
-    Data,
-    Finding,
-    agreeing,
-    ahead_by_ranking,
-    by_items,
-    count,
-    finding,
-    is_connected,
-    listing,
-    p_value,
-    percent,
-    reach,
-    tests_documents,
-)
+from assessments.analysis.figures import PairSide, Rank
+
+from ..figures import OTHER_SIDE, Data, Finding, JudgedPair, is_connected, judged_pairs
+from ..wording.answers import agreement_answer, metric_answer, nothing_judged
+from ..wording.metric_findings import metric_findings
+from ..wording.phrases import agreeing, by_items, count, finding, listing, p_value, percent
+from .figures import ahead_by_ranking, habits_in, reach, tests_documents
 
 PAIRS_TOLD_ONE_BY_ONE = 3
 RIVALS_NAMED = 5
-KAPPA_WORDS = (
-    (0.8, "The evaluators can be relied on: they agree almost perfectly."),
-    (0.6, "The evaluators can be relied on: they agree well."),
-    (0.4, "Taken together the evaluators can be relied on: they agree moderately."),
-    (0.2, "Taken together the evaluators can be relied on, though they often differ."),
-    (0, "The evaluators agree only slightly, so rely on large totals alone."),
-)
 
 
 def list_findings(data: Data) -> list[Finding]:
     """The first three answer the lead's questions, and need no statistics to read."""
     if not data["counts"]["judgments"]:
-        return [_nothing_judged(data)]
-    return [_first_place(data), _agreement(data), metric_answer(data), *_pairs(data), *metric_findings(data)]
-
-
-def _nothing_judged(data: Data) -> Finding:
-    if domain := data["settings"]["domain"]:
-        advice = "Choose another domain, or all of them."
-        return finding("winner", f"No judgment counts in the domain “{domain}”.", advice)
-    advice = (
-        "Count an evaluator again, and this report fills in."
-        if data["counts"]["left_out"]
-        else "Send the evaluators their links, or import judgments, and this report fills in."
-    )
-    return finding("winner", "There are no judgments to count yet.", advice)
+        return [nothing_judged(data)]
+    answers = _first_place(data), agreement_answer(data, _side_bias(data)), metric_answer(data)
+    return [*answers, *_pairs(data), *metric_findings(data)]
 
 
 def _first_place(data: Data) -> Finding:
     ranked = [row for row in data["ranking"] if row["rank_range"]]
-    judged = [pair for pair in data["pairs"] if pair["test"]]
+    judged = judged_pairs(data["pairs"])
     if not any(pair["all"]["system1"] or pair["all"]["system2"] for pair in judged):
         ties = f"Every verdict is a tie, in {count(data['counts']['judgments'], 'judgment')}."
         return finding("winner", "People see no difference between the systems.", ties)
     if len(judged) == 1:
         return _pair(data, judged[0], "winner")
-    if not is_connected(data):
+    if not is_connected(data["ranking"]):
         groups = [listing(row["system"] for row in rows) for _, rows in groupby(ranked, lambda r: r["group"])]
         return finding(
             "winner",
@@ -79,12 +51,12 @@ def _first_place(data: Data) -> Finding:
     return _open_race(data, ranked)
 
 
-def _open_race(data: Data, ranked: list[Data]) -> Finding:
+def _open_race(data: Data, ranked: list[Rank]) -> Finding:
     leader = ranked[0]["system"]
     unbeaten = [row for row in ranked[1:] if row["system"] not in ranked[0]["surely_above"]] or ranked[1:2]
-    rivals = [row["system"] for row in [r for r in unbeaten if r["rank_range"][0] == 1] or unbeaten]
-    pairs = {frozenset((pair["system1"], pair["system2"])): pair for pair in data["pairs"]}
-    duels = [pair if (pair := pairs.get(frozenset((leader, r)))) and pair["test"] else None for r in rivals]
+    rivals = [row["system"] for row in [r for r in unbeaten if 1 in (r["rank_range"] or [])] or unbeaten]
+    pairs = {frozenset((pair["system1"], pair["system2"])): pair for pair in judged_pairs(data["pairs"])}
+    duels = [pairs.get(frozenset((leader, rival))) for rival in rivals]
     if victors := [row["system"] for row in ranked if leader in row["surely_above"]]:
         upset = (
             f"{leader} is ranked first by all its results, but head to head people prefer {listing(victors)}."
@@ -100,11 +72,13 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
     if not (duel := duels[0]):
         outlook = f"{leader} and {rivals[0]} have not been compared directly: that pair would tell most."
     elif len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
-        sides = _leader_first(duel)
-        outlook = f"Head to head, {duel[sides[0]]} against {duel[sides[1]]} stands at {_score(duel, sides)}."
+        side = _leading(duel)
+        first, second = duel[side], duel[OTHER_SIDE[side]]
+        outlook = f"Head to head, {first} against {second} stands at {_score(duel, side)}."
     else:
         outlook = ""
-    level = [row["system"] for row in ranked if abs(row["strength"] - ranked[0]["strength"]) < 1e-9]
+    strengths = {row["system"]: row["strength"] for row in ranked if row["strength"] is not None}
+    level = [system for system, strength in strengths.items() if abs(strength - strengths[leader]) < 1e-9]
     return finding(
         "winner",
         f"First place is too close to call between {listing([leader, *rivals], most=RIVALS_NAMED)}.",
@@ -112,11 +86,11 @@ def _open_race(data: Data, ranked: list[Data]) -> Finding:
         if len(level) > 1
         else f"{leader} is ranked first by all its results, but not surely.",
         outlook,
-        _outlook(data, duel) if duel and outlook and duel[_leader_first(duel)[0]] == leader else "",
+        _outlook(data, duel) if duel and outlook and duel[_leading(duel)] == leader else "",
     )
 
 
-def _expected_wins(row: Data) -> str:
+def _expected_wins(row: Rank) -> str:
     if row["expected_wins"] is None:
         return ""
     return (
@@ -135,7 +109,7 @@ def _unconfirmed(data: Data) -> str:
 
 
 def _pairs(data: Data) -> list[Finding]:
-    judged = [pair for pair in data["pairs"] if pair["test"]]
+    judged = judged_pairs(data["pairs"])
     if len(judged) == 1 or not any(pair["all"]["system1"] or pair["all"]["system2"] for pair in judged):
         return []
     if len(data["pairs"]) <= PAIRS_TOLD_ONE_BY_ONE:
@@ -166,13 +140,12 @@ def _pairs(data: Data) -> list[Finding]:
     ]
 
 
-def _pair(data: Data, pair: Data, kind: str) -> Finding:
+def _pair(data: Data, pair: JudgedPair, kind: str) -> Finding:
     ahead, p = ahead_by_ranking(data, pair), pair["test"]["p_holm"]
-    sides = (ahead, "system2" if ahead == "system1" else "system1") if ahead else _leader_first(pair)
-    first, second = (pair[side] for side in sides)
-    evidence = f"The judgments stand at {_score(pair, sides)}" + (
-        "." if kind == "winner" else f" ({p_value(data, p)})."
-    )
+    side = ahead or _leading(pair)
+    first, second = pair[side], pair[OTHER_SIDE[side]]
+    surely = "" if kind == "winner" else f" ({p_value(data, p)})"
+    evidence = f"The judgments stand at {_score(pair, side)}{surely}."
     if pair["test"]["winner"]:
         chance = _by_chance(p) if kind == "winner" else ""
         return finding(kind, f"People prefer {first} to {second}.", evidence, chance, reach(data))
@@ -187,22 +160,19 @@ def _by_chance(p: float) -> str:
     return f"Equal systems would show such a lead in at most 1 study in {studies:,}."
 
 
-def _leader_first(pair: Data) -> tuple[str, str]:
+def _leading(pair: JudgedPair) -> PairSide:
     """By items, as the test counts, and then by judgments."""
-    first, second = sorted(("system1", "system2"), key=lambda s: (-pair["test"]["items"][s], -pair["all"][s]))
-    return first, second
+    return max(OTHER_SIDE, key=lambda side: (pair["test"]["items"][side], pair["all"][side]))
 
 
-def _score(pair: Data, sides: tuple[str, str]) -> str:
-    wins, losses = (pair["all"][side] for side in sides)
-    won, lost = (pair["test"]["items"][side] for side in sides)
-    items = by_items((wins, losses), (won, lost))
-    return f"{wins:,} to {losses:,}, with {count(pair['all']['tied'], 'tie')}{items}"
+def _score(pair: JudgedPair, side: PairSide) -> str:
+    votes, items = ((tally[side], tally[OTHER_SIDE[side]]) for tally in (pair["all"], pair["test"]["items"]))
+    return f"{votes[0]:,} to {votes[1]:,}, with {count(pair['all']['tied'], 'tie')}{by_items(votes, items)}"
 
 
-def _outlook(data: Data, pair: Data) -> str:
+def _outlook(data: Data, pair: JudgedPair) -> str:
     test = pair["test"]
-    if test["more_judgments"] is None:
+    if test["more_judgments"] is None or test["more_segments"] is None:
         return (
             "Neither has a lead to speak of, so there is no telling how many more judgments would settle it."
         )
@@ -216,31 +186,6 @@ def _outlook(data: Data, pair: Data) -> str:
     )
 
 
-def _agreement(data: Data) -> Finding:
-    agreement = data["evaluator_agreement"]
-    biased = [row["evaluator"] for row in data["evaluators"] if row["side_biased"]]
-    bias = (
-        f"{listing(biased)} {agreeing(biased, 'favours', 'favour')} one side of the screen." if biased else ""
-    )
-    if not agreement["shared_items"]:
-        alone = data["counts"]["evaluators"] == 1
-        why = "There is one evaluator." if alone else "No two of them have judged the same translations."
-        return finding("agreement", "Agreement between evaluators cannot be measured.", why, bias)
-    if agreement["kappa"] is None:
-        return finding("agreement", "The evaluators always agree.", "Every verdict is a tie.")
-    interval = agreement["kappa_interval"]
-    if not interval:
-        headline = "Too little was judged twice to say whether evaluators agree."
-    elif interval[1] < 0:
-        headline = "The evaluators agree less often than chance would have it."
-    elif interval[0] <= 0:
-        headline = "The evaluators cannot be shown to agree more than chance would have it."
-    else:
-        headline = next(words for least, words in KAPPA_WORDS if agreement["kappa"] > least)
-    return finding(
-        "agreement",
-        headline,
-        f"Two of them give the same verdict {percent(agreement['observed'])} of the time, where chance "
-        f"gives {percent(agreement['by_chance'])}.",
-        bias,
-    )
+def _side_bias(data: Data) -> str:
+    names = [row["evaluator"] for row in habits_in(data) if row["side_biased"]]
+    return f"{listing(names)} {agreeing(names, 'favours', 'favour')} one side of the screen." if names else ""

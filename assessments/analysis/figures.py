@@ -1,0 +1,60 @@
+"""The shapes of this package's results. Reading one needs no SciPy."""
+
+from typing import Literal, TypedDict
+
+Interval = list[float] | None
+PairSide = Literal["system1", "system2"]
+
+
+class Rank(TypedDict):
+    system: str
+    expected_wins: float | None
+    expected_wins_interval: Interval
+    strength: float | None
+    rank_range: list[int] | None
+    cluster: int | None
+    group: int | None
+    surely_above: list[str]
+    judgments: int
+
+
+class PairTest(TypedDict):
+    items: dict[str, int]
+    win_share: float | None
+    win_share_interval: list[float]
+    p: float
+    p_holm: float
+    winner: PairSide | None
+    more_judgments: int | None
+    more_segments: int | None
+
+
+class Agreement(TypedDict):
+    kappa: float | None
+    kappa_interval: Interval
+    alpha: float | None
+    alpha_interval: Interval
+    observed: float | None
+    by_chance: float | None
+    shared_items: int
+
+
+class Share(TypedDict):
+    hits: int
+    total: int
+
+
+class Habits(TypedDict):
+    judgments: int
+    ties: int
+    with_others: Share
+    with_self: Share
+    left: Share
+    side_bias_p: float | None
+    median_seconds: float | None
+
+
+class EvaluatorPair(Share):
+    evaluator1: str
+    evaluator2: str
+    kappa: float | None

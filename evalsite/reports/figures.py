@@ -1,0 +1,196 @@
+"""The figures that every protocol has, since each yields verdicts on pairs. They are the report's JSON."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal, NotRequired, TypedDict, cast
+
+from assessments.analysis.figures import Agreement, EvaluatorPair, PairSide, PairTest, Rank
+from metrics.meta import figures as meta
+
+View = Literal["agreement", "all"]
+OTHER_SIDE: dict[PairSide, PairSide] = {"system1": "system2", "system2": "system1"}
+
+
+class Settings(TypedDict):
+    margin: float
+    domain: str | None
+    anytime_valid: bool
+    unit: str
+    holds_for_documents: int
+    alpha: float
+    resamples: int
+    resampling_seed: int
+    folds: int
+    fewest_systems_for_correlation: int
+
+
+class Totals(TypedDict):
+    judgments: int
+    items: int
+    agreed_items: int
+    disputed_items: int
+    judged_segments: int
+    judged_documents: int
+    segments: int
+    test_set_segments: int
+    sampled_segments: int
+    evaluators: int
+    repeats: int
+    late: int
+    sides_unknown: int
+    left_out: int
+    identical: int
+
+
+class Headroom(TypedDict):
+    people: meta.PeopleHeadroom | None
+    metrics: dict[str, meta.MetricHeadroom]
+
+
+class PairNames(TypedDict):
+    system1: str
+    system2: str
+
+
+class PairVotes(PairNames):
+    agreement: dict[str, int]
+    all: dict[str, int]
+    identical: int
+    headroom: Headroom
+
+
+class PairFigures(PairVotes):
+    test: PairTest | None
+    coincidence: dict[str, dict[str, meta.CrossTable]] | None  # by metric and view
+
+
+class JudgedPair(PairVotes):
+    test: PairTest
+    coincidence: dict[str, dict[str, meta.CrossTable]]
+
+
+class SettledPair(TypedDict):
+    preferred: str
+    other: str
+    wins: int
+    losses: int
+    items_won: int
+    items_lost: int
+    p_holm: float
+    sides: dict[str, int]  # by metric: 1 if it picks the people's winner, -1 the loser, 0 neither
+    metrics: list[str]  # those that pick the loser
+
+
+class EvaluatorFigures(TypedDict):
+    """A protocol adds what it knows of their habits."""
+
+    evaluator: str
+    left_out: bool
+    judgments_left_out: int
+
+
+class Quote(PairNames):
+    segment: int
+    evaluator: str
+    id: NotRequired[int]  # Stored in place of the text, which `Report` looks up on each reading.
+    text: NotRequired[str]
+
+
+class Reason(TypedDict):
+    reason: str
+    count: int
+    against: dict[str, int]
+
+
+class Remarks(TypedDict):
+    comment_count: int
+    comments: list[Quote]
+    skip_count: int
+    skips: list[Quote]
+    reasons: list[Reason]
+
+
+class Figures(TypedDict):
+    """What is stored. There, each evaluator's id stands in place of their name."""
+
+    settings: Settings
+    counts: Totals
+    domains: list[str]
+    systems: list[str]
+    winner: str | None
+    ranking: list[Rank]
+    pairs: list[PairFigures]
+    evaluator_agreement: Agreement
+    evaluators: Sequence[EvaluatorFigures]
+    evaluator_pairs: list[EvaluatorPair]
+    evaluator_pair_count: int
+    scores: dict[str, meta.SystemScores]  # "full" and "judged"
+    missing_scores: list[meta.MissingScore]
+    partial_scores: list[meta.PartialScore]
+    metrics: dict[str, meta.MetricFigures]
+    metric_comparison: meta.Comparisons
+    metric_search: meta.Search | None
+    remarks: Remarks
+    contradictions: list[SettledPair]
+    recommendation: dict[meta.Use, str | None]
+    recommendation_details: dict[meta.Use, meta.Leader | None]
+
+
+class Design(TypedDict):
+    sampling: str
+    seed: int
+    overlap: int
+
+
+class CampaignFacts(TypedDict):
+    name: str
+    test_set: str
+    languages: list[str]
+    has_texts: bool  # Without texts, the number of segments is only the highest that was judged.
+    state: str
+    provisional: bool
+    planned_judgments: int
+    simulated: bool
+    adaptive: bool
+    auto_stop: bool
+    design: Design | None  # Imported judgments were drawn by none.
+
+
+class Finding(TypedDict):
+    kind: str
+    section: str
+    headline: str
+    detail: str
+
+
+class Data(Figures):
+    """The stored figures with today's names, and the words."""
+
+    campaign: CampaignFacts
+    out_of_date: bool
+    findings: list[Finding]
+    notes: list[str]
+    methods: str
+
+
+def judged_pairs(pairs: list[PairFigures]) -> list[JudgedPair]:
+    return [cast(JudgedPair, pair) for pair in pairs if pair["test"]]
+
+
+def ranked(ranking: list[Rank]) -> list[tuple[Rank, int, int]]:
+    """The systems that were judged, each with its best and its worst possible rank."""
+    return [(row, span[0], span[1]) for row in ranking if (span := row["rank_range"])]
+
+
+def scored_metrics(data: Figures) -> dict[str, meta.MetricFigures]:
+    return {key: metric for key, metric in data["metrics"].items() if metric["coincidence"]["all"]["total"]}
+
+
+def possible_metrics(data: Figures) -> dict[str, meta.MetricFigures]:
+    """A metric that no system can have is explained in the notes, and stands in no table."""
+    impossible = Counter(row["metric"] for row in data["missing_scores"] if row["status"] == "impossible")
+    return {key: metric for key, metric in data["metrics"].items() if impossible[key] < len(data["systems"])}
+
+
+def is_connected(ranking: list[Rank]) -> bool:
+    return all(row["group"] in (1, None) for row in ranking)

@@ -1,0 +1,1 @@
+"""What the pairwise protocol adds to a report. The rest knows it only through `report.PairwiseReport`."""

@@ -1,0 +1,93 @@
+"""Reads a pairwise campaign, whose judgments are verdicts as they stand."""
+
+import numpy as np
+
+from assessments.analysis.bootstrap import ALPHA, Bootstrap
+from assessments.analysis.counting import is_counted, is_seated
+from assessments.analysis.evaluators import LEFT, RIGHT, describe_habits
+from assessments.analysis.figures import PairTest, Rank
+from assessments.analysis.ranking import Tournament, rank
+from assessments.analysis.significance import compare_pairs, holm
+from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, positions
+from assessments.models import Campaign
+from assessments.protocols.pairwise.planning import pairs
+
+from ..building.verdicts import Arrays, Verdicts, read
+from ..figures import Remarks
+from .figures import EvaluatorHabits
+from .remarks import ITEM, collect_remarks
+
+
+class PairwiseVerdicts(Verdicts):
+    def __init__(self, campaign: Campaign, domain: str) -> None:
+        columns = (*ITEM, "evaluator", "verdict", "attempt", "spare", "swapped", "seconds")
+        everything = read(campaign.judgments.all(), *columns)
+        # Names are read after the judgments, so that they cover whatever was added in between.
+        super().__init__(campaign, domain)
+        self._sort_out(everything[self.subset[everything[:, 0].astype(int) - 1]])
+        self.pairs, self.unshown_identical = self._read_pairs(), self._read_unshown()
+
+    def compare_systems(self, bootstrap: Bootstrap) -> tuple[list[Rank], list[PairTest], Floats]:
+        tournament, anytime = Tournament(self.items, bootstrap), self.campaign.is_sequential
+        tests = compare_pairs(self.items, bootstrap.units, anytime, planned=len(self.pairs) if anytime else 0)
+        return rank(tournament, tests, self.systems, anytime), tests, tournament.expected_wins
+
+    def describe_evaluators(self) -> list[EvaluatorHabits]:
+        habits = describe_habits(self.items, self.repeats, self.sides, self.seconds, len(self.evaluators))
+        # In a crowd someone leans to one side by chance, so the flag allows for their number.
+        tested = [row["side_bias_p"] for row in habits if row["side_bias_p"] is not None]
+        biased = {p for p, adjusted in zip(tested, holm(np.array(tested)), strict=True) if adjusted <= ALPHA}
+        return [
+            {
+                "evaluator": str(pk),
+                "left_out": left_out,
+                "judgments_left_out": int(set_aside),
+                **row,
+                "side_biased": row["side_bias_p"] in biased,
+            }
+            for (_, pk, left_out), row, set_aside in zip(self.evaluators, habits, self.set_aside, strict=True)
+            if row["judgments"] or left_out
+        ]
+
+    def collect_remarks(self) -> tuple[Remarks, Arrays]:
+        return collect_remarks(self)
+
+    def _read_unshown(self) -> Ints:
+        hidden = self.campaign.items.filter(identical=True, seats=0)
+        rows = read(hidden, "segment", "system1", "system2")
+        compared = np.isin(rows[:, 1:], self.system_ids).all(axis=1)
+        rows = rows[compared & self.subset[rows[:, 0].astype(int) - 1]]
+        return np.setdiff1d(self.keys(rows), self.items.keys)
+
+    def _read_pairs(self) -> list[tuple[int, int]]:
+        ids = read(self.campaign.items.distinct(), "system1", "system2")
+        if self.campaign.adaptive and not self.campaign.baseline_id:
+            ids = np.vstack([ids, np.reshape(pairs(self.campaign), (-1, 2))])
+        ids = ids[np.isin(ids, self.system_ids).all(axis=1)]
+        return sorted({(min(pair), max(pair)) for pair in positions(ids, self.system_ids).tolist()})
+
+    def _sort_out(self, rows: Floats) -> None:
+        segment, _, _, person, verdict, attempt, spare, swapped, seconds = rows.T
+        first, second = positions(rows[:, 1:3], self.system_ids).T
+        evaluator = positions(person, self.evaluator_ids)
+        # A stored verdict is 1 for the item's first system, which need not be the first by name.
+        for_first = np.where(first < second, verdict, -verdict).astype(int)
+        judgments = Judgments(
+            segment.astype(int),
+            np.minimum(first, second),
+            np.maximum(first, second),
+            evaluator,
+            TIED - for_first,
+        )
+        left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)[evaluator]
+        counted = is_counted(attempt, spare, left_out)
+        self.items = Items(judgments.where(counted), len(self.systems))
+        self.repeats = judgments.where((attempt > 0) & ~left_out)
+        self.late = int(((attempt == 0) & (spare == 1) & ~left_out).sum())
+        self.set_aside = np.bincount(
+            evaluator[is_seated(attempt, spare) & left_out], minlength=len(self.evaluators)
+        )
+        for_left = (verdict * (1 - 2 * swapped))[counted]
+        self.sides = np.select([for_left > 0, for_left < 0], [LEFT, RIGHT], TIED)
+        self.seconds = seconds[counted]
+        self.sides_unknown = int(np.isnan(swapped[counted]).sum())

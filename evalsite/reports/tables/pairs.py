@@ -1,0 +1,82 @@
+"""The verdicts on each pair of systems, and what picking between the two would gain."""
+
+from ..figures import OTHER_SIDE, PairNames, View
+from ..report import Report
+from .table import Cell, Column, Kind, Table, in_points, share
+
+VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
+VIEWS: dict[View, str] = {"agreement": "Agreement", "all": "All"}
+PAIR = [Column("System 1"), Column("System 2")]
+
+
+def pair_query(pair: PairNames) -> dict[str, str]:
+    return {"system1": pair["system1"], "system2": pair["system2"]}
+
+
+def verdicts(report: Report) -> Table:
+    table = Table(
+        "verdicts",
+        "Verdicts for each pair",
+        "All counts every judgment. Agreement counts each item once, and only if two or more people judged "
+        "it and all said the same.",
+        [
+            *PAIR,
+            Column("All: 1 · tied · 2", widget="bars"),
+            *(Column(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
+            Column("Identical", Kind.COUNT),
+        ],
+        emphasis="a system that is significantly better",
+        labels=2,
+    )
+    for pair in report.data["pairs"]:
+        winner, query = pair["test"] and pair["test"]["winner"], pair_query(pair)
+        counts = [
+            Cell(n, share(n, sum(pair[view].values())), link=report.link(**query, view=view, verdict=verdict))
+            for view in VIEWS
+            for verdict, n in pair[view].items()
+        ]
+        identical = pair["identical"] if report.data["counts"]["identical"] else None
+        table.add(
+            *(Cell(pair[side], strong=side == winner) for side in OTHER_SIDE),
+            tuple(pair["all"].values()),
+            *counts,
+            Cell(identical, link=report.link(**query, show="identical")),
+        )
+    return table.without_empty_columns()
+
+
+def headroom(report: Report) -> Table:
+    metrics = report.data["metrics"]
+    points = {key: in_points(report.data, key) for key in metrics}
+    table = Table(
+        "headroom",
+        "Picking the better translation of each sentence",
+        "The ceiling for a hybrid that selects sentences from two systems. By the people: the judged items "
+        "on which the better system lost, and so would improve. By a metric: the gain in its corpus score "
+        "over the better system, when its own segment scores pick. That needs the reference, so a real "
+        "hybrid gains less.",
+        [
+            *PAIR,
+            Column("Items improved", Kind.COUNT, "By the people"),
+            *(
+                Column(metric["label"], in_points(report.data, key, Kind.GAIN), "Gain by each metric")
+                for key, metric in metrics.items()
+            ),
+        ],
+        labels=2,
+    )
+    for pair in report.data["pairs"]:
+        improved = Cell(None)
+        if people := pair["headroom"]["people"]:
+            link = report.link(**pair_query(pair), view="net", verdict=OTHER_SIDE[people["better"]])
+            improved = Cell(people["improved"], people["share"], link=link)
+        gains = [
+            Cell(
+                h["gain"],
+                hint="" if h["score"] is None else f"The hybrid scores {points[key].write(h['score'])}",
+            )
+            for key, h in pair["headroom"]["metrics"].items()
+        ]
+        if people or any(gain.value is not None for gain in gains):
+            table.add(pair["system1"], pair["system2"], improved, *gains)
+    return table.without_empty_columns()

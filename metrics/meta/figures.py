@@ -1,0 +1,146 @@
+"""The shapes of this package's results. Reading one needs no SciPy. Metrics go by their keys."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from assessments.analysis.figures import Interval, PairSide, Share
+
+Use = Literal["systems", "sentences"]
+SystemScores = dict[str, dict[str, float | None]]  # by system and metric
+
+
+class CrossTable(Share):
+    baseline: float | None
+    table: list[list[int]]  # as [people][metric]
+
+
+class Accuracy(Share):
+    share: float | None
+    interval: Interval
+
+
+class Coincidence(Accuracy):
+    baseline: float | None
+    table: list[list[int]]
+    threshold: NotRequired[float]  # where it is calibrated
+
+
+class CurvePoint(Accuracy):
+    margin: float
+
+
+class SentenceFigures(TypedDict):
+    """Each by view."""
+
+    coincidence: dict[str, Coincidence]
+    calibrated: dict[str, Coincidence]
+    curve: dict[str, list[CurvePoint]]
+
+
+class SystemFigures(TypedDict):
+    systems: int
+    system_pairs: int
+    pairwise_accuracy: float | None
+    pairwise_accuracy_interval: Interval
+    pearson: float | None
+    pearson_interval: Interval
+    spearman: float | None
+    spearman_interval: Interval
+    kendall: float | None
+    kendall_interval: Interval
+
+
+class MetricFigures(SentenceFigures, SystemFigures):
+    label: str
+    description: str
+    higher_is_better: bool
+    signature: str
+    parts: list[str]
+    weights: list[float]
+    judged: SystemFigures
+
+
+class MissingScore(TypedDict):
+    system: str
+    metric: str
+    status: str
+    reason: str
+
+
+class PartialScore(TypedDict):
+    metric: str
+    segments: int
+    same_segments: bool
+
+
+class Difference(TypedDict):
+    metric1: str
+    metric2: str
+    difference: float
+    interval: Interval
+    p: float | None
+    p_adjusted: float | None
+    significant: bool
+
+
+class Comparison(TypedDict):
+    order: list[str]
+    values: dict[str, float]
+    as_good: list[str]
+    interval: Interval  # of the best one's value
+    leads_in: float  # the share of resamples in which none beats it
+    baseline: float
+    above_baseline: list[str]
+    differences: list[Difference]
+
+
+class SentenceComparison(TypedDict):
+    total: int
+    baseline: float | None
+    coincidence: Comparison | None
+    calibrated: Comparison | None
+    beats_baseline: bool
+
+
+class Comparisons(TypedDict):
+    systems: Comparison | None
+    sentences: SentenceComparison | None
+
+
+class Leader(TypedDict):
+    metric: str
+    recommended: bool
+    measure: str
+    value: float
+    interval: Interval
+    values: dict[str, float]
+    baseline: float | None
+    as_good: list[str]
+    leads_in: float | None
+
+
+class Search(TypedDict):
+    parts: list[str]
+    weights: list[float]
+    influence: list[float]
+    folds: int
+    total: int
+    held_out: float
+    alone: dict[str, float]
+    baseline: str
+    baseline_share: float
+    gain: float
+    gain_interval: Interval
+    p: float | None
+    real_gain: bool
+
+
+class PeopleHeadroom(TypedDict):
+    better: PairSide
+    improved: int
+    total: int
+    share: float | None
+
+
+class MetricHeadroom(TypedDict):
+    score: float | None
+    gain: float | None
