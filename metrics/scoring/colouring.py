@@ -24,8 +24,8 @@ def colour(text: str, references: Sequence[str | None], language: str) -> list[S
     present = [reference for reference in references if reference and reference.strip()]
     if not (tokenizer and present):
         return [Span(text, None)] if text else []
-    tokens = tokenizer(text)
-    matches = longest_matches(tokens, [tokenizer(reference) for reference in present])
+    tokens = tokenizer.split(text)
+    matches = longest_matches(tokens, [tokenizer.split(reference) for reference in present])
     spans, done = [], 0
     for token, match in zip(tokens, matches, strict=True):
         start = text.find(token, done)

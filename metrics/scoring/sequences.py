@@ -1,7 +1,9 @@
 """Texts as flat arrays of integer ids, which is what the kernels read."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import count, repeat
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +11,7 @@ import numpy as np
 from metrics.scoring.arrays import Ids, Ints
 from metrics.scoring.tokenizers import Tokenizer
 
-UNKNOWN = 0
-CACHED_PIECES = 500_000
-CACHED_PIECE_LENGTH = 40
+ID = Struct("i")
 
 References = Sequence[Sequence[str]]
 """For each segment, the references that it has: any number, and none of them empty."""
@@ -38,33 +38,6 @@ def encode_characters(text: str) -> bytes:
     return "".join(text.split()).encode("utf-32-le", "surrogatepass")
 
 
-class Vocabulary(dict[str, bytes]):
-    """Numbers the tokens of the references, and remembers the ids of each piece of text.
-
-    Once closed, it gives all other tokens one id: they match nothing, so need not be told apart,
-    and threads can share it.
-    """
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
-        self.ids: dict[str, int] = {}
-        self.closed = False
-
-    def encode(self, text: str) -> bytes:
-        return b"".join(map(self.__getitem__, self.tokenizer.cut(text)))
-
-    def __missing__(self, piece: str) -> bytes:
-        tokens, ids = self.tokenizer.split(piece), self.ids
-        if self.closed:
-            numbers = [ids.get(token, UNKNOWN) for token in tokens]
-        else:
-            numbers = [ids.setdefault(token, len(ids) + 1) for token in tokens]
-        encoded = array("i", numbers).tobytes()
-        if len(piece) <= CACHED_PIECE_LENGTH and len(self) < CACHED_PIECES:
-            self[piece] = encoded
-        return encoded
-
-
 class EncodedReferences:
     """References as a grid of segments by `width`, with the way to encode hypotheses alike."""
 
@@ -82,9 +55,11 @@ class EncodedReferences:
 
     @classmethod
     def of_tokens(cls, references: References, tokenizer: Tokenizer) -> "EncodedReferences":
-        vocabulary = Vocabulary(tokenizer)
-        encoded = cls(references, vocabulary.encode)
-        vocabulary.closed = True
+        """Only the references' tokens are numbered. All others match nothing, so they share the id 0."""
+        ids: dict[str, bytes] = defaultdict(map(ID.pack, count(1)).__next__)
+        split, unknown = tokenizer.split, repeat(ID.pack(0))
+        encoded = cls(references, lambda text: b"".join(map(ids.__getitem__, split(text))))
+        encoded._encode = lambda text: b"".join(map(ids.get, split(text), unknown))
         return encoded
 
     def encode(self, texts: Iterable[str]) -> Sequences:

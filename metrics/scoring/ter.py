@@ -40,9 +40,7 @@ class Ter(Metric):
         tokenizer = self.tokenizer(language)
         if tokenizer.name == "asian":
             # sacrebleu normalises references twice, and the second pass can split further.
-            references = [
-                [" ".join(tokenizer.split(text.rstrip())) for text in texts] for texts in references
-            ]
+            references = [[" ".join(tokenizer.split(text)) for text in texts] for texts in references]
         encoded = EncodedReferences.of_tokens(references, tokenizer)
         mean_lengths = ratio(encoded.lengths.sum(axis=1), encoded.present.sum(axis=1))
 

@@ -1,10 +1,11 @@
-"""Which tokens each metric counts in each language. The rules themselves are sacrebleu's."""
+"""Which tokens each metric counts in each language. They are the same as sacrebleu's."""
 
 import re
 import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 
 from assessments.errors import InputError
 from assessments.formats.languages.codes import base_language, script_in
@@ -19,21 +20,18 @@ MECAB = {"ja": "ja-mecab", "ko": "ko-mecab"}
 
 UNSPACED_RUN = re.compile(r"[\u0e00-\u109f\u1780-\u17ff\u3001-\u30ff\u4e00-\u9fff\uff0c]{8,}")
 BETWEEN_IDEOGRAPHS = re.compile(r"(?<=[\u4e00-\u9fa5])(?=[\u4e00-\u9fa5])")
+# 13a sets ASCII punctuation apart, except for ' anywhere, - unless after a digit, and . or , between digits.
+PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~])(?:(?<=[0-9]-)|(?<!-)(?!(?<=[0-9][.,])[0-9]))")
+# What takes more of 13a's rules than that: markup, broken lines, and ellipses before numbers.
+IRREGULAR = re.compile(r"[&<\n.,](?:(?<![.,])|[.,][0-9])")
 
 Split = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
 class Tokenizer:
-    """`split` gives a text's tokens. `cut` gives pieces that can be split one by one with the
-    same result, so that each distinct word passes through the slow rules only once."""
-
     name: str
     split: Split
-    cut: Split = str.split
-
-    def __call__(self, text: str) -> list[str]:
-        return [token for piece in self.cut(text) for token in self.split(piece)]
 
 
 @cache
@@ -78,21 +76,31 @@ def bleu_tokenizer(language: str) -> Tokenizer:
         ) from error
 
     def split(text: str) -> list[str]:
-        return [text] if name == "13a" and text.isalnum() else str(rules(text)).split()
+        return str(rules(text)).split()
 
-    cuts: dict[str, Split] = {"13a": _words_unless_broken, "zh": _ideographs, "char": str.split}
-    return Tokenizer(rules.signature(), split, cuts.get(name, _whole))
+    def split_13a(text: str) -> list[str]:
+        return split(text.rstrip()) if IRREGULAR.search(text) else " ".join(PUNCTUATION.split(text)).split()
+
+    faster = {"13a": split_13a, "zh": _piecewise(_ideographs, split), "char": _characters}
+    return Tokenizer(rules.signature(), faster.get(name, lambda text: split(text.rstrip())))
 
 
 def ter_tokenizer(language: str) -> Tokenizer:
     from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
     if scheme(language) == "char":
-        return Tokenizer("char", list, _lower_words)
+        return Tokenizer("char", lambda text: _characters(text.lower()))
     if scheme(language) in ("zh", "ja-mecab"):
         rules = TercomTokenizer(normalized=True, asian_support=True)
-        return Tokenizer("asian", lambda text: rules(text).split(), _lower_ideographs)
-    return Tokenizer("tercom", str.split, _lower_words)
+        split = _piecewise(lambda text: _ideographs(text.lower()), lambda piece: rules(piece).split())
+        return Tokenizer("asian", split)
+    return Tokenizer("tercom", lambda text: text.lower().split())
+
+
+def _piecewise(cut: Split, split: Split) -> Split:
+    """`split`, on pieces that give the same tokens, so that each passes through the slow rules only once."""
+    remembered = lru_cache(2**16)(split)
+    return lambda text: list(chain.from_iterable(map(remembered, cut(text))))
 
 
 def _peel_punctuation(word: str) -> list[str]:
@@ -104,26 +112,13 @@ def _peel_punctuation(word: str) -> list[str]:
     return [word]
 
 
-def _whole(text: str) -> list[str]:
-    return [text.rstrip()]
-
-
-def _words_unless_broken(text: str) -> list[str]:
-    # 13a joins a word that is hyphenated over a line break.
-    return _whole(text) if "\n" in text else text.split()
-
-
-def _lower_words(text: str) -> list[str]:
-    return text.lower().split()
+def _characters(text: str) -> list[str]:
+    return list("".join(text.split()))
 
 
 def _ideographs(text: str) -> list[str]:
     return BETWEEN_IDEOGRAPHS.split(text.rstrip())
 
 
-def _lower_ideographs(text: str) -> list[str]:
-    return _ideographs(text.lower())
-
-
 SPACES = Tokenizer("none", str.split)
-CHRF_WORDS = Tokenizer("chrf", _peel_punctuation)
+CHRF_WORDS = Tokenizer("chrf", _piecewise(str.split, _peel_punctuation))

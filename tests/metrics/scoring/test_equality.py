@@ -1,6 +1,8 @@
 """Equality with sacrebleu on awkward strings."""
 
 import random
+import string
+from itertools import product
 
 import pytest
 from hypothesis import example, given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from sacrebleu import BLEU, TER
 
 from metrics.scoring import Scorer
+from metrics.scoring.tokenizers import bleu_tokenizer
 from tests.metrics.oracle import assert_equals_sacrebleu
 
 PIECES = [
@@ -82,6 +85,13 @@ def corpora(draw, texts):
 @example(corpus=([["it's. 1.,2 ..3"]], [["it's. 1.,2 ..3 &amp;amp;"]]))
 def test_scores_equal_sacrebleu(key, language, corpus):
     assert_equals_sacrebleu(key, language, *corpus)
+
+
+def test_13a_splits_every_short_string_as_sacrebleu_does():
+    ours, theirs = bleu_tokenizer("de").split, BLEU().tokenizer
+    texts = ["".join(text) for text in product("a1.,-( ", repeat=5)]
+    texts += [mark.join(sides) for mark in string.printable + "„٣²" for sides in product("a1.", repeat=2)]
+    assert [text for text in texts if ours(text) != theirs(text.rstrip()).split()] == []
 
 
 @pytest.mark.parametrize(
