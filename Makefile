@@ -17,7 +17,7 @@ run: install
 	@exec $(BIN)/evalsite serve --demo --bind $(BIND)
 
 test: install-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check .

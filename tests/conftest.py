@@ -1,3 +1,5 @@
+import gc
+import os
 import shutil
 from pathlib import Path
 
@@ -5,12 +7,29 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from metrics.scoring import Scorer
+from metrics.scoring.measuring import usable_cores
+
 pytest_plugins = ["tests.no_skips", "tests.servers"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a server or a browser."""
+    return min(usable_cores() + 1, 8)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session):
+    if session.config.pluginmanager.has_plugin("dsession"):
+        # Fills numba's cache while the workers collect, or each of them would compile for itself.
+        Scorer([["a"]], "en", ["bleu", "ter"]).score(["a"])
+    gc.freeze()  # Each full collection would walk every imported library.
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +45,8 @@ def browser():
     if not path:
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        launcher = Path(__file__).with_name("chromium.sh")
+        yield playwright.chromium.launch(executable_path=launcher, env=os.environ | {"CHROMIUM": path})
 
 
 @pytest.fixture

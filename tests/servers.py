@@ -13,6 +13,7 @@ import io
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -133,23 +134,45 @@ class Site:
 
 
 @contextlib.contextmanager
-def site_on_this_setup(folder, **options):
-    """A site with its own database, on PostgreSQL and Redis if the test run is."""
+def site_on_this_setup(folder, template=None, **options):
+    """A site with its own database, on PostgreSQL and Redis if the test run is.
+
+    The database is empty, or a copy of that of the site `template`.
+    """
     with contextlib.ExitStack() as stack:
         if url := os.environ.get("EVALSITE_DATABASE_URL"):
-            options.setdefault("EVALSITE_DATABASE_URL", stack.enter_context(new_database(url)))
+            original = template and template.environment["EVALSITE_DATABASE_URL"]
+            options.setdefault("EVALSITE_DATABASE_URL", stack.enter_context(new_database(url, original)))
+        elif template:
+            shutil.copytree(template.data, Path(folder, "data"), ignore=shutil.ignore_patterns("secret_key"))
         if url := os.environ.get("EVALSITE_REDIS_URL"):
             options.setdefault("EVALSITE_REDIS_URL", url)
         yield stack.enter_context(Site(folder, **options))
 
 
+@pytest.fixture(scope="session")
+def migrated_site(tmp_path_factory):
+    """A template, since migrating takes longer than most commands."""
+    with site_on_this_setup(tmp_path_factory.mktemp("migrated")) as site:
+        site.run("migrate", "--skip-checks")
+        yield site
+
+
 @pytest.fixture
-def idle_site(tmp_path):
+def new_site(tmp_path):
+    """A site on which no command has run."""
     with site_on_this_setup(tmp_path / "site") as site:
         yield site
     print(site.log)  # Shown if the test failed.
 
 
 @pytest.fixture
+def idle_site(tmp_path, migrated_site):
+    with site_on_this_setup(tmp_path / "site", migrated_site) as site:
+        yield site
+    print(site.log)
+
+
+@pytest.fixture
 def site(idle_site):
-    return idle_site.start()
+    return idle_site.start("--processes", "1")

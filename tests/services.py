@@ -39,11 +39,12 @@ def wait_until(condition, what, seconds=120):
 
 
 @contextlib.contextmanager
-def new_database(server_url):
-    """The URL of an empty database on a PostgreSQL server."""
+def new_database(server_url, template_url=None):
+    """The URL of a database on a PostgreSQL server: an empty one, or a copy of another."""
+    template = urlsplit(template_url).path[1:] if template_url else "DEFAULT"
     name = f"evalsite_{uuid.uuid4().hex}"
     with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     try:
         yield urlsplit(server_url)._replace(path=f"/{name}").geturl()
     finally:

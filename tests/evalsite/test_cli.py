@@ -17,11 +17,11 @@ def test_the_usage_and_the_docs_name_every_command():
     assert ours <= set(re.findall(r"\w+", USAGE))
 
 
-def test_commands_that_start_together_prepare_one_empty_site(idle_site):
+def test_commands_that_start_together_prepare_one_empty_site(new_site):
     with ThreadPoolExecutor() as threads:
-        links = list(threads.map(lambda name: idle_site.run("create_account", name).strip(), "abc"))
-    idle_site.start("--no-worker")
-    assert [idle_site.request("GET", link.removeprefix(idle_site.url))[0] for link in links] == [302] * 3
+        links = list(threads.map(lambda name: new_site.run("create_account", name).strip(), "abc"))
+    new_site.start("--no-worker", "--processes", "1")
+    assert [new_site.request("GET", link.removeprefix(new_site.url))[0] for link in links] == [302] * 3
 
 
 def test_only_a_command_names_its_options(idle_site, admin_client, tmp_path):

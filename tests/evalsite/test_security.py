@@ -20,11 +20,11 @@ def settings_of(site, *names):
     return json.loads(site.run("shell", "-v0", "-c", code))
 
 
-def test_a_new_site_has_debug_off_and_a_private_key_of_its_own(idle_site, settings):
-    debug, key = settings_of(idle_site, "DEBUG", "SECRET_KEY")
+def test_a_new_site_has_debug_off_and_a_private_key_of_its_own(new_site, settings):
+    debug, key = settings_of(new_site, "DEBUG", "SECRET_KEY")
     assert not debug
-    assert key == (idle_site.data / "secret_key").read_text() != settings.SECRET_KEY
-    assert stat.S_IMODE((idle_site.data / "secret_key").stat().st_mode) == 0o600
+    assert key == (new_site.data / "secret_key").read_text() != settings.SECRET_KEY
+    assert stat.S_IMODE((new_site.data / "secret_key").stat().st_mode) == 0o600
 
 
 @pytest.mark.parametrize("existing", [False, True])

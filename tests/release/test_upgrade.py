@@ -38,11 +38,11 @@ def test_a_stored_data_folder_opens_with_the_same_report_and_links(stored, tmp_p
 
 
 @each_release
-def test_a_stored_backup_restores_with_the_same_report(stored, idle_site):
-    shutil.unpack_archive(stored, idle_site.folder)
-    shutil.rmtree(idle_site.data)
-    idle_site.run("restore", "backup.zip")
-    assert_same_report(idle_site)
+def test_a_stored_backup_restores_with_the_same_report(stored, new_site):
+    shutil.unpack_archive(stored, new_site.folder)
+    shutil.rmtree(new_site.data)
+    new_site.run("restore", "backup.zip")
+    assert_same_report(new_site)
 
 
 def test_a_leaderboard_of_0_1_0_comes_out_by_document_and_keeps_its_means(tmp_path):

@@ -117,15 +117,15 @@ def test_an_empty_site_is_not_saved(backup, tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [saved]
 
 
-def test_the_wrong_data_folder_is_refused_and_not_made_a_site(idle_site):
-    refusal = idle_site.attempt("backup", ".")
+def test_the_wrong_data_folder_is_refused_and_not_made_a_site(new_site):
+    refusal = new_site.attempt("backup", ".")
     assert (refusal.returncode, refusal.stdout) == (1, "")
     assert "EVALSITE_DATA_DIR" in refusal.stderr
-    if url := idle_site.environment.get("EVALSITE_DATABASE_URL"):
+    if url := new_site.environment.get("EVALSITE_DATABASE_URL"):
         with psycopg.connect(url) as database:
             assert not database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").fetchall()
     else:
-        assert not idle_site.data.exists()
+        assert not new_site.data.exists()
 
 
 @pytest.mark.parametrize("target", ["backups", "eval.example.org", "backups/site.zip"])

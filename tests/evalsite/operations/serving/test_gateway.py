@@ -34,8 +34,8 @@ STALLS = {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with site_on_this_setup(tmp_path_factory.mktemp("gateway")) as site:
+def site(tmp_path_factory, migrated_site):
+    with site_on_this_setup(tmp_path_factory.mktemp("gateway"), migrated_site) as site:
         [site.evaluator] = start_campaign(site, size=50, evaluators=1).values()
         issue = "print(Token(user=User.objects.create_superuser('lead')).issue())"
         site.lead = site.run("shell", "-v0", "-c", issue).strip()
