@@ -90,7 +90,7 @@ def reclaim(campaign: Campaign, owner_id: int) -> bool:
 
 
 def _release(campaign: Campaign, held: QuerySet[Showing]) -> None:
-    item_ids = list(held.values_list("item", flat=True))
+    item_ids = sorted(set(held.values_list("item", flat=True)))  # Several people may hold one.
     held.update(state=Showing.State.RELEASED)
     reopen(campaign, item_ids)
 
