@@ -5,7 +5,7 @@ import pytest
 
 from assessments.analysis import sequential
 from assessments.analysis.adaptive import Tally, choose_pairs, items_needed
-from benchmarks import adaptive as benchmark
+from tests.simulations import adaptive as simulated
 
 
 def tally(*wins):
@@ -71,22 +71,22 @@ def test_ties_and_even_sampling_raise_the_estimate():
 
 
 def test_the_estimate_is_near_what_settling_really_takes():
-    actual, estimated = benchmark.time_to_settle([0, -0.25, -0.5, -0.75], 30, adaptive=True)
+    actual, estimated = simulated.time_to_settle([0, -0.25, -0.5, -0.75], 30, adaptive=True)
     assert actual / 2 < estimated < actual * 2
 
 
 @pytest.mark.parametrize("quality", [[0, 0], [0, 0, 0, 0], [0, 0, -1]])
 def test_equal_systems_rarely_get_a_winner(quality):
-    assert benchmark.winner_rate(quality, 100, 1000, adaptive=True) <= 0.05
+    assert simulated.winner_rate(quality, 100, 1000, adaptive=True) <= 0.05
 
 
 def test_a_better_system_does_get_named():
-    assert benchmark.winner_rate([0, -0.5, -0.5], 20, 1000, adaptive=True) >= 0.9
+    assert simulated.winner_rate([0, -0.5, -0.5], 20, 1000, adaptive=True) >= 0.9
 
 
 @pytest.mark.parametrize(("name", "judgments"), [("wmt12-en-de", 7000), ("wmt16 tur-eng", 1500)])
 def test_on_real_verdicts_half_the_judgments_find_the_best(shared_data, name, judgments):
-    counts = benchmark.verdict_counts(shared_data / benchmark.RANKINGS[name])
-    adaptive = benchmark.success_rates(counts, [judgments], 60, 2, adaptive=True)
-    uniform = benchmark.success_rates(counts, [2 * judgments], 150, 2, adaptive=False)
+    counts = simulated.verdict_counts(shared_data / simulated.RANKINGS[name])
+    adaptive = simulated.success_rates(counts, [judgments], 60, 2, adaptive=True)
+    uniform = simulated.success_rates(counts, [2 * judgments], 150, 2, adaptive=False)
     assert adaptive[0] >= 0.9 > uniform[0]

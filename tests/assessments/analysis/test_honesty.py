@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks import documents, honesty
+from tests.simulations import documents, honesty
 
 STUDIES = 400
 

@@ -4,11 +4,11 @@ import pytest
 from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, TIED
-from benchmarks.simulated_studies import Study, metric_scores
 from metrics.meta.preference import ItemScores, calibrate
 from metrics.meta.search import find_metric
 from metrics.meta.sentence_level import SentenceLevel
 from tests.assessments.analysis.examples import items_of
+from tests.simulations.studies import Study, metric_scores
 
 
 def scores_of(*pairs):

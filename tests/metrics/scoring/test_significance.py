@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from benchmarks.leaderboard_honesty import coverage, estimate, false_alarms, simulate
 from metrics.scoring import Scorer
 from metrics.scoring.base import ImportedMetric
 from metrics.scoring.measuring import Statistics
 from metrics.scoring.significance import Resampler, compare_scores
 from tests.metrics.studies import damaged, sentences
+from tests.simulations.leaderboard import coverage, estimate, false_alarms, simulate
 
 
 def estimates(reference, systems, key="bleu"):
