@@ -40,17 +40,18 @@ def make_judged_campaign(test_set, judgments, name="study", **fields):
     campaign = Campaign.objects.create(name=name, test_set=test_set, **fields)
     systems = {system.name: system for system in test_set.systems}
     campaign.systems.set(systems.values())
+    items, people, attempts, rows = {}, {}, Counter(), []
     for segment, first, second, person, verdict in judgments:
         low, high = sorted([systems[first], systems[second]], key=lambda system: system.pk)
-        item, _ = Item.objects.get_or_create(campaign=campaign, segment=segment, system1=low, system2=high)
-        evaluator, _ = campaign.evaluators.get_or_create(name=person)
-        Judgment.objects.create(
-            campaign=campaign,
-            item=item,
-            evaluator=evaluator,
-            verdict=verdict if low.name == first else -verdict,
-            attempt=item.judgments.filter(evaluator=evaluator).count(),
-        )
+        if (key := (segment, low.pk, high.pk)) not in items:
+            items[key] = Item(campaign=campaign, segment=segment, system1=low, system2=high)
+        if person not in people:
+            people[person] = campaign.evaluators.create(name=person)
+        answer = {"verdict": verdict if low.name == first else -verdict, "attempt": attempts[key, person]}
+        rows.append(Judgment(campaign=campaign, item=items[key], evaluator=people[person], **answer))
+        attempts[key, person] += 1
+    Item.objects.bulk_create(items.values())
+    Judgment.objects.bulk_create(rows)
     recount(campaign)
     campaign.refresh_from_db()
     return campaign

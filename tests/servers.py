@@ -71,6 +71,10 @@ class Site:
         wait_until(self._answers, "the site to start")
         return self
 
+    def start_small(self, *options):
+        """With one web process and no worker, for a test that needs no more."""
+        return self.start("--no-worker", "--processes", "1", *options)
+
     def stop(self, how=signal.SIGINT):
         self.server.send_signal(how)
         return self.server.wait(60)

@@ -59,13 +59,16 @@ def test_each_role_gets_into_its_routes_and_no_others(role, db):
     client = world.client(role)
     wrong = []
     for route, audience in ROUTES.items():
-        for method in METHODS:
+        outcomes = {method: attempt(world, client, role, method, route) for method in METHODS}
+        if set(outcomes.values()) == {"no such method"}:
+            wrong.append(f"{route} takes no method")
+        for method, outcome in outcomes.items():
             if role not in NARROWER.get((method, route), audience):
                 expected = {"refused", "no such method"}
             elif role in GIVEN or route.startswith("shared/"):
                 expected = {"let in", "shown", "no such method"}
             else:
                 expected = {"let in", "no such method"}
-            if (outcome := attempt(world, client, role, method, route)) not in expected:
+            if outcome not in expected:
                 wrong.append(f"{method} {route}: {outcome}")
     assert not wrong, "\n".join(wrong)

@@ -20,7 +20,7 @@ def test_the_usage_and_the_docs_name_every_command():
 def test_commands_that_start_together_prepare_one_empty_site(new_site):
     with ThreadPoolExecutor() as threads:
         links = list(threads.map(lambda name: new_site.run("create_account", name).strip(), "abc"))
-    new_site.start("--no-worker", "--processes", "1")
+    new_site.start_small()
     assert [new_site.request("GET", link.removeprefix(new_site.url))[0] for link in links] == [302] * 3
 
 

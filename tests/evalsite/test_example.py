@@ -5,7 +5,7 @@ from tests.services import wait_until
 
 
 def test_a_newcomer_judges_a_pair_and_reads_a_full_report(idle_site):
-    site = idle_site.start("--demo")
+    site = idle_site.start("--demo", "--processes", "1")
     token = site.tokens(CAMPAIGN)["You"]
     wait_until(lambda: f"{site.url}/judge/{token}/" in site.log, "the greeting")
     before = site.rows("export_judgments", CAMPAIGN)
@@ -24,10 +24,10 @@ def test_the_example_is_loaded_once_and_stays_deleted(idle_site):
     site = idle_site
     count = ("shell", "-v0", "-c", "print(TestSet.objects.count())")
     for _ in range(2):
-        site.start("--demo", "--no-worker").stop()
+        site.start_small("--demo").stop()
     assert site.run(*count) == "1\n"
     site.run("create_account", "admin", "--admin")
     delete = "from assessments.texts.deletion import *; delete_test_set(TestSet.objects.get())"
     site.run("shell", "-c", delete)
-    site.start("--demo", "--no-worker")
+    site.start_small("--demo")
     assert site.run(*count) == "0\n"

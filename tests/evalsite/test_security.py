@@ -39,7 +39,7 @@ def test_all_that_the_site_writes_in_an_open_folder_is_private(tmp_path, existin
                 (site.data / name).touch()
         for path in (site.data, *site.data.iterdir()):
             path.chmod(0o755)
-        site.start()
+        site.start("--processes", "1")
         wait_until(lambda: site.health()["workers"], "the worker")
         lasting = [path for path in site.data.iterdir() if not path.name.endswith("-journal")]
         modes = {path.name: path.stat().st_mode & 0o077 for path in lasting}

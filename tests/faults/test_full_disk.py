@@ -37,7 +37,7 @@ def limit_file_size(site, size):
 def test_a_verdict_that_the_disk_refuses_is_shown_as_not_saved_and_sent_later(idle_site, page):
     site = idle_site
     evaluator, token = start_campaign(site, size=20, evaluators=2).popitem()
-    site.start("--no-worker")
+    site.start_small()
     page.goto(f"{site.url}/judge/{token}/")
     page.get_by_role("button", name="Start").click()
     page.wait_for_selector("#source:not(:empty)")

@@ -12,7 +12,7 @@ from tests.services import Postgres, wait_until
 def test_judging_importing_and_scoring_go_on_while_redis_is_frozen_or_stopped(idle_site, redis):
     site = idle_site
     tokens = start_campaign(site, size=50, evaluators=2)
-    site.start()
+    site.start("--processes", "1")
     assert_workers_finish_scoring(site)
     for name, fault, remedy in [("frozen", redis.freeze, redis.thaw), ("stopped", redis.stop, redis.start)]:
         fault()
@@ -29,7 +29,7 @@ def test_judging_importing_and_scoring_go_on_while_redis_is_frozen_or_stopped(id
 def test_a_job_whose_message_was_flushed_is_done_all_the_same(idle_site, redis):
     import_texts(idle_site)
     assert redis.flush() > 0
-    idle_site.start()
+    idle_site.start("--processes", "1")
     assert_workers_finish_scoring(idle_site)
 
 
@@ -70,7 +70,7 @@ def test_a_backup_made_during_judging_is_one_moment_and_restores_into_postgresql
         restored = stored_verdicts(copy)
         assert before <= set(restored) <= set(crowd.acknowledged)
         # The running totals are in another table than the judgments, so they agree only in a snapshot.
-        copy.start("--no-worker")
+        copy.start_small()
         states = [copy.request("GET", "/api/v1/judging/", token=token)[1] for token in tokens.values()]
         assert sum(state["done"] for state in states) == len(restored)
         with Crowd(copy, tokens) as later:

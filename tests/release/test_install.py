@@ -40,7 +40,18 @@ def install(package, folder):
     (next(folder.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
     subprocess.run([folder / "bin/python", "-m", "pip", "install", *options, package], cwd=folder, check=True)
+    borrow_compiled_kernels(next(folder.glob("lib/*/site-packages")))
     return folder / "bin/evalsite"
+
+
+def borrow_compiled_kernels(packages):
+    """Compiling them again would take as long as the rest of the test. numba goes by the source's date."""
+    ours, installed = (root / "metrics/scoring/kernels" for root in (ROOT, packages))
+    for source in ours.glob("*.py"):
+        if source.read_bytes() == (installed / source.name).read_bytes():
+            shutil.copystat(source, installed / source.name)
+    for compiled in ours.glob("__pycache__/*.nb[ci]"):
+        shutil.copy(compiled, installed / "__pycache__")
 
 
 @pytest.mark.parametrize("package", [wheel, git_url])
@@ -49,7 +60,7 @@ def test_the_whole_study_runs_outside_the_checkout(package, tmp_path):
     with site_on_this_setup(tmp_path / "site", program=[program], PYTHONPATH="") as site:
         where = site.run("shell", "-v0", "-c", "import metrics; print(metrics.__file__)")
         assert Path(where.strip()).is_relative_to(tmp_path)
-        site.start("--demo")
+        site.start("--demo", "--processes", "1")
         texts = EXAMPLE / "texts"
         site.run(
             *("import_test_set", "mine", "--languages", "es-en", "--source", texts / "source.txt"),

@@ -32,7 +32,7 @@ def test_a_stored_data_folder_opens_with_the_same_report_and_links(stored, tmp_p
     shutil.unpack_archive(stored, tmp_path)
     with Site(tmp_path) as site:
         assert_same_report(site)
-        site.start("--no-worker")
+        site.start_small()
         reply = site.request("GET", "/api/v1/judging/", token=site.tokens(CAMPAIGN)["You"])[1]
         assert (reply["done"], reply["share"]) == (1, 12)
 

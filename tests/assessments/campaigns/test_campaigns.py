@@ -12,7 +12,7 @@ from assessments.formats.files import File
 from assessments.forms.campaigns import CampaignForm, SettingsForm
 from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
 from assessments.forms.probes import ProbeForm
-from assessments.models import Campaign, Evaluator
+from assessments.models import Campaign, Evaluator, Probe
 from assessments.protocols.pairwise.importing import import_judgments
 from assessments.texts import naming
 from tests.assessments.judging.people import judgments_per_item, people_of, start_campaign
@@ -109,26 +109,39 @@ def test_two_leads_who_take_one_name_at_once_get_a_message(monkeypatch):
         start_campaign(test_set)
 
 
+NAMES = ["", "--5", "²", "1e9", "nan", "http://["]  # Odd, but good enough for new evaluators.
+
+
 @pytest.mark.parametrize(
-    "odd", ["", "--5", "-1", "9" * 5000, "²", "\0", "1e9", "nan", "a\na", "http://[", "2" * 19]
+    "odd", [*NAMES, "-1", "9" * 5000, "\0", "a\na", "2" * 19], ids=lambda odd: ascii(odd[:9])
 )
-def test_odd_input_in_any_field_gets_an_answer(admin_client, odd):
+def test_odd_input_in_every_field_is_refused_and_stores_nothing(admin_client, odd):
     campaign = start_campaign(make_test_set(size=2))
     base, evaluator = campaign.get_absolute_url(), campaign.evaluators.first()
+    new = f"/test-sets/{campaign.test_set_id}/campaigns/new/"
     forms = {
-        f"/test-sets/{campaign.test_set_id}/campaigns/new/?estimate": CampaignForm(
-            test_set=campaign.test_set
-        ),
+        new: CampaignForm(test_set=campaign.test_set),
         base: AddEvaluatorsForm(),
         f"{base}settings/": SettingsForm(instance=campaign),
         f"{base}quality/": ProbeForm(campaign=campaign),
         f"/evaluators/{evaluator.pk}/": EvaluatorForm(instance=evaluator),
     }
+
+    def stored():
+        return [list(model.objects.order_by("pk").values()) for model in (Campaign, Evaluator, Probe)]
+
+    admin_client.get(base)  # Deals the shares, which the first look at this page does.
+    assert admin_client.post(f"{new}?estimate", dict.fromkeys(forms[new].fields, odd)).status_code == 200
     for address, form in forms.items():
-        assert admin_client.post(address, dict.fromkeys(form.fields, odd)).status_code in (
-            200,
-            302,
-        )
+        before = stored()
+        response = admin_client.post(address, dict.fromkeys(form.fields, odd))
+        if address == base and odd in NAMES:
+            assert response.status_code == 302
+            added = campaign.evaluators.order_by("pk")[2:]
+            assert [person.name for person in added] == odd.split()
+        else:
+            assert (response.status_code, stored()) == (200, before)
+            assert response.context["form"].errors
 
 
 def test_a_large_plan_is_finished_by_a_job_that_can_run_twice(monkeypatch):

@@ -1,5 +1,6 @@
 """Damaged files give a result or an InputError. Set EVALSITE_FUZZ_RUNS for a longer run."""
 
+import gzip
 import json
 import os
 import random
@@ -45,6 +46,9 @@ def damage(file, chance):
         with zipfile.ZipFile(BytesIO(file.data)) as book:
             parts = [File(name, book.read(name)) for name in book.namelist()]
         return replace(file, data=as_zip(damage_one(parts, chance)))
+    if file.data.startswith(b"\x1f\x8b") and chance.random() < 0.8:  # Its checksum would refuse every change.
+        inner = damage(File("inner", gzip.decompress(file.data)), chance)
+        return replace(file, data=gzip.compress(inner.data, mtime=0))
     data = file.data
     for _ in range(chance.randint(1, 3)):
         start = chance.randrange(len(data) + 1)
@@ -74,37 +78,49 @@ def assert_storable(value):
     )
 
 
+def assert_both_happened(read_count):
+    """A reader that refuses everything, or notices nothing, would pass the other checks."""
+    assert 0 < read_count < RUNS
+
+
 @pytest.mark.parametrize("name", TEST_SETS)
 def test_damaged_test_sets(name):
-    chance = random.Random(name)
+    chance, read_count = random.Random(name), 0
+    assert read(*TEST_SETS[name], languages="en-de").corpus
     for _ in range(RUNS):
         reading = read(*damage_one(TEST_SETS[name], chance), languages=chance.choice(["", "en-de"]))
         assert_storable([preview(reading), reading.corpus])
         if found := reading.corpus:
+            read_count += 1
             assert {len(each.lines) for each in found.translations} <= {len(found.source)}
         else:
+            assert reading.errors
             assert all(len(error) < 2000 for error in reading.errors)
+    assert_both_happened(read_count)
 
 
 @pytest.mark.parametrize("file", JUDGMENTS, ids=lambda file: file.name)
 def test_damaged_judgments(file):
-    chance = random.Random(file.name)
+    chance, read_count = random.Random(file.name), 0
+    assert read_judgments(file, Subject(has_texts=False)).judgments
     for _ in range(RUNS):
         with suppress(InputError):
-            for judged in read_judgments(
-                damage(file, chance), chance.choice([SUBJECT, Subject(has_texts=False)])
-            ).judgments:
+            subject = chance.choice([SUBJECT, Subject(has_texts=False)])
+            judgments = read_judgments(damage(file, chance), subject).judgments
+            read_count += bool(judgments)
+            for judged in judgments:
                 assert judged.segment > 0
                 assert judged.system1 != judged.system2
                 assert_storable(judged[:-1])
+    assert_both_happened(read_count)
 
 
 @pytest.mark.parametrize("file", test_scores.FILES, ids=lambda file: file.name)
 def test_damaged_scores(file):
-    chance = random.Random(file.name)
+    chance, read_count, subject = random.Random(file.name), 0, Subject(["A-3.5", "b"], {}, 2)
+    assert read_scores(file, subject).scores
     for _ in range(RUNS):
         with suppress(InputError):
-            assert {
-                len(each)
-                for each in read_scores(damage(file, chance), Subject(["A-3.5", "b"], {}, 2)).scores.values()
-            } == {2}
+            assert {len(each) for each in read_scores(damage(file, chance), subject).scores.values()} == {2}
+            read_count += 1
+    assert_both_happened(read_count)

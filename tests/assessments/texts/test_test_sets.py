@@ -100,7 +100,7 @@ def test_a_system_added_later_aligns_by_id_and_is_checked_against_the_rest(folde
     assert stored()["step-2"] == ["eins", "zwei"]
     assert Translation.objects.get(series="mine").name == "step-2"
     assert "step-2 is identical to old" in capsys.readouterr().err
-    with pytest.raises(InputError, match="already has 'step-2'"):
+    with pytest.raises(InputError, match="already has step-2"):
         run("add_system news step-2=new.csv")
     with pytest.raises(InputError, match=r"the test set has 2 segments; .*alpha\.txt has 5 lines"):
         run("add_system news alpha.txt")

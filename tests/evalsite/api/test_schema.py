@@ -28,6 +28,8 @@ CHECKS = [
 ]
 # These would contact a publisher or read any path on this machine.
 NOT_FUZZED = {"look_up_tagger", "install_tagger_from_disk"}
+# The schema names the report's main keys, and says so.
+PARTLY_DECLARED = {"Report", "PairCounts", "Ranked"}
 
 
 def test_the_schema_is_valid_and_was_written_without_guessing():
@@ -66,8 +68,18 @@ def real(admin_api, lead):
     }
 
 
+def closed(part):
+    """The schema with no room for undeclared keys, which OpenAPI allows unless told otherwise."""
+    if isinstance(part, list):
+        return [closed(each) for each in part]
+    if not isinstance(part, dict):
+        return part
+    strict = {"additionalProperties": False} if part.get("type") == "object" and "properties" in part else {}
+    return strict | {key: value if key in PARTLY_DECLARED else closed(value) for key, value in part.items()}
+
+
 def test_no_call_fails_or_departs_from_the_schema(live_server, admin_api, real):
-    schema = schemathesis.openapi.from_url(f"{live_server.url}/api/v1/schema/")
+    schema = schemathesis.openapi.from_dict(closed(admin_api("GET", "schema/")))
     operations = [result.ok() for result in schema.get_all_operations()]
     answered = set()
     for operation in sorted(operations, key=lambda each: ["get", "put"].count(each.method), reverse=True):

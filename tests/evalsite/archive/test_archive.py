@@ -174,8 +174,8 @@ def test_fuzzed_archives_give_a_study_or_a_clear_error(study):
     file, rng = archive_of(study), random.Random(0)
     members = {name: data.decode() for name, data in members_of(file).items() if data}
     values = ["null", "-1", "0", "1e999", "9" * 30, '""', '"\\ud800"', '"zeta"', "[]", "{}", "true", "32767"]
-    refused = 0
-    for turn in range(int(os.environ.get("EVALSITE_TEST_ARCHIVES", "40"))):
+    turns, refused = int(os.environ.get("EVALSITE_TEST_ARCHIVES", "40")), 0
+    for turn in range(turns):
         name = rng.choice([*members, *["study.json"] * 9])
         value = rng.choice(list(re.finditer(r'(?<=":) ?("[^"]*"|[\w.]+)', members[name])))
         text = members[name][: value.start()] + rng.choice(values) + members[name][value.end() :]
@@ -189,7 +189,7 @@ def test_fuzzed_archives_give_a_study_or_a_clear_error(study):
         except InputError:
             refused += 1
             assert row_counts() == before
-    assert refused > 10
+    assert 10 < refused < turns
 
 
 def test_tags_that_are_still_being_made_are_waited_for(study):

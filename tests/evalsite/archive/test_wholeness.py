@@ -129,7 +129,7 @@ def fill_site(api, chance):
     lines = {name: [odd(1000) for _ in range(4)] for name in ("a", "b", "c")}
     test_set = make_test_set(systems=lines, owner=api.user)
     options = {
-        "name": odd(),
+        "name": "study",
         "systems": ["a", "b"],
         "instructions": odd(20_000),
         "reasons": [odd()],
@@ -167,6 +167,7 @@ def fill_site(api, chance):
     api("POST", "campaigns/import/", form={"name": "n" * 200, "test_set": test_set.pk, "file": table(rows)})
     jobs.run_pending(name="import_study")
     # What only version 0.1.0 let in.
+    test_set.campaigns.filter(name="study").update(name=odd())
     for judgment, year in zip(Judgment.objects.order_by("pk"), (1, 1899, 9999), strict=False):
         Judgment.objects.filter(pk=judgment.pk).update(created=datetime(year, 12, 30, tzinfo=UTC))
     return test_set

@@ -45,7 +45,7 @@ def test_the_site_works_behind_pgbouncer_and_leaves_nothing_in_its_sessions(tmp_
         site.run("restore", "--replace", "backup.zip")
         code = "print(len(list(Segment.objects.iterator(2))) == Segment.objects.count() > 2)"
         assert site.run("shell", "-v0", "-c", code).strip() == "True"
-        site.start("--no-worker")
+        site.start_small()
         token = site.tokens(CAMPAIGN)["You"]
         for done in range(2, 10):
             pair = site.request("GET", "/api/v1/judging/", token=token)[1]["pairs"][0]

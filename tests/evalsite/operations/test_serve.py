@@ -34,7 +34,7 @@ def test_a_port_in_use_is_refused_and_not_shared(site, tmp_path):
 
 def test_later_commands_link_to_the_address_that_was_served(idle_site):
     del idle_site.environment["EVALSITE_URL"]
-    idle_site.start("--no-worker", "--processes", "1")
+    idle_site.start_small()
     assert idle_site.run("create_account", "lead").startswith(idle_site.url + "/password/")
 
 

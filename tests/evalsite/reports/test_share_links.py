@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from assessments import jobs
 from assessments.campaigns import evaluators
-from assessments.models import Job, Showing
+from assessments.models import Evaluator, Job, Showing
 from evalsite.reports import store
 from evalsite.reports.models import StoredReport
 from evalsite.reports.outline import all_tables
@@ -115,8 +115,8 @@ def test_other_margins_do_not_displace_the_usual_report(remarked, lead_client):
 
 class TestLargeReports:
     @pytest.fixture(autouse=True)
-    def everything_is_large(self, monkeypatch):
-        monkeypatch.setattr(store, "_work", lambda campaign: store.PATIENT + 1)
+    def make_it_large(self, study):
+        Evaluator.objects.filter(name="Ann").update(judged=store.PATIENT)
 
     def waiting(self):
         return [job.arguments["margin"] for job in Job.objects.filter(state="waiting").order_by("pk")]

@@ -134,7 +134,7 @@ def test_identical_translations_are_marked():
 
 def test_a_bad_row_or_a_failure_stores_nothing(news, monkeypatch):
     campaign = make_judged_campaign(news, [])
-    monkeypatch.setattr(merging.Merge, "_rows", lambda *_: 1 / 0)
+    monkeypatch.setattr(merging, "store", lambda *_: 1 / 0)
     for target, test_set in ((campaign, None), ("new", news), ("textless", None)):
         with pytest.raises(InputError, match="line 3"):
             import_judgments(target, ours("1,alpha,beta,ane,tied", "2,alpha,beta,ane,maybe"), test_set)

@@ -41,7 +41,7 @@ def site(tmp_path_factory, migrated_site):
         site.lead = site.run("shell", "-v0", "-c", issue).strip()
         site.program = (sys.executable, "-m", "django")
         site.environment |= {"DJANGO_SETTINGS_MODULE": f"{__package__}.settings", "PYTHONPATH": str(ROOT)}
-        yield site.start("--no-worker", "--processes", "1")
+        yield site.start_small()
 
 
 @pytest.fixture
