@@ -32,12 +32,12 @@ def managed_translations(user: Any) -> QuerySet[Translation]:
 
 def visible_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may run and read the report of."""
-    return _owned_or_given(_campaigns(), user)
+    return _owned_or_given(existing_campaigns(), user)
 
 
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may share and delete."""
-    return _owned(_campaigns(), user)
+    return _owned(existing_campaigns(), user)
 
 
 def visible_evaluators(user: Any) -> QuerySet[Evaluator]:
@@ -90,7 +90,8 @@ def admin_required(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpR
     return guarded
 
 
-def _campaigns() -> QuerySet[Campaign]:
+def existing_campaigns() -> QuerySet[Campaign]:
+    """Without those that are still being imported."""
     return Campaign.objects.filter(test_set__ready=True).select_related("test_set")
 
 

@@ -126,6 +126,7 @@ JOBS = {
     "deal": "assessments.campaigns.shares.deal",
     "process": "assessments.uploads.processing.process",
     "purge_test_set": "assessments.texts.deletion.purge_test_set",
+    "purge_campaign": "assessments.texts.deletion.purge_campaign",
     "purge_abandoned_systems": "assessments.texts.deletion.purge_abandoned_systems",
     "score_test_set": "metrics.runs.computing.score_test_set",
     "install_published": "metrics.tagging.taggers.install_published",

@@ -4,7 +4,7 @@ import re
 import secrets
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -27,6 +27,11 @@ def new_token() -> str:
 
 def new_seed() -> int:
     return secrets.randbelow(1_000_000)
+
+
+class UndeletedManager(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(deleted=False)
 
 
 class Campaign(models.Model):
@@ -104,6 +109,10 @@ class Campaign(models.Model):
     )
     dealing = models.CharField(max_length=7, choices=Dealing, default=Dealing.DUE)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
+    deleted = models.BooleanField(default=False, help_text="Hidden, while its rows are purged.")
+
+    objects: ClassVar[UndeletedManager] = UndeletedManager()
+    including_deleted: ClassVar[models.Manager["Campaign"]] = models.Manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(*OWNER_AND_NAME, name="campaign_name")]

@@ -4,7 +4,7 @@ Imports use the same hiding place, so one sweep clears up after both when a proc
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -49,23 +49,24 @@ def delete_test_set(test_set: TestSet, user: Any = None) -> None:
         campaigns = list(test_set.campaigns.all())
         access.check_may_lose(user, campaigns)
         for campaign in campaigns:
-            _shut(campaign, test_set)
+            _hide(campaign)
         TestSet.objects.filter(pk=test_set.pk).update(ready=False)
         test_set.jobs.all().delete()
-    _purge_soon(test_set)
+    lines = Line.objects.filter(translation__test_set=test_set)
+    rows = [lines, test_set.segments.all(), *_bulk_of(Campaign.including_deleted.filter(test_set=test_set))]
+    _purge_soon("purge_test_set", rows, test_set_id=test_set.pk)
 
 
 def delete_campaign(campaign: Campaign) -> None:
-    with transaction.atomic():
-        holder = TestSet.including_unready.create()
-        _shut(campaign, holder)
-    _purge_soon(holder)
+    _hide(campaign)
+    _purge_soon("purge_campaign", _bulk_of([campaign]), campaign_id=campaign.pk)
 
 
-def _shut(campaign: Campaign, holder: TestSet) -> None:
-    """Free the name and end every link."""
+@transaction.atomic
+def _hide(campaign: Campaign) -> None:
+    """That also frees its name and ends every link."""
     Campaign.objects.filter(pk=campaign.pk).update(
-        test_set=holder, name=unused_name(), state=Campaign.State.CLOSED, open_token=None
+        deleted=True, name=unused_name(), state=Campaign.State.CLOSED, open_token=None
     )
     campaign.evaluators.update(token=None)
 
@@ -91,32 +92,35 @@ def check_not_abandoned(started: datetime) -> None:
         raise InputError("The import took over an hour and was given up. Start it again.")
 
 
-def _purge_soon(test_set: TestSet) -> None:
-    large = (
-        rows[PURGE_AT_ONCE_ROWS:].exists()
-        for rows in (
-            Line.objects.filter(translation__test_set=test_set),
-            Segment.objects.filter(test_set=test_set),
-            Item.objects.filter(campaign__test_set=test_set),
-            Judgment.objects.filter(campaign__test_set=test_set),
-        )
-    )
-    if any(large):
-        jobs.enqueue("purge_test_set", test_set_id=test_set.pk)
+def _bulk_of(campaigns: Iterable[Campaign]) -> list[QuerySet[Any]]:
+    return [Item.objects.filter(campaign__in=campaigns), Judgment.objects.filter(campaign__in=campaigns)]
+
+
+def _purge_soon(job_name: str, rows: list[QuerySet[Any]], **arguments: Any) -> None:
+    if any(some[PURGE_AT_ONCE_ROWS:].exists() for some in rows):
+        jobs.enqueue(job_name, **arguments)
     else:
-        purge_test_set(None, test_set.pk)
+        jobs.function(job_name)(None, **arguments)
+
+
+def purge_campaign(job: Job | None, campaign_id: int) -> None:
+    _purge_campaigns(pk=campaign_id, deleted=True)
+
+
+def _purge_campaigns(**filters: Any) -> None:
+    for campaign in Campaign.including_deleted.filter(**filters):
+        drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
+        drain(Judgment.objects.filter(campaign=campaign))
+        purge_items(Item.objects.filter(campaign=campaign))
+        Evaluator.objects.filter(campaign=campaign).delete()
+        campaign.delete()
 
 
 def purge_test_set(job: Job | None, test_set_id: int) -> None:
     hidden = TestSet.including_unready.filter(pk=test_set_id, ready=False)
     if not hidden.exists():
         return
-    for campaign in Campaign.objects.filter(test_set=test_set_id):
-        drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
-        drain(Judgment.objects.filter(campaign=campaign))
-        purge_items(Item.objects.filter(campaign=campaign))
-        Evaluator.objects.filter(campaign=campaign).delete()
-        campaign.delete()
+    _purge_campaigns(test_set=test_set_id)
     purge_translations(Translation.including_unready.filter(test_set=test_set_id))
     drain(Segment.objects.filter(test_set=test_set_id))
     hidden.delete()
@@ -161,6 +165,8 @@ def clear_abandoned() -> None:
     before = timezone.now() - ABANDONED_AFTER
     for pk in TestSet.including_unready.filter(ready=False, created__lt=before).values_list("pk", flat=True):
         jobs.enqueue("purge_test_set", test_set_id=pk)
+    for pk in Campaign.including_deleted.filter(deleted=True).values_list("pk", flat=True):
+        jobs.enqueue("purge_campaign", campaign_id=pk)
     if _abandoned_systems().exists():
         jobs.enqueue("purge_abandoned_systems")
 

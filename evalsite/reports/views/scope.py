@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from assessments.access import visible_campaigns
+from assessments.access import existing_campaigns, visible_campaigns
 from assessments.errors import InputError
 from assessments.models import Campaign
 from assessments.views.base import ids_in
@@ -121,7 +121,9 @@ def public(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def _scope(request: HttpRequest, pk: int | None, token: str) -> Scope:
     if token:
-        links = ShareLink.objects.filter(campaign__test_set__ready=True).select_related("campaign__test_set")
+        links = ShareLink.objects.filter(campaign__in=existing_campaigns()).select_related(
+            "campaign__test_set"
+        )
         link = get_object_or_404(links, token=token)
         campaigns, home = [link.campaign], link.get_absolute_url()
     elif pk is not None:

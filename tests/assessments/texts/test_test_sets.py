@@ -8,10 +8,11 @@ from django.utils import timezone
 from assessments import jobs
 from assessments.errors import InputError
 from assessments.formats.records import Corpus, Text
-from assessments.models import Campaign, Item, Judgment, Line, Segment, TestSet, Translation
+from assessments.models import Campaign, Item, Job, Judgment, Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 from assessments.texts import deletion
 from assessments.texts.storing import add_systems, import_test_set
+from evalsite.reports.models import ShareLink
 from tests.assessments.formats.samples import ALPHA, BETA, LOOSE, REFERENCE, SOURCE
 from tests.factories import make_judged_campaign, make_test_set
 
@@ -172,6 +173,22 @@ def test_deleting_takes_everything_of_its_own_and_nothing_else(monkeypatch, at_o
     jobs.run_pending()
     assert rows() == [1, 10, 4, 40]
     assert (Campaign.objects.get().name, Item.objects.count(), Judgment.objects.count()) == ("two", 1, 1)
+
+
+def test_a_deleted_campaign_is_seen_nowhere_and_is_purged_even_if_its_job_is_lost(monkeypatch, admin_client):
+    monkeypatch.setattr(deletion, "PURGE_AT_ONCE_ROWS", 0)
+    test_set = make_test_set()
+    campaign = make_judged_campaign(test_set, [(1, "alpha", "beta", "ane", 1)])
+    shared = ShareLink.objects.create(campaign=campaign).get_absolute_url()
+    deletion.delete_campaign(campaign)
+    assert (Judgment.objects.count(), TestSet.including_unready.count()) == (1, 1)
+    assert (test_set.campaigns.count(), deletion.count_judgments(test_set)) == (0, 0)
+    assert {admin_client.get(url).status_code for url in (campaign.get_absolute_url(), shared)} == {404}
+    assert "hidden-" not in admin_client.get("/").text + admin_client.get(test_set.get_absolute_url()).text
+    Job.objects.all().delete()
+    jobs.sweep()
+    jobs.run_pending()
+    assert (Campaign.including_deleted.count(), Judgment.objects.count()) == (0, 0)
 
 
 def test_files_may_come_after_an_option(folder):
