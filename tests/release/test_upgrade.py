@@ -9,7 +9,9 @@ from django.core.management import call_command
 from tests.release.store_folder import CAMPAIGN, STORED, fresh_report
 from tests.servers import Site
 
-each_release = pytest.mark.parametrize("stored", sorted(STORED.iterdir()), ids=lambda path: path.stem)
+each_release = pytest.mark.parametrize(
+    "stored", sorted(STORED.glob("*[0-9].zip")), ids=lambda path: path.stem
+)
 
 
 def leaves(value, path=()):
