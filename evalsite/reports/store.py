@@ -23,6 +23,7 @@ from .options import Options
 from .pairwise.report import PairwiseReport
 from .report import Report
 
+REPORTS: dict[str, type[Report]] = {"pairwise": PairwiseReport}  # by protocol
 # Raise this whenever the stored figures or arrays change in shape or meaning. Others are never served.
 LAYOUT = 9
 # So many for accounts, and as many again for visitors, who therefore displace none of a lead's.
@@ -38,7 +39,7 @@ QUICK, PATIENT = 10_000, 100_000
 
 def current_report(campaign: Campaign, options: Options | None = None) -> Report:
     """The report as of now, computed in this process if need be."""
-    return _kind(campaign)(campaign, _refresh(campaign, options or Options()))
+    return REPORTS[campaign.protocol](campaign, _refresh(campaign, options or Options()))
 
 
 def latest_report(
@@ -48,13 +49,13 @@ def latest_report(
 
     Meanwhile this gives the last report, marked `out_of_date`, or None if there is none yet.
     """
-    stored = _stored(campaign, options).first()
+    kind, stored = REPORTS[campaign.protocol], _stored(campaign, options).first()
     if stored and stored.stamp == stamp(campaign):
-        return _kind(campaign)(campaign, stored)
+        return kind(campaign, stored)
     if _work(campaign) <= limit:
-        return _kind(campaign)(campaign, _refresh(campaign, options, _is_visitors_own(options, user_id)))
+        return kind(campaign, _refresh(campaign, options, _is_visitors_own(options, user_id)))
     ask_worker(campaign, options, user_id)
-    return _kind(campaign)(campaign, stored, out_of_date=True) if stored else None
+    return kind(campaign, stored, out_of_date=True) if stored else None
 
 
 def ask_worker(campaign: Campaign, options: Options, user_id: int | None) -> None:
@@ -71,8 +72,8 @@ def ask_worker(campaign: Campaign, options: Options, user_id: int | None) -> Non
 
 def report_version(campaign: Campaign, options: Options, versions: list[int]) -> Report | None:
     """One of the reports that a page has shown, so that its charts and links agree with it."""
-    stored = _stored(campaign, options).filter(pk__in=versions).first()
-    return _kind(campaign)(campaign, stored, out_of_date=stored.stamp != stamp(campaign)) if stored else None
+    kind, stored = REPORTS[campaign.protocol], _stored(campaign, options).filter(pk__in=versions).first()
+    return kind(campaign, stored, out_of_date=stored.stamp != stamp(campaign)) if stored else None
 
 
 def newest_version(campaign: Campaign, options: Options) -> tuple[int, str]:
@@ -98,11 +99,6 @@ def stamp(campaign: Campaign) -> str:
     fields = ("revision", "adaptive", "auto_stop")
     state = Campaign.objects.filter(pk=campaign.pk).values_list(*fields).first()
     return _era(campaign) + hashlib.sha1(f"{state}{scores_version(campaign.test_set)}".encode()).hexdigest()
-
-
-def _kind(campaign: Campaign) -> type[Report]:
-    """The one place that names a protocol's report."""
-    return PairwiseReport
 
 
 def _era(campaign: Campaign) -> str:
@@ -169,7 +165,7 @@ def _refresh(campaign: Campaign, options: Options, for_visitor: bool = False) ->
     from .building.figures import build  # SciPy and the metrics would slow every command's start.
 
     fresh = Campaign.objects.select_related("test_set").get(pk=campaign.pk)
-    figures, arrays = build(_kind(fresh).read(fresh, options.domain), options)
+    figures, arrays = build(REPORTS[fresh.protocol].read(fresh, options.domain), options)
     stored = StoredReport.objects.create(
         campaign=campaign,
         margin=options.margin,

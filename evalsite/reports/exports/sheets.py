@@ -1,19 +1,22 @@
 """Tables for spreadsheets: each number unrounded in a cell of its own, and text never a formula."""
 
 import io
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
-from assessments.formats.tables.writing import guard, write_csv
+from assessments.formats.tables.writing import guard
 
 from ..outline import all_tables
 from ..report import Report
-from ..tables.table import MISSING, Cell, Column, Kind, Table
+from ..tables.table import MISSING, Cell, Kind, Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 def csv(table: Table) -> str:
-    header, *rows = ([guard(v) if isinstance(v, str) else v for v in row] for row in flatten(table))
-    return "".join(write_csv(header, rows))
+    return _frame(table, guard).to_csv(index=False, lineterminator="\n")
 
 
 def workbook(reports: Sequence[Report]) -> bytes:
@@ -28,41 +31,33 @@ def workbook(reports: Sequence[Report]) -> bytes:
         }
         _fill(book.add_worksheet("findings"), _findings(reports), styles, widest=110)
         for table in all_tables(reports):
-            _fill(book.add_worksheet(table.key), flatten(table.without_widgets()), styles, widest=50)
+            frame = _frame(table.without_widgets())
+            rows = [list(frame.columns), *frame.to_numpy(na_value="").tolist()]
+            _fill(book.add_worksheet(table.key), rows, styles, widest=50)
     return file.getvalue()
 
 
-def flatten(table: Table) -> list[list[Any]]:
-    """A header and rows, with shares and the ends of intervals in columns of their own."""
-    columns = [
-        values
-        for at, column in enumerate(table.columns)
-        for values in _split(column, [row[at] for row in table.rows])
+def _frame(table: Table, text: Callable[[str], str] = str) -> "DataFrame":
+    """Shares and the ends of intervals have columns of their own, wherever there are any."""
+    from pandas import DataFrame  # It would slow every command's start, and the first report.
+
+    def spread(cell: Cell, factor: int) -> list[Any]:
+        value = cell.absent.replace(MISSING, "") if cell.value is None else cell.value * factor
+        low, high = [end * factor for end in cell.interval] if cell.interval else (None, None)
+        return [text(value) if isinstance(value, str) else value, cell.share and 100 * cell.share, low, high]
+
+    factors = [column.kind.value[1] for column in table.columns]
+    titles = [c.full_title + " (%)" * (c.kind in (Kind.PERCENT, Kind.WHOLE_PERCENT)) for c in table.columns]
+    header = [text(title + part) for title in titles for part in ("", " (%)", " 95% low", " 95% high")]
+    rows = [
+        [*chain(*map(spread, row, factors)), float(options.percent), text(options.domain or "(all)")]
+        for row, options in zip(table.rows, table.options, strict=True)
     ]
-    columns.append(["Tie margin (%)", *(float(options.percent) for options in table.options)])
-    columns.append(["Domain", *(options.domain or "(all)" for options in table.options)])
-    return [list(row) for row in zip(*columns, strict=True)]
+    frame = DataFrame(rows, columns=[*header, "Tie margin (%)", "Domain"], dtype=object)
+    return frame.dropna(axis="columns", how="all")
 
 
-def _split(column: Column, cells: list[Cell]) -> list[list[Any]]:
-    factor = column.kind.value[1]
-
-    def scaled(value: Any) -> Any:
-        return value if column.kind is Kind.TEXT else value * factor
-
-    title = column.full_title + (" (%)" if column.kind in (Kind.PERCENT, Kind.WHOLE_PERCENT) else "")
-    found = [[title, *(c.absent.replace(MISSING, "") if c.value is None else scaled(c.value) for c in cells)]]
-    if any(cell.share is not None for cell in cells):
-        found.append([f"{title} (%)", *("" if c.share is None else 100 * c.share for c in cells)])
-    if any(cell.interval for cell in cells):
-        for end, name in enumerate(("low", "high")):
-            found.append(
-                [f"{title} 95% {name}", *(scaled(c.interval[end]) if c.interval else "" for c in cells)]
-            )
-    return found
-
-
-def _findings(reports: Sequence[Report]) -> list[list[Any]]:
+def _findings(reports: Sequence[Report]) -> list[list[str]]:
     rows = [["Campaign", "Kind", "Text"]]
     for report in reports:
         name, data = report.campaign_name, report.data
@@ -73,11 +68,12 @@ def _findings(reports: Sequence[Report]) -> list[list[Any]]:
 
 
 def _fill(sheet: Any, rows: list[list[Any]], styles: dict[str, Any], widest: int) -> None:
+    """Only `write_string` never takes text for a formula or a link, so this is not `to_excel`."""
     for y, row in enumerate(rows):
         for x, value in enumerate(row):
             if not isinstance(value, str):
                 sheet.write_number(y, x, value, styles["number"] if isinstance(value, float) else None)
-            elif value:  # Only write_string never takes text for a formula or a link.
+            elif value:
                 sheet.write_string(y, x, value, styles["prose" if y else "heading"])
     for x, column in enumerate(zip(*rows[1:], strict=True)):
         longest = max(len(value) if isinstance(value, str) else 0 for value in column)

@@ -1,5 +1,8 @@
 """Reads a pairwise campaign, whose judgments are verdicts as they stand."""
 
+from collections import Counter
+from typing import Any
+
 import numpy as np
 
 from assessments.analysis.bootstrap import ALPHA, Bootstrap
@@ -13,9 +16,14 @@ from assessments.models import Campaign
 from assessments.protocols.pairwise.planning import pairs
 
 from ..building.verdicts import Arrays, Verdicts, read
-from ..figures import Remarks
+from ..figures import Quote, Reason, Remarks
+from ..listed import listed_judgments, listed_skips
 from .figures import EvaluatorHabits
-from .remarks import ITEM, collect_remarks
+
+# The report quotes this many of each. The sentences pages have them all.
+MOST_QUOTED = 200
+ITEM = ("item__segment", "item__system1", "item__system2")
+SAID = (*ITEM, "item__system1__name", "item__system2__name", "evaluator")
 
 
 class PairwiseVerdicts(Verdicts):
@@ -50,7 +58,49 @@ class PairwiseVerdicts(Verdicts):
         ]
 
     def collect_remarks(self) -> tuple[Remarks, Arrays]:
-        return collect_remarks(self)
+        judgments = listed_judgments(self.campaign)
+        comments = self.in_domain(judgments.exclude(comment="").values_list(*SAID, "comment", "pk"))
+        skips = self.in_domain(listed_skips(self.campaign).values_list(*SAID, "skip_reason", "pk"))
+        ticked = self.in_domain(judgments.exclude(reasons=[]).values_list(*SAID, "verdict", "reasons"))
+        ticks = [(*row[:-1], reason) for row in ticked for reason in set(row[-1])]
+        reasons = list(dict.fromkeys([*self.campaign.reasons, *sorted({tick[-1] for tick in ticks})]))
+
+        arrays = {"comments": self._entries(comments), "skips": self._entries(skips)}
+        counts: list[Reason] = []
+        for index, reason in enumerate(reasons):
+            own = [tick for tick in ticks if tick[-1] == reason]
+            losers = [{1: tick[4], 0: None, -1: tick[3]}[tick[-2]] for tick in own]
+            against = dict.fromkeys(self.systems, 0) | Counter(filter(None, losers))
+            counts.append({"reason": reason, "count": len(own), "against": against})
+            lost_by = np.array([self.systems.index(loser) if loser else -1 for loser in losers], dtype=int)
+            arrays[f"reason:{index}"] = np.vstack([self._entries(own), lost_by])
+        section: Remarks = {
+            "comment_count": len(comments),
+            "comments": self._quote(comments),
+            "skip_count": len(skips),
+            "skips": self._quote(skips),
+            "reasons": counts,
+        }
+        return section, arrays
+
+    def _entries(self, rows: list[tuple[Any, ...]]) -> Ints:
+        """A row of item keys, and a row of evaluators' ids."""
+        numbers = np.array([(*row[:3], row[5]) for row in rows], dtype=int).reshape(-1, 4)
+        return np.array([self.keys(numbers), numbers[:, 3]])
+
+    def _quote(self, rows: list[tuple[Any, ...]]) -> list[Quote]:
+        names = {pk: name for name, pk, _ in self.evaluators}
+        ordered = sorted(rows, key=lambda row: (row[0], sorted(row[3:5]), names.get(row[5], ""), row[6]))
+        return [
+            {
+                "segment": segment,
+                "system1": min(a, b),
+                "system2": max(a, b),
+                "evaluator": str(person),
+                "id": pk,
+            }
+            for segment, _, _, a, b, person, _, pk in ordered[:MOST_QUOTED]
+        ]
 
     def _read_unshown(self) -> Ints:
         hidden = self.campaign.items.filter(identical=True, seats=0)

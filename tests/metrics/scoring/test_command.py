@@ -154,8 +154,9 @@ def test_unequal_files_end_with_a_message_and_no_traceback(evalsite, tmp_path):
     assert "Traceback" not in done.stderr
 
 
-def test_it_runs_without_django():
+def test_it_runs_without_django_or_pandas():
     command = [sys.executable, "-X", "importtime", MANAGE, "score", *FILES.split(), "--metrics", "chrf"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numba" in imports
     assert "django" not in imports
+    assert "pandas" not in imports
