@@ -28,7 +28,6 @@ SHOWINGS = """
     SELECT evaluator_id, id * 4099, item_id, 0, swapped, 'answered', 'tied', '' FROM assessments_judgment"""
 
 
-@transaction.atomic
 def fill(name: str, people: int, judged: float) -> None:
     """The site must hold one test set and nothing else."""
     test_set = TestSet.objects.get()
@@ -42,7 +41,7 @@ def fill(name: str, people: int, judged: float) -> None:
         "people": people,
         "now": connection.ops.adapt_datetimefield_value(timezone.now()),
     }
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             cursor.execute("PRAGMA cache_size = -1000000")
         for statement in (ITEMS, JUDGMENTS, SHOWINGS):

@@ -6,25 +6,23 @@ python -m benchmarks.importing ../shared/data [--large]
 import argparse
 import csv
 import os
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
-MANAGE = Path(__file__).parent.parent / "manage.py"
+from benchmarks.studies import scratch_site
+from tests.servers import Site
 
 
-def measure(folder: Path, *arguments: object) -> str:
-    """Run a command, and return its wall time, CPU time and peak memory as table cells."""
-    command = [sys.executable, str(MANAGE), *map(str, arguments)]
-    environment = {**os.environ, "EVALSITE_DATA_DIR": str(folder / "data")}
-    with (folder / "output").open("w") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
-        _, status, usage = os.wait4(process.pid, 0)
+def measure(site: Site, *arguments: object) -> str:
+    """Run a command, and return its wall time, CPU time and peak memory as table cells.
+
+    The last two leave out a PostgreSQL server's.
+    """
+    start = time.perf_counter()
+    _, status, usage = os.wait4(site.spawn(*arguments).pid, 0)
     if status:
-        sys.exit((folder / "output").read_text())
+        sys.exit(site.log)
     cpu = usage.ru_utime + usage.ru_stime
     return f"{time.perf_counter() - start:.2f} | {cpu:.2f} | {usage.ru_maxrss // 1024}"
 
@@ -58,15 +56,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds wmt12-en-de")
     parser.add_argument("--large", action="store_true", help="also 100,000 segments by 30 systems")
     options = parser.parse_args()
-    data = options.data / "wmt12-en-de"
+    data = options.data.resolve() / "wmt12-en-de"
     print("| Work | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch_site() as site:
+        folder = site.folder
 
         def row(title: str, *arguments: object) -> None:
-            print(f"| {title} | {measure(folder, *arguments)} |", flush=True)
+            print(f"| {title} | {measure(site, *arguments)} |", flush=True)
 
-        measure(folder, "migrate")
+        measure(site, "migrate")
         for times in (1, 10):
             files = write_test_set(data, folder / f"x{times}", 3003 * times, 1, tags=True)
             title = f"{3003 * times:,} segments, a reference and 15 systems, with tags"
