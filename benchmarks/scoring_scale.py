@@ -15,9 +15,9 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
+from assessments.formats.columns import Corpus, Text
 from assessments.formats.files import load
 from assessments.formats.plain.lines import read_lines
-from assessments.formats.records import Corpus, Text
 
 PAGES = {
     "Leaderboard": "",

@@ -1,13 +1,12 @@
 """How much reading some files would take, found without reading them."""
 
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.archives import unpack
 from assessments.formats.files import File
-
-from . import limits
-from .tables import grid
-from .tables.delimited import DELIMITERS
-from .tables.workbook import measure
+from assessments.formats.tables import grid
+from assessments.formats.tables.delimited import DELIMITERS
+from assessments.formats.tables.workbook import measure
 
 
 def is_within(files: list[File], size: int, cells: int) -> bool:

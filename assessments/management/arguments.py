@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management.base import OutputWrapper
 
 from assessments.errors import InputError
+from assessments.formats.columns import Corpus, Role
 from assessments.formats.files import File, load
-from assessments.formats.preview import summarize
-from assessments.formats.reading import Choices, read_test_set
-from assessments.formats.records import Corpus, Role
+from assessments.formats.test_sets.preview import summarize
+from assessments.formats.test_sets.reading import Choices, read_test_set
 
 
 def add_files_argument(parser: ArgumentParser, help: str) -> None:

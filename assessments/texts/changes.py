@@ -15,7 +15,7 @@ from assessments import access
 from assessments.bulk import batches, insert_rows
 from assessments.campaigns import plans, seats
 from assessments.errors import InputError, NotConfirmed
-from assessments.formats.records import Text
+from assessments.formats.columns import Text
 from assessments.models import Campaign, Item, Judgment, Line, Standing, TestSet, Translation
 from assessments.protocols.pairwise import adaptive, planning
 from assessments.signals import lines_replaced, translations_added

@@ -8,8 +8,8 @@ from django.db import IntegrityError, transaction
 
 from assessments.access import visible_campaigns, visible_test_sets
 from assessments.errors import InputError
-from assessments.formats.languages.codes import parse_languages, same_language
-from assessments.formats.matching.names import checked_name
+from assessments.formats.languages import parse_languages, same_language
+from assessments.formats.names import checked_name
 from assessments.models import Campaign, Line, TestSet, Translation
 from assessments.signals import translations_added
 

@@ -10,12 +10,12 @@ from django.db import DatabaseError, IntegrityError, transaction
 
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
+from assessments.formats.columns import Corpus, Text
 from assessments.formats.guessing.mistakes import sample_step
-from assessments.formats.languages.codes import Languages, parse_languages
-from assessments.formats.matching.names import checked_name
-from assessments.formats.matching.subject import Subject
-from assessments.formats.reading import Progress
-from assessments.formats.records import Corpus, Text
+from assessments.formats.languages import Languages, parse_languages
+from assessments.formats.matching.mentions import StoredTestSet
+from assessments.formats.names import checked_name
+from assessments.formats.test_sets.reading import Progress
 from assessments.management.lookups import translation_named
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
@@ -124,12 +124,12 @@ def stored_corpus(test_set: TestSet) -> Corpus:
     return corpus
 
 
-def subject_of(
+def stored_test_set(
     test_set: TestSet | None, languages: str = "", competing: Iterable[Translation] = ()
-) -> Subject:
+) -> StoredTestSet:
     """What a file of judgments or scores is matched against. `competing` references count as systems."""
     if test_set is None:
-        return Subject(languages=parse_languages(languages), has_texts=False)
+        return StoredTestSet(languages=parse_languages(languages), has_texts=False)
 
     def stored(field: str) -> list[str]:
         rows = test_set.segments.exclude(**{field: ""}).values_list("number", field)
@@ -142,7 +142,7 @@ def subject_of(
     own = Languages(test_set.source_language, test_set.target_language)
     systems, references = [*test_set.systems, *competing], test_set.references
     formerly = {name: text.name for text in references for name in text.former_names}
-    return Subject(
+    return StoredTestSet(
         systems=[system.name for system in systems],
         references=formerly | {text.name: text.name for text in references},
         former_names={system.name: system.former_names for system in systems if system.former_names},

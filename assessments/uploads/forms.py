@@ -9,9 +9,9 @@ from django.forms import BoundField
 from django.http import HttpRequest
 
 from assessments.formats import limits
-from assessments.formats.preview import Part, TablePart
-from assessments.formats.reading import Choices
-from assessments.formats.records import Role
+from assessments.formats.columns import Role
+from assessments.formats.test_sets.preview import Part, TablePart
+from assessments.formats.test_sets.reading import Choices
 from assessments.models import Campaign, Upload
 
 ENCODINGS = (

@@ -15,9 +15,9 @@ from assessments import access, jobs
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.preview import preview
-from assessments.formats.reading import Choices, Progress, read_test_set
 from assessments.formats.sizes import is_within
+from assessments.formats.test_sets.preview import preview
+from assessments.formats.test_sets.reading import Choices, Progress, read_test_set
 from assessments.management.lookups import translation_named
 from assessments.models import Campaign, Job, TestSet, Upload, UploadChunk
 from assessments.protocols.pairwise.importing import import_judgments

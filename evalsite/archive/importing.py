@@ -10,7 +10,7 @@ from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.matching.names import tidy
+from assessments.formats.names import tidy
 from assessments.models import Campaign, Job, Line, Segment, TestSet, Translation, Upload
 from assessments.signals import translations_added
 from assessments.texts.deletion import hidden_test_set

@@ -4,8 +4,8 @@ from pathlib import Path
 from django.db import transaction
 
 from assessments.campaigns import evaluators, plans
+from assessments.formats.columns import Corpus, Text
 from assessments.formats.files import File
-from assessments.formats.records import Corpus, Text
 from assessments.models import Campaign, Evaluator
 from assessments.protocols.pairwise.importing import import_judgments
 from assessments.texts.storing import import_test_set

@@ -19,7 +19,7 @@ from assessments.formats.scores.reading import read_scores
 from assessments.formats.sizes import is_within
 from assessments.formats.tables.grid import shorten
 from assessments.models import TestSet
-from assessments.texts.storing import subject_of
+from assessments.texts.storing import stored_test_set
 from assessments.uploads.processing import AT_ONCE_BYTES, AT_ONCE_CELLS
 from metrics.access import managed_metrics
 from metrics.models import CustomMetric, Score
@@ -91,7 +91,7 @@ def import_scores(
     replace: bool = False,
 ) -> ImportedScores:
     """Store a file of segment scores. Unless it is given, their direction goes by the file's format."""
-    found = read_scores(file, subject_of(test_set), name)
+    found = read_scores(file, stored_test_set(test_set), name)
     higher = not found.lower_is_better if higher_is_better is None else higher_is_better
     key = save_scores(test_set, name, found.scores, higher, user, replace)
     return ImportedScores(key, list(found.scores), higher, found.notes)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from django.db.models import Exists, OuterRef
 
-from assessments.formats.languages.codes import UNKNOWN, base_language
+from assessments.formats.languages import UNKNOWN, base_language
 from assessments.models import Job, TestSet, Translation
 from metrics.models import CustomMetric, Score, Summary, Tagger
 from metrics.scoring.base import ImportedMetric

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from assessments.errors import InputError
-from assessments.formats.languages.codes import parse_languages
+from assessments.formats.languages import parse_languages
 from metrics.scoring import output
 from metrics.scoring.inputs import Inputs, read_inputs
 from metrics.scoring.registry import check_known, parse_parts

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from assessments.errors import InputError
+from assessments.formats.columns import TRANSLATIONS, Column, Role
 from assessments.formats.files import MARKUP, File, load
 from assessments.formats.guessing import accents
-from assessments.formats.languages.codes import parse_languages
+from assessments.formats.languages import parse_languages
 from assessments.formats.plain.lines import check_lengths, equalize, read_lines, split_lines, tab_columns
 from assessments.formats.plain.tags import find_owner, read_tags
-from assessments.formats.records import TRANSLATIONS, Column, Role
 
 
 @dataclass
@@ -72,9 +72,9 @@ def _read_with_documents(
 ) -> tuple[list[File], list[list[str]], list[str]]:
     """As an import would: a file for each text, the texts lined up, and each segment's document."""
     # Imported late, so that plain files need none of the other formats' readers.
-    from assessments.formats.assembly import documents_of
     from assessments.formats.matching.alignment import align
-    from assessments.formats.readers import read_columns
+    from assessments.formats.test_sets.assembly import documents_of
+    from assessments.formats.test_sets.reading import read_columns
 
     languages = parse_languages(options.languages)
     texts: list[tuple[File, Column]] = []

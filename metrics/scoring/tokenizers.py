@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from assessments.errors import InputError
-from assessments.formats.languages.codes import base_language, script_in
+from assessments.formats.languages import base_language, script_in
 
 CHINESE = {"zh", "cmn", "yue", "wuu", "lzh", "nan", "hak", "gan", "hsn"}
 CHINESE_SCRIPTS = {"Hans", "Hant", "Hani"}

@@ -13,7 +13,7 @@ from urllib.request import Request, urlopen
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.languages.codes import base_language
+from assessments.formats.languages import base_language
 from metrics.tagging.files import LARGEST, ModelFile, parse_model
 
 SPACY_VERSION = "3.8.0"

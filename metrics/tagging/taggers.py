@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from assessments.errors import InputError
-from assessments.formats.languages.codes import is_code
+from assessments.formats.languages import is_code
 from assessments.formats.limits import MB
 from assessments.models import Job, TestSet
 from assessments.signals import translations_added

@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from assessments import jobs
 from assessments.access import admin_required
 from assessments.errors import InputError
-from assessments.formats.languages.codes import base_language, is_stated
+from assessments.formats.languages import base_language, is_stated
 from assessments.models import Job, TestSet
 from metrics.forms import TaggerFromDiskForm
 from metrics.models import Tagger

@@ -3,7 +3,7 @@ import pytest
 from sacrebleu import BLEU
 
 from assessments import jobs
-from assessments.formats.records import Corpus, Text
+from assessments.formats.columns import Corpus, Text
 from assessments.texts.storing import add_systems
 from metrics.models import Score
 from metrics.runs.scores import finish_scoring, load_scores, scores_version

@@ -18,9 +18,9 @@ from packaging.requirements import Requirement
 
 from assessments import jobs
 from assessments.errors import InputError
+from assessments.formats.columns import Corpus, Text
 from assessments.formats.files import File
 from assessments.formats.plain.tags import read_tags
-from assessments.formats.records import Corpus, Text
 from assessments.texts.storing import add_systems
 from metrics.models import TaggedLine, Tagger
 from metrics.runs.scores import finish_scoring, load_scores

@@ -7,7 +7,7 @@ import numpy as np
 from assessments.analysis.adaptive import Counts, Floats, items_needed
 from assessments.formats.files import load
 from assessments.formats.judgments.reading import read_judgments
-from assessments.formats.matching.subject import Subject
+from assessments.formats.matching.mentions import StoredTestSet
 from tests.simulations import replay
 
 RANKINGS = {
@@ -18,7 +18,7 @@ RANKINGS = {
 
 def verdict_counts(path: Path) -> Counts:
     """`counts[a, b]` is how often a won, tied and lost against b."""
-    judgments = read_judgments(load(str(path)), Subject(has_texts=False)).judgments
+    judgments = read_judgments(load(str(path)), StoredTestSet(has_texts=False)).judgments
     names = sorted({name for judged in judgments for name in (judged.system1, judged.system2)})
     counts = np.zeros((len(names), len(names), 3), dtype=np.int64)
     for judged in judgments:

@@ -1,21 +1,24 @@
-"""What a file holds, going by its name and folders."""
+"""What a file holds, going by its name and folders, and which files of a WMT release belong together."""
 
 import re
 from pathlib import PurePosixPath
 
+from assessments.errors import InputError
+from assessments.formats.columns import Role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import (
+from assessments.formats.languages import (
     PAIR,
     PLAIN_CODE,
     Languages,
     as_pair,
+    is_code,
     is_common_code,
     is_one_of,
     is_stated,
+    pair_in,
     same_language,
 )
-from assessments.formats.matching.names import SYSTEM_VARIANT, wmt_name
-from assessments.formats.records import Role
+from assessments.formats.names import wmt_name
 
 FOLDERS = {
     Role.SOURCE: r"sources?|src",
@@ -32,6 +35,11 @@ NAMES = {
     Role.REFERENCE: rf"(.*[-_ ])?(refs?|references?){SUFFIX}|gold",
     Role.DOCUMENT: r"(.*[-_ ])?(docs|doc(ument)?[-_ ]?ids?|documents?|domains?|metadata)",
 }
+# Systems are often named after what they were trained on or given. These words then give no role.
+SYSTEM_VARIANT = re.compile(
+    r"(?i)(.*[-_ ])?(in|out|of|multi|cross|mixed|no|with|without|open|closed)"
+    r"[-_ ](domains?|docs|documents?|metadata|refs?|references?|src|sources?)"
+)
 TAG_EXTENSIONS = {".pos", ".upos", ".tags", ".tag", ".conllu"}
 OTHER_EXTENSIONS = {".md", ".pdf", ".py", ".png", ".jpg", ".score", ".dtd", ".xsd"}
 SPLITS = {".dev", ".devtest"}  # FLORES names a file by its language and its split
@@ -42,6 +50,9 @@ CODE_PLACES = [
 ]
 NOT_CODES = {"alt", "new", "old", "raw", "bpe", "spm", "dev", "val", "mod", "mt", "ht"}
 OTHER_STEMS = {"readme", "license", "licence", "copying", "changelog", "notes"}
+# A release's folders: the plain texts, and beside them the same again, marked up or with test suites.
+PLAIN = ("txt", "plain")
+COPIES = ("txt-ts", "sgm", "xml")
 
 
 def guess_role(file: File) -> Role | None:
@@ -149,3 +160,43 @@ def pair_in_name(name: str) -> Languages | None:
         return Languages(joined[1], joined[2])
     matches = filter(None, map(PAIR.fullmatch, [path.parent.name, *path.name.split(".")]))
     return next((Languages(*match.groups()) for match in matches), None)
+
+
+def select_files(files: list[File], languages: Languages) -> list[File]:
+    return _keep_one_pair(_keep_one_copy(files), languages)
+
+
+def _keep_one_copy(files: list[File]) -> list[File]:
+    sources = (PurePosixPath(file.name).parent for file in _guessed(files, Role.SOURCE))
+    releases = {folder.parent.parent for folder in sources if folder.parent.name in PLAIN}
+    copies = {release / name for release in releases for name in COPIES}
+    return [file for file in files if file.role or copies.isdisjoint(PurePosixPath(file.name).parents)]
+
+
+def _keep_one_pair(files: list[File], languages: Languages) -> list[File]:
+    marked_up = [file for file in files if not file.role and file.extension == ".xml"]
+    pairs = {pair for file in _guessed(files, Role.SOURCE) or marked_up if (pair := pair_in_name(file.name))}
+    # Up to 2013 a source served all pairs, so only the systems' folders name them.
+    folders = {PurePosixPath(file.name).parent.name for file in _guessed(files, Role.SYSTEM)}
+    pairs |= {pair for folder in folders if len(folder) == 5 and (pair := pair_in(folder))}
+    if len(pairs) < 2:
+        return files
+    wanted = [pair for pair in pairs if all(map(same_language, pair, languages))]
+    if len(wanted) != 1:
+        listed = ", ".join(sorted("-".join(pair) for pair in pairs))
+        raise InputError(f"The files hold several language pairs: {listed}. Give the languages.")
+    others = pairs - {*wanted}
+    return [file for file in files if file.role or pair_in_name(file.name) not in others]
+
+
+def _guessed(files: list[File], role: Role) -> list[File]:
+    return [file for file in files if not file.role and guess_role(file) == role]
+
+
+def languages_in_name(name: str) -> Languages | None:
+    """The pair that a source file's name or folder gives."""
+    pair = pair_in_name(name)
+    if pair and all(is_code(code) for code in pair) and min(map(len, pair)) == 2:
+        return pair
+    path = PurePosixPath(name)
+    return pair_in(f"{path.parent.name}/{path.name}")

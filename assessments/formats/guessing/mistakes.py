@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from assessments.formats.records import Corpus, Text
+from assessments.formats.columns import Corpus, Text
 
 from .shifts import ShiftFinder, check_tags
 

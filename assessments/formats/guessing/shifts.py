@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from assessments.formats.records import Text
+from assessments.formats.columns import Text
 
 Floats = NDArray[np.float64]
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from assessments.errors import InputError
+from assessments.formats.columns import TEXTS, TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages, as_pair, is_one_of
-from assessments.formats.matching.names import SYSTEM_VARIANT
+from assessments.formats.languages import Languages, as_pair, is_one_of
 from assessments.formats.plain.lines import read_lines
-from assessments.formats.records import TEXTS, TRANSLATIONS, Column, Role
 from assessments.formats.tables import grid
 from assessments.formats.tables.delimited import parse_tabs
 from assessments.formats.tables.grid import Table, simplify
 from assessments.formats.tables.headers import numbered
 from assessments.formats.tables.reading import read_table
 
+from .file_roles import SYSTEM_VARIANT
 from .table_languages import (
+    SAMPLE,
     header_language,
     keep_language_pair,
     names_languages,
@@ -53,7 +54,6 @@ GROUPS = {"systems", "hypotheses", "hyps", "outputs", "translations", "targets",
 TAGS = re.compile(r"(?i)(.+?)[\s_.:-]+\(?(?:u?pos|tags|pos[ _]tags)\)?")
 # A lone `mt` is named after its file, unless that is plainly no system's name.
 WHOLE_STUDY = re.compile(r"(?i)study|evaluation|experiment|dataset|test[-_ ]?set|(book|sheet) ?[0-9]")
-SAMPLE = 200
 LABEL_CHARACTERS = 30
 
 
@@ -206,7 +206,7 @@ def _is_metadata(texts: list[str]) -> bool:
 
 
 def _use_languages(columns: list[Column], stated: Languages, languages: Languages) -> None:
-    sources = [column for column in columns if column.role == Role.SOURCE]
+    sources = with_role(columns, Role.SOURCE)
     for column in sources:
         if len(sources) > 1 and simplify(column.label) in SEGMENT:
             column.role = Role.SYSTEM
@@ -254,9 +254,9 @@ def _use_sheets(sheet: Column, columns: list[Column]) -> Column:
 
 def _settle_translations(columns: list[Column], file: File) -> None:
     """Columns headed `target` or `output` mean different things in different company."""
-    systems = [column for column in columns if column.role == Role.SYSTEM]
+    systems = with_role(columns, Role.SYSTEM)
     generic = [column for column in systems if role_of(_heading(column)) == Role.SYSTEM]
-    naming = [column for column in columns if column.role == Role.SYSTEM_NAME]
+    naming = with_role(columns, Role.SYSTEM_NAME)
     if not systems and all(len(set(c.texts)) > len(c.texts) / 2 for c in naming):
         # So `system` is over the translations themselves.
         for column in naming:
@@ -267,7 +267,7 @@ def _settle_translations(columns: list[Column], file: File) -> None:
     if targets and not referenced and len(generic if naming else systems) > 1:
         for column in [targets[0], *(other for other in targets if other.language != targets[0].language)]:
             column.role = Role.REFERENCE
-    systems = [column for column in systems if column.role == Role.SYSTEM]
+    systems = with_role(systems, Role.SYSTEM)
     if naming:
         for column in naming[1:] + [c for c in systems if generic and c not in generic]:
             column.role = Role.IGNORE

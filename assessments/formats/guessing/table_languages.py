@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 from itertools import repeat
 
-from assessments.formats.languages.codes import (
+from assessments.formats.columns import Column, Role
+from assessments.formats.languages import (
     Languages,
     closest,
     code_of,
@@ -15,7 +16,6 @@ from assessments.formats.languages.codes import (
     pair_of,
     same_language,
 )
-from assessments.formats.records import Column, Role
 from assessments.formats.tables.grid import Table, shorten
 
 PAIR_HEADERS = ("lp", "langpair", "languagepair", "langs", "languages", "direction")

@@ -1,29 +1,29 @@
-"""Reads a file of judgments in any format, and writes ours."""
+"""Reads a file of judgments in any format."""
 
-import json
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cache, lru_cache
-from typing import Any
+from itertools import islice, repeat, starmap
+from typing import Any, NamedTuple
 
-from assessments.analysis.counting import is_counted
 from assessments.errors import InputError
 from assessments.formats.archives import only_file
+from assessments.formats.columns import Key
 from assessments.formats.files import UNSTORABLE, File
-from assessments.formats.languages.codes import UNKNOWN, Languages
-from assessments.formats.matching.names import clean_name
-from assessments.formats.matching.segments import Header
-from assessments.formats.matching.subject import SEGMENT_HEADERS, Mentions, Subject
-from assessments.formats.tables.grid import Table, shorten, simplify
+from assessments.formats.languages import UNKNOWN, Languages
+from assessments.formats.matching.mentions import SEGMENT_HEADERS, Mentions, StoredTestSet, rows_for
+from assessments.formats.matching.segments import IdKind
+from assessments.formats.names import clean_name
+from assessments.formats.tables.grid import BATCH_ROWS, Table, shorten, simplify
 from assessments.formats.tables.json_lines import parse_json
 from assessments.formats.tables.numbers import MISSING, decimal_number, whole_number
-from assessments.formats.tables.reading import read_table, rows_for
+from assessments.formats.tables.reading import read_table
 from assessments.formats.tables.times import Times
-from assessments.formats.tables.writing import guard, unguard, write_csv
+from assessments.formats.tables.writing import unguard
 
 from . import rankings
-from .records import DESIGNS, Judged, JudgmentFile, Judgments
 
 REQUIRED = [
     ("system1", "systema"),
@@ -32,38 +32,93 @@ REQUIRED = [
     ("verdict",),
 ]
 DETAILS = ["shown_left", "seconds", "comment", "reasons", "attempt", "spare", "left_out", "judged_at"]
-HEADER = ["segment", *(names[0] for names in REQUIRED), *DETAILS, "counted", "design"]
 KNOWN = {*SEGMENT_HEADERS, *(name for names in REQUIRED for name in names)}
 VERDICTS = {1: "system1", 0: "tied", -1: "system2"}
 SPELLINGS = {"tie": 0, **{name: verdict for verdict, name in VERDICTS.items()}}
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
+# Facts about a campaign that change how its report must be read.
+DESIGNS = ("adaptive", "auto_stop", "simulated")
 
 
-def read_judgments(file: File, subject: Subject) -> JudgmentFile:
+class Judged(NamedTuple):
+    segment: int
+    system1: str
+    system2: str
+    evaluator: str
+    verdict: int  # 1 if system1 is better, 0 for a tie, -1 if system2 is better
+    swapped: bool | None = None  # whether system2 was on the left
+    seconds: float | None = None
+    comment: str = ""
+    reasons: tuple[str, ...] = ()
+    attempt: int = 0
+    spare: bool = False
+    left_out: bool = False
+    time: datetime | None = None
+
+
+class JudgmentColumns:
+    """Kept by field, and without the fields that all leave empty: a tuple for each is four times the size."""
+
+    def __init__(self, judgments: Iterable[Judged] = ()) -> None:
+        self.count = 0
+        self.columns: dict[str, list[Any]] = {}
+        remaining, defaults = iter(judgments), Judged._field_defaults
+        while batch := list(islice(remaining, BATCH_ROWS)):
+            for name, values in zip(Judged._fields, zip(*batch, strict=True), strict=True):
+                if name in self.columns:
+                    self.columns[name] += values
+                elif name not in defaults or values.count(defaults[name]) < len(values):
+                    self.columns[name] = [*self.column(name), *values]
+            self.count += len(batch)
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Judged]:
+        return map(Judged, *map(self.column, Judged._fields))
+
+    def column(self, name: str, places: Sequence[int] | None = None) -> Iterable[Any]:
+        """A field of each judgment, or of those at these places."""
+        if name not in self.columns:
+            return repeat(Judged._field_defaults.get(name), self.count if places is None else len(places))
+        return self.columns[name] if places is None else map(self.columns[name].__getitem__, places)
+
+
+@dataclass
+class JudgmentFile:
+    judgments: JudgmentColumns = field(default_factory=JudgmentColumns)
+    languages: Languages = field(default_factory=Languages)
+    design: set[str] = field(default_factory=set)  # some of DESIGNS
+    notes: list[str] = field(default_factory=list)
+    new_segments: dict[Key, int] = field(default_factory=dict)  # ids that a test set without texts lacks
+
+
+def read_judgments(file: File, test_set: StoredTestSet) -> JudgmentFile:
     table = read_table(only_file(file), lambda name: simplify(name) in KNOWN or rankings.is_known(name))
-    table = rows_for(subject.languages, table)
+    table = rows_for(test_set.languages, table)
     ranked = table.find(["system1rank"]) is not None
-    mentions = Mentions.of(table, subject)
+    mentions = Mentions.of(table, test_set)
     if ranked and (index := table.column(["srcindex"])):
         # It counts through the test set, whatever the file calls its documents.
-        mentions = Mentions(table, index, (), (), Header.NUMBERS)
-    if not (mentions.ids or (mentions.sources and subject.has_texts)):
+        mentions = Mentions(table, index, (), (), IdKind.NUMBERS)
+    if not (mentions.ids or (mentions.sources and test_set.has_texts)):
         table.require(["srcindex" if ranked else "segment"])
     exported = table.find(["counted"]) is not None and table.header[0] == "segment"
-    segments = mentions.numbers(subject, grow=not subject.has_texts, exported=exported)
+    segments = mentions.numbers(test_set, grow=not test_set.has_texts, exported=exported)
     found = JudgmentFile(notes=table.notes, new_segments=mentions.new_segments)
     found.languages = Languages(*(code or UNKNOWN for code in table.languages.standard))
-    found.judgments = Judgments((rankings.read_rankings if ranked else _read_ours)(table, segments, subject))
+    read = rankings.read_rankings if ranked else _read_ours
+    found.judgments = JudgmentColumns(starmap(Judged, read(table, segments, test_set)))
     found.design = set(" ".join(set(table.column(["design"]) or ())).lower().split()) & set(DESIGNS)
     if not found.judgments:
         raise InputError(f"{file.name}: there are no judgments in it.")
-    found.notes += subject.name_notes.values()
+    found.notes += test_set.name_notes.values()
     return found
 
 
-def _read_ours(table: Table, segments: list[int], subject: Subject) -> Iterator[Judged]:
+def _read_ours(table: Table, segments: list[int], test_set: StoredTestSet) -> Iterator[tuple[Any, ...]]:
     required = [table.columns[table.require(names)] for names in REQUIRED]
-    system = cache(lambda cell: subject.system(unguard(cell)))
+    system = cache(lambda cell: test_set.system(unguard(cell)))
     person, verdict = cache(lambda cell: clean_name(unguard(cell), "evaluator")), cache(_verdict)
     details = _Details(table, system)
     for row, (segment, first, second, name, said) in enumerate(zip(segments, *required, strict=True)):
@@ -72,7 +127,7 @@ def _read_ours(table: Table, segments: list[int], subject: Subject) -> Iterator[
             if pair[0] == pair[1]:
                 raise InputError(f"'{pair[0]}' is compared with itself.")
             rest = details.of(row, pair) if details.columns else ()
-            yield Judged(segment, *pair, person(name), verdict(said), *rest)
+            yield segment, *pair, person(name), verdict(said), *rest
         except InputError as error:
             raise InputError(f"{table.at(row)}: {error}") from None
     table.notes += details.notes()
@@ -148,38 +203,3 @@ def _read_reasons(cell: str, file: File) -> tuple[str, ...]:
     if any(map(UNSTORABLE.search, texts)):
         raise InputError("the reasons hold a character that is not text.")
     return texts
-
-
-def _write_reasons(reasons: Sequence[str]) -> str:
-    plain = not any(";" in reason or reason.startswith("[") for reason in reasons)
-    return "; ".join(reasons) if plain else json.dumps(reasons, ensure_ascii=False)
-
-
-def write_judgments(
-    judgments: Iterable[Judged], design: Iterable[str] = (), ids: Mapping[int, str] | None = None
-) -> Iterator[str]:
-    """Our CSV, in pieces. `ids` are the segments' own, by number."""
-    name, counts, designed = cache(guard), cache(is_counted), " ".join(design)
-    rows = (
-        (
-            each.segment,
-            name(each.system1),
-            name(each.system2),
-            name(each.evaluator),
-            VERDICTS[each.verdict],
-            "" if each.swapped is None else name(each.system2 if each.swapped else each.system1),
-            each.seconds,
-            each.comment and guard(re.sub(r"\r\n?", "\n", each.comment)),
-            guard(_write_reasons(each.reasons)) if each.reasons else "",
-            each.attempt,
-            "yes" if each.spare else "no",
-            "yes" if each.left_out else "no",
-            each.time.isoformat() if each.time else "",
-            "yes" if counts(each.attempt, each.spare, each.left_out) else "no",
-            designed,
-        )
-        for each in judgments
-    )
-    if ids:
-        return write_csv([*HEADER, "segment_id"], ((*row, guard(ids.get(row[0], ""))) for row in rows))
-    return write_csv(HEADER, rows)

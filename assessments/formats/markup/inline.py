@@ -8,11 +8,11 @@ from enum import StrEnum
 from itertools import groupby
 
 from . import xml
-from .collecting import Notes
+from .collector import Notes
 from .xml import Element
 
 
-class Side(StrEnum):
+class Edge(StrEnum):
     """Which part of a pair a code is. The value is how it reads where only a name is known."""
 
     START = "<{}>"
@@ -21,17 +21,25 @@ class Side(StrEnum):
 
 
 # Native codes that a file keeps apart from the text, by id. Trados has one id for both sides of a pair.
-Natives = Mapping[str | tuple[str, Side], str]
+Natives = Mapping[str | tuple[str, Edge], str]
 Attributes = dict[str, str]
 
 PAIRS = {"g", "pc"}
-SUFFIXES = {Side.START: "Start", Side.END: "End"}  # a pair has dispStart and dispEnd where others have disp
+SUFFIXES = {
+    Edge.START: "Start",
+    Edge.END: "End",
+}  # a pair has dispStart and dispEnd where others have disp
 CODES = {
-    **dict.fromkeys(("bpt", "bx", "sc"), Side.START),
-    **dict.fromkeys(("ept", "ex", "ec"), Side.END),
-    **dict.fromkeys(("ph", "x", "it", "ut"), Side.ALONE),
+    **dict.fromkeys(("bpt", "bx", "sc"), Edge.START),
+    **dict.fromkeys(("ept", "ex", "ec"), Edge.END),
+    **dict.fromkeys(("ph", "x", "it", "ut"), Edge.ALONE),
 }
-POSITIONS = {"begin": Side.START, "open": Side.START, "end": Side.END, "close": Side.END}  # of an <it>
+POSITIONS = {
+    "begin": Edge.START,
+    "open": Edge.START,
+    "end": Edge.END,
+    "close": Edge.END,
+}  # of an <it>
 ANNOTATIONS = {"mrk", "sm", "em", "hi", "sub"}  # these say something about text, and are no part of it
 # The types of code in TMX, XLIFF 1.2 and XLIFF 2 that everyone knows by an HTML tag.
 FORMATTING = {
@@ -59,7 +67,7 @@ class SegmentReader:
         self.notes, self.natives = notes, natives or {}
         self.source_read = False
         self.numbers: dict[str, int] = {}  # of the source's codes, in its order
-        self.forms: dict[tuple[str, Side, str], str] = {}  # how the source's codes read
+        self.forms: dict[tuple[str, Edge, str], str] = {}  # how the source's codes read
         self.started: dict[str, list[tuple[str, str]]] = {}  # the open pairs of the present text
         self.nameless = 0
 
@@ -91,11 +99,11 @@ class SegmentReader:
                 yield self._code(form, side, *self._identify(attributes, side))
             elif name in PAIRS:
                 attributes = dict(child.items())
-                identity = self._identify(attributes, Side.ALONE)
+                identity = self._identify(attributes, Edge.ALONE)
                 start, end = (self._described(child, attributes, *each) for each in SUFFIXES.items())
-                yield self._code(start, Side.START, *identity)
+                yield self._code(start, Edge.START, *identity)
                 yield from self._pieces(child)
-                yield self._code(end, Side.END, *identity)
+                yield self._code(end, Edge.END, *identity)
             elif name == "cp":  # XLIFF 2's way to write a character that XML forbids
                 yield Code(_character(child.get("hex", "")))
             elif _is_deletion(child):
@@ -110,13 +118,13 @@ class SegmentReader:
         """HTML that was put in unescaped reads as it would have if escaped."""
         start = name + "".join(f' {key!s}="{value!s}"' for key, value in element.items())
         if element.text is None and not len(element):
-            yield Code(Side.ALONE.format(start))
+            yield Code(Edge.ALONE.format(start))
         else:
-            yield Code(Side.START.format(start))
+            yield Code(Edge.START.format(start))
             yield from self._pieces(element)
-            yield Code(Side.END.format(name))
+            yield Code(Edge.END.format(name))
 
-    def _code(self, form: str, side: Side, identity: str, tag: str) -> Code:
+    def _code(self, form: str, side: Edge, identity: str, tag: str) -> Code:
         """The form that the file gives it, else how it read in the source, else a marker."""
         if not self.source_read:
             self.numbers.setdefault(identity, len(self.numbers) + 1)
@@ -129,18 +137,18 @@ class SegmentReader:
             self.forms[identity, side, tag] = self.forms[identity, side, ""] = form
         return Code(form)
 
-    def _identify(self, attributes: Attributes, side: Side) -> tuple[str, str]:
+    def _identify(self, attributes: Attributes, side: Edge) -> tuple[str, str]:
         """What matches a code with its twin in another language, and its HTML tag if it has one."""
         get = attributes.get
         link = get("startRef") or get("rid") or get("i") or get("id") or ""
-        if side is Side.END and self.started.get(link):
+        if side is Edge.END and self.started.get(link):
             return self.started[link].pop()
         identity = get("copyOf") or get("x") or get("id") or link
         if not identity or get("xid", "").startswith(LOCKED):
             self.nameless += 1
             identity = f"#{self.nameless}"
         tag = FORMATTING.get(get("ctype") or get("subType") or get("type") or "", "")
-        if side is Side.START:
+        if side is Edge.START:
             self.started.setdefault(link, []).append((identity, tag))
         return identity, tag
 
@@ -155,7 +163,7 @@ class SegmentReader:
                 return native
         return self._readable(native, code)
 
-    def _described(self, code: Element, attributes: Attributes, side: Side, suffix: str = "") -> str:
+    def _described(self, code: Element, attributes: Attributes, side: Edge, suffix: str = "") -> str:
         get = attributes.get
         native = get("disp" + suffix) or get("equiv" + suffix) or get("equiv-text" + suffix)
         if self.natives:

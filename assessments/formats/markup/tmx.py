@@ -4,13 +4,12 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from assessments.errors import InputError
+from assessments.formats.columns import Column, Key, Role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages, same_language
-from assessments.formats.languages.variants import spelling, variants_of
-from assessments.formats.records import Column, Key, Role
+from assessments.formats.languages import Languages, same_language, spelling, variants_of
 
 from . import xml
-from .collecting import Collector, keys_of
+from .collector import Collector, keys_of
 from .inline import SegmentReader
 
 PROPERTIES = {"document": Role.DOCUMENT, "docid": Role.DOCUMENT, "domain": Role.DOMAIN}

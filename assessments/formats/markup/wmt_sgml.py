@@ -5,11 +5,11 @@ import re
 from functools import lru_cache
 
 from assessments.errors import InputError
+from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import code_of
-from assessments.formats.records import Column, Role
+from assessments.formats.languages import code_of
 
-from .collecting import Collector
+from .collector import Collector
 
 SETS = {"srcset": Role.SOURCE, "refset": Role.REFERENCE, "tstset": Role.SYSTEM}
 TAG = re.compile(r"<(/?(?:srcset|refset|tstset|doc|seg))(?=[\s/>])([^<>]{0,2000})>", re.IGNORECASE)

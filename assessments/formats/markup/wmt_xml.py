@@ -1,12 +1,12 @@
 """WMT's XML: <doc> elements, each with a <src>, and any <ref> and <hyp>."""
 
 from assessments.errors import InputError
+from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import is_code, may_be
-from assessments.formats.records import Column, Role
+from assessments.formats.languages import is_code, may_be
 
 from . import xml
-from .collecting import Collector, keys_of, rows_of
+from .collector import Collector, keys_of, rows_of
 from .inline import SegmentReader
 
 

@@ -1,14 +1,13 @@
 """XLIFF 1.2 and 2: a source and its target, in the <file>s of one language pair. Each is a document."""
 
 from assessments.errors import InputError
+from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages
-from assessments.formats.languages.variants import spelling, variants_of
-from assessments.formats.records import Column, Role
+from assessments.formats.languages import Languages, spelling, variants_of
 
 from . import xml
-from .collecting import Collector
-from .xliff_units import Document, Segment
+from .collector import Collector
+from .xliff_units import Document, XliffSegment
 
 # An engine returns a few texts as they are, such as "OK". More copies than this are work not yet done.
 ENGINE_COPIES = 0.2
@@ -48,7 +47,7 @@ def _read_documents(file: File) -> list[Document]:
     return list(documents.values())
 
 
-def _untranslated(segments: list[Segment]) -> list[int]:
+def _untranslated(segments: list[XliffSegment]) -> list[int]:
     """Where the target is a copy that waits for a translator. Tools leave MT output in the same states."""
     pending = {index: segment for index, segment in enumerate(segments) if segment.pending and segment.target}
     copies = [index for index, segment in pending.items() if segment.target.split() == segment.source.split()]

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages
+from assessments.formats.languages import Languages
 
 from . import xml
-from .collecting import Notes
-from .inline import CODES, LOCKED, SegmentReader, Side, has_words
+from .collector import Notes
+from .inline import CODES, LOCKED, Edge, SegmentReader, has_words
 from .xml import Element
 
 TRADOS = "http://sdl.com/FileTypes/SdlXliff/1.0"
@@ -21,7 +21,7 @@ MACHINE_TRANSLATED = {"mt-suggestion", "leveraged-mt"}
 BETWEEN_SEGMENTS = "Text between segments is left out"
 
 
-class Segment(NamedTuple):
+class XliffSegment(NamedTuple):
     id: str
     line: int
     source: str
@@ -41,13 +41,13 @@ class Document:
         )
         # Trados and older versions of Xcode mean all their whitespace without saying so.
         self.preserve = TRADOS in element.nsmap.values() or element.find(XCODE) is not None
-        self.natives: dict[str | tuple[str, Side], str] = {
+        self.natives: dict[str | tuple[str, Edge], str] = {
             (tag.get("id", ""), CODES[name]): "".join(code.itertext())
             for tag in element.iterfind("{*}header/{*}tag-defs/{*}tag")
             for name, code in xml.parts(tag).items()
             if name in CODES
         }
-        self.segments: list[Segment] = []
+        self.segments: list[XliffSegment] = []
         self.notes = Notes()
 
     def add(self, unit: Element) -> None:
@@ -124,7 +124,7 @@ class Document:
             )
         reader = SegmentReader(self.notes, self.natives)
         texts = reader.text(source, preserve=self.preserve), reader.text(target, preserve=self.preserve)
-        self.segments.append(Segment(name, line, *texts, pending))
+        self.segments.append(XliffSegment(name, line, *texts, pending))
 
 
 def _marks(text: Element) -> list[Element]:

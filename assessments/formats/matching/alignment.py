@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from assessments.errors import InputError
+from assessments.formats.columns import TRANSLATIONS, Column, Key, Role, Text
 from assessments.formats.guessing.shifts import SHIFTS, ShiftFinder
 from assessments.formats.plain.lines import equalize, filled_length
-from assessments.formats.records import TRANSLATIONS, Column, Key, Role, Text
 
 from .segments import Match, Segments, describe
 

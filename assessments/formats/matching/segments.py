@@ -8,10 +8,9 @@ from enum import Enum, auto
 from itertools import repeat
 
 from assessments.errors import InputError
-from assessments.formats.records import Key
+from assessments.formats.columns import Key
+from assessments.formats.names import tidy
 from assessments.formats.tables.grid import shorten
-
-from .names import tidy
 
 Places = Sequence[int | None]  # for each row its segment, counted from 0, or None where it has none
 
@@ -24,7 +23,7 @@ BY_DOCUMENT = "their documents"
 BY_TEXT = "their texts"
 
 
-class Header(Enum):
+class IdKind(Enum):
     """What a file says that its column of ids holds, which decides where `3` could be either."""
 
     IDS = auto()
@@ -54,7 +53,7 @@ class Match:
     rows: Segments
     known: Segments
     at: Callable[[int], str]  # where a row stands, to start a message
-    header: Header = Header.IDS
+    header: IdKind = IdKind.IDS
     what: str = "source"  # what the texts are
     note: str = ""  # set where the ids could have been read another way
 
@@ -85,7 +84,7 @@ class Match:
         rows, known = self.rows, self.known
         if rows.ids:
             # The test set's own ids in its own order are no coincidence, whatever heads them.
-            first = self.header != Header.NUMBERS or rows.ids == known.ids
+            first = self.header != IdKind.NUMBERS or rows.ids == known.ids
             if known.ids and first:
                 yield BY_ID, self._by_id()
             numbers = [int(each) if re.fullmatch("[0-9]{1,9}", each) else -1 for each in rows.ids]
@@ -177,13 +176,13 @@ class Match:
         if self.texts or not self.rows.ids:
             return
         if (
-            self.header == Header.NOTHING
+            self.header == IdKind.NOTHING
             and BY_ID in (way, *rivals)
             and rivals
             and self.rows.ids != self.known.ids
         ):
             raise InputError(f"{name}: its segments could be {way} or {rivals[0]}, which differ. {advice}")
-        if self.header == Header.IDS and BY_ID in problems and self._has_ids():
+        if self.header == IdKind.IDS and BY_ID in problems and self._has_ids():
             raise InputError(f"{problems[BY_ID]} {advice}")
         if rivals or (problems and way != BY_ID) or way == FROM_ZERO:
             self.note = f"{name}: its segments were taken for {way}" + (

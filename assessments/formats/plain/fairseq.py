@@ -2,8 +2,8 @@
 
 import re
 
+from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.records import Column, Role
 
 LINE = re.compile(r"([STHD])-([0-9]{1,9})\t(.*)")
 

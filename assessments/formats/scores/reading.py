@@ -11,17 +11,17 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.archives import only_file
 from assessments.formats.files import File
-from assessments.formats.matching.names import match_system, tidy, unknown_system
-from assessments.formats.matching.subject import (
+from assessments.formats.matching.mentions import (
     SEGMENT_HEADERS,
     Mentions,
-    Subject,
+    StoredTestSet,
     column_holding,
     is_mention,
+    rows_for,
 )
+from assessments.formats.names import match_system, tidy, unknown_system
 from assessments.formats.tables.grid import Table, shorten, simplify
 from assessments.formats.tables.numbers import DECIMAL, MISSING, decimal_number
-from assessments.formats.tables.reading import rows_for
 
 from .layouts import SYSTEM_FILE, read_score_table
 
@@ -48,12 +48,12 @@ class ScoreFile:
     lower_is_better: bool  # where its format says so
 
 
-def read_scores(file: File, subject: Subject, metric: str = "") -> ScoreFile:
+def read_scores(file: File, test_set: StoredTestSet, metric: str = "") -> ScoreFile:
     """Of several columns of scores, the one headed with the `metric`'s name is taken."""
     table = read_score_table(only_file(file), lambda header: simplify(header) in KNOWN)
-    table = _without_other_systems(rows_for(subject.languages, table), subject)
-    reader = _Reader(table, subject)
-    if wide := _columns_of_systems(table, subject):
+    table = _without_other_systems(rows_for(test_set.languages, table), test_set)
+    reader = _Reader(table, test_set)
+    if wide := _columns_of_systems(table, test_set):
         scores = {system: reader.scores(system, range(len(table)), at) for system, at in wide.items()}
         is_metricx = False
     else:
@@ -63,20 +63,20 @@ def read_scores(file: File, subject: Subject, metric: str = "") -> ScoreFile:
         is_metricx = table.header[at] == "prediction" and "hypothesis" in table.header
     if all(score is None for column in scores.values() for score in column):
         raise InputError(f"{file.name}: there are no scores for this test set in it.")
-    return ScoreFile(scores, [*table.notes, *subject.name_notes.values()], is_metricx)
+    return ScoreFile(scores, [*table.notes, *test_set.name_notes.values()], is_metricx)
 
 
 class _Reader:
-    def __init__(self, table: Table, subject: Subject) -> None:
-        self.table, self.subject, self.mentions = table, subject, Mentions.of(table, subject)
+    def __init__(self, table: Table, test_set: StoredTestSet) -> None:
+        self.table, self.test_set, self.mentions = table, test_set, Mentions.of(table, test_set)
         self.pooled = False  # whether the rows of several systems were told apart by their texts alone
-        translations: Sequence[str] = (subject.has_texts and table.column(TRANSLATION)) or ()
-        if subject.has_texts and not (translations or self.mentions.ids or self.mentions.sources):
-            translations = column_holding(table, lambda: chain(*map(subject.lines, subject.systems)))
+        translations: Sequence[str] = (test_set.has_texts and table.column(TRANSLATION)) or ()
+        if test_set.has_texts and not (translations or self.mentions.ids or self.mentions.sources):
+            translations = column_holding(table, lambda: chain(*map(test_set.lines, test_set.systems)))
         self.texts: list[str] = []
         if translations and any(translations) and not _is_numeric(translations):
             self.texts = _with_sources(translations, self.mentions.sources)
-        if not subject.has_texts:
+        if not test_set.has_texts:
             self.mentions.sources = ()
 
     def systems(self) -> dict[str, list[int]]:
@@ -91,8 +91,8 @@ class _Reader:
         return found
 
     def _identify(self, name: str, rows: list[int]) -> dict[str, list[int]]:
-        table, systems = self.table, self.subject.systems
-        if system := _system_called(name, table, self.subject):
+        table, systems = self.table, self.test_set.systems
+        if system := _system_called(name, table, self.test_set):
             return {system: rows}
         if self.texts and (found := self._by_texts(rows)):
             called = f"'{shorten(name)}'" if name else "it"
@@ -113,7 +113,7 @@ class _Reader:
         """The systems that the rows hold whole, or else the only one that has all their translations."""
         texts = [tidy(self.texts[row]) for row in rows]
         whole, possible = {}, {}
-        for system in self.subject.systems:
+        for system in self.test_set.systems:
             own = set(map(tidy, self._stored_texts(system)))
             mine = [row for row, text in zip(rows, texts, strict=True) if text in own]
             if own <= set(texts):
@@ -125,8 +125,8 @@ class _Reader:
         return possible if len(possible) == 1 else {}
 
     def _stored_texts(self, system: str) -> list[str]:
-        sources = self.subject.stored("source") if self.mentions.sources else ()
-        return _with_sources(self.subject.lines(system), sources)
+        sources = self.test_set.stored("source") if self.mentions.sources else ()
+        return _with_sources(self.test_set.lines(system), sources)
 
     def scores(self, system: str, rows: Sequence[int], at: int) -> list[float | None]:
         table, cells = self.table, self.table.columns[at]
@@ -144,52 +144,52 @@ class _Reader:
                     raise InputError(f"a second, different score for '{system}', segment {place + 1}.")
             except InputError as error:
                 raise InputError(f"{table.at(row)}: {error}") from None
-        return list(map(found.get, range(self.subject.segments)))
+        return list(map(found.get, range(self.test_set.segments)))
 
     def _places(self, system: str, rows: Sequence[int]) -> list[int]:
-        mentions, subject = self.mentions, self.subject
+        mentions, test_set = self.mentions, self.test_set
         if mentions.ids and not self.texts:
             return [self._numbers[row] - 1 for row in rows]
         said = mentions.select(rows)
-        known = subject.known(said)
+        known = test_set.known(said)
         if self.texts:
             said.texts, known.texts = [self.texts[row] for row in rows], self._stored_texts(system)
             try:
                 return mentions.places(said, known, rows, "translation")
             except InputError as error:
                 raise InputError(f"{error} Does it score other texts than those of '{system}'?") from None
-        if not said.texts and len(rows) != subject.segments:
+        if not said.texts and len(rows) != test_set.segments:
             raise InputError(
                 f"{self.table.file.name}: {len(rows):,} scores for '{system}', "
-                f"but the test set has {subject.segments:,} segments."
+                f"but the test set has {test_set.segments:,} segments."
             )
         return mentions.places(said, known, rows)
 
     @cached_property
     def _numbers(self) -> list[int]:
         """One reading for the whole file, since one system's rows may fit another too."""
-        return self.mentions.numbers(self.subject)
+        return self.mentions.numbers(self.test_set)
 
 
 def _with_sources(translations: Sequence[str], sources: Sequence[str]) -> list[str]:
     return list(map("{} ← {}".format, translations, sources) if sources else translations)
 
 
-def _system_called(name: str, table: Table, subject: Subject) -> str | None:
+def _system_called(name: str, table: Table, test_set: StoredTestSet) -> str | None:
     """Without a name, the file of scores may be called after the system."""
     if name.strip() and SYSTEM_FILE not in table.header:
-        return subject.find_system(name)
+        return test_set.find_system(name)
     path = PureWindowsPath(name or table.file.name)  # takes either kind of slash
     spellings = (name, path.name, path.stem, path.stem.removesuffix(".seg"), path.parent.name)
-    return next(filter(None, (subject.find_system(each) for each in spellings if each)), None)
+    return next(filter(None, (test_set.find_system(each) for each in spellings if each)), None)
 
 
-def _without_other_systems(table: Table, subject: Subject) -> Table:
+def _without_other_systems(table: Table, test_set: StoredTestSet) -> Table:
     """A shared task's file has references and systems beyond ours. A stray name is more likely a mistake."""
     names = table.column(SYSTEM) or []
     rows = Counter(names)
     limits.check(len(rows), limits.FILES, table.file.name, "systems")
-    systems = {name: _system_called(name, table, subject) for name in rows}
+    systems = {name: _system_called(name, table, test_set) for name in rows}
     ours = set(systems.values()) - {None}
     shared_task = table.file.extension == ".score"
     others = {
@@ -199,8 +199,8 @@ def _without_other_systems(table: Table, subject: Subject) -> Table:
         and not system
         and (
             shared_task
-            or match_system(name, subject.references)
-            or (len(ours) == len(subject.systems) and rows[name] > 1)
+            or match_system(name, test_set.references)
+            or (len(ours) == len(test_set.systems) and rows[name] > 1)
         )
     }
     if not others:
@@ -212,13 +212,13 @@ def _without_other_systems(table: Table, subject: Subject) -> Table:
     return table.only([name not in others for name in names])
 
 
-def _columns_of_systems(table: Table, subject: Subject) -> dict[str, int]:
+def _columns_of_systems(table: Table, test_set: StoredTestSet) -> dict[str, int]:
     """For a table with a column of scores under each system's name."""
     if table.find(SYSTEM) is not None:
         return {}
     columns: dict[str, int] = {}
     for at, name in enumerate(table.header):
-        system = subject.find_system(name)
+        system = test_set.find_system(name)
         if system and _is_numeric(table.columns[at]) and columns.setdefault(system, at) != at:
             both = f"'{table.header[columns[system]]}' and '{name}'"
             raise InputError(f"{table.file.name}: the columns {both} are both for '{system}'. Keep one.")

@@ -8,10 +8,10 @@ from itertools import compress, islice
 
 from assessments.errors import InputError
 from assessments.formats import limits
+from assessments.formats.columns import Layout
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages
+from assessments.formats.languages import Languages
 from assessments.formats.plain.lines import filled_length
-from assessments.formats.records import Layout
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 

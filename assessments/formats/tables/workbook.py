@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.archives import ZIP_ERRORS, zip_members
+from assessments.formats.columns import Layout
 from assessments.formats.files import File
-from assessments.formats.records import Layout
 
 from .grid import SHEET, Row, Table, shorten, simplify
 from .headers import Known, recognised, tabulate

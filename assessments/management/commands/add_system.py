@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
+from assessments.formats.columns import Role
 from assessments.formats.files import load
-from assessments.formats.records import Role
 from assessments.management.arguments import (
     add_file_option,
     add_files_argument,

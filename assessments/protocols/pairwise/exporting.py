@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from assessments.errors import InputError
-from assessments.formats.judgments.rankings import write_rankings
-from assessments.formats.judgments.reading import write_judgments
-from assessments.formats.judgments.records import DESIGNS, Judged
-from assessments.formats.languages.codes import Languages
+from assessments.formats.judgments.reading import DESIGNS, Judged
+from assessments.formats.judgments.writing import write_judgments, write_rankings
+from assessments.formats.languages import Languages
 from assessments.models import Campaign
 from assessments.texts.searching import ids_by_number
 

@@ -12,17 +12,16 @@ from assessments.access import visible_campaigns
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
+from assessments.formats.columns import Key
 from assessments.formats.files import File
-from assessments.formats.judgments.reading import read_judgments
-from assessments.formats.judgments.records import JudgmentFile
-from assessments.formats.languages.codes import UNKNOWN, parse_languages
-from assessments.formats.matching.subject import Subject
-from assessments.formats.records import Key
+from assessments.formats.judgments.reading import JudgmentFile, read_judgments
+from assessments.formats.languages import UNKNOWN, parse_languages
+from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.tables.grid import shorten
 from assessments.models import Campaign, Evaluator, Import, Segment, TestSet, Translation
 from assessments.texts.deletion import check_not_abandoned, hidden_test_set, unused_name
 from assessments.texts.naming import free_name
-from assessments.texts.storing import subject_of
+from assessments.texts.storing import stored_test_set
 
 from .merging import Merge
 from .recognising import CORRECTED_ONE_IN
@@ -66,10 +65,10 @@ def import_judgments(
         if test_set and test_set != campaign.test_set:
             raise InputError(f"'{campaign}' is a campaign on '{campaign.test_set}', not on '{test_set}'.")
         competing = campaign.compared_systems().filter(is_reference=True)
-        subject = subject_of(campaign.test_set, languages, competing)
-        return _into_existing(campaign, _read(file, subject, campaign.test_set, owner), record)
+        stored = stored_test_set(campaign.test_set, languages, competing)
+        return _into_existing(campaign, _read(file, stored, campaign.test_set, owner), record)
     name = free_name(Campaign, campaign, owner)
-    found = _read(file, subject_of(test_set, languages), test_set, owner)
+    found = _read(file, stored_test_set(test_set, languages), test_set, owner)
     if test_set is None:
         found.languages = parse_languages(languages) if languages else found.languages
     try:
@@ -78,13 +77,13 @@ def import_judgments(
         raise InputError(f"Another import took the name '{name}' meanwhile.") from None
 
 
-def _read(file: File, subject: Subject, test_set: TestSet | None, user: Any) -> JudgmentFile:
+def _read(file: File, stored: StoredTestSet, test_set: TestSet | None, user: Any) -> JudgmentFile:
     """A file names systems, but since it was written a name may have come to mean other texts."""
-    found = read_judgments(file, subject)
+    found = read_judgments(file, stored)
     if test_set is None:
         return found
-    reused = sorted(set(subject.name_notes) & set(subject.systems))
-    if reused and _has_former_names(file, subject, found, test_set, user):
+    reused = sorted(set(stored.name_notes) & set(stored.systems))
+    if reused and _has_former_names(file, stored, found, test_set, user):
         raise InputError(
             f"{file.name} has judgments that are stored already, from before the name '{reused[0]}' passed "
             "to another system. They would count for the wrong one. Export them again, or put the present "
@@ -99,11 +98,11 @@ def _read(file: File, subject: Subject, test_set: TestSet | None, user: Any) -> 
 
 
 def _has_former_names(
-    file: File, subject: Subject, found: JudgmentFile, test_set: TestSet, user: Any
+    file: File, stored: StoredTestSet, found: JudgmentFile, test_set: TestSet, user: Any
 ) -> bool:
     """Whether, read by those, it is nearly all in a campaign already, and more so than by today's."""
     try:
-        former = read_judgments(file, replace(subject, formerly=True, name_notes={}))
+        former = read_judgments(file, replace(stored, formerly=True, name_notes={}))
     except InputError:
         return False
     systems = dict(test_set.translations.values_list("name", "pk"))

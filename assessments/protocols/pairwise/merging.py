@@ -15,8 +15,8 @@ from assessments.bulk import ROWS_PER_TRANSACTION, insert_rows
 from assessments.campaigns import seats
 from assessments.campaigns.judgments import store
 from assessments.formats import limits
-from assessments.formats.judgments.records import Judgments
-from assessments.formats.matching.names import tidy
+from assessments.formats.judgments.reading import JudgmentColumns
+from assessments.formats.names import tidy
 from assessments.formats.tables.grid import shorten
 from assessments.models import Campaign, Evaluator, Import, Item, TestSet
 from assessments.texts.identical import ItemKey, identical_items
@@ -26,7 +26,7 @@ from .recognising import Recogniser, Said
 
 class Merge:
     def __init__(
-        self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], judgments: Judgments
+        self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], judgments: JudgmentColumns
     ) -> None:
         self.campaign, self.judgments = campaign, judgments
         self.system_ids = np.array(sorted(systems.values()))

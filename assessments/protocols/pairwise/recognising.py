@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assessments.analysis.verdicts import Floats, Ints
-from assessments.formats.matching.names import tidy
+from assessments.formats.names import tidy
 from assessments.models import Campaign, Evaluator, Judgment
 
 # So many of a person's items show who else is worth a full comparison.

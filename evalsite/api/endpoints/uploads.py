@@ -15,8 +15,8 @@ from rest_framework.response import Response
 from assessments import access, models
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.preview import Preview
-from assessments.formats.records import Role
+from assessments.formats.columns import Role
+from assessments.formats.test_sets.preview import Preview
 from assessments.texts.deletion import discard_upload
 from assessments.texts.naming import free_name
 from assessments.uploads import processing

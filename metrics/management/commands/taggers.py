@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
-from assessments.formats.languages.codes import base_language
+from assessments.formats.languages import base_language
 from metrics.models import Tagger
 from metrics.tagging import taggers
 from metrics.tagging.catalogue import offers

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import xlsxwriter
 
 from assessments.formats.files import File
-from assessments.formats.reading import Choices, read_test_set
+from assessments.formats.test_sets.reading import Choices, read_test_set
 
 SOURCE = ["The café is open, I think.", '"Go," she said; he left.', "5 < 6 & 7", "NA", "007"]
 REFERENCE = ["Das Café ist offen, glaube ich.", '"Geh", sagte sie; er ging.', "5 < 6 & 7!", "null", "1/2"]

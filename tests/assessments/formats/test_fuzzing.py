@@ -14,11 +14,11 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.judgments.reading import read_judgments, write_judgments
-from assessments.formats.judgments.records import Judged
-from assessments.formats.matching.subject import Subject
-from assessments.formats.preview import preview
+from assessments.formats.judgments.reading import Judged, read_judgments
+from assessments.formats.judgments.writing import write_judgments
+from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.scores.reading import read_scores
+from assessments.formats.test_sets.preview import preview
 
 from . import test_scores
 from .samples import FORMATS, LOOSE, as_zip, read, text
@@ -102,10 +102,10 @@ def test_damaged_test_sets(name):
 @pytest.mark.parametrize("file", JUDGMENTS, ids=lambda file: file.name)
 def test_damaged_judgments(file):
     chance, read_count = random.Random(file.name), 0
-    assert read_judgments(file, Subject(has_texts=False)).judgments
+    assert read_judgments(file, StoredTestSet(has_texts=False)).judgments
     for _ in range(RUNS):
         with suppress(InputError):
-            subject = chance.choice([SUBJECT, Subject(has_texts=False)])
+            subject = chance.choice([SUBJECT, StoredTestSet(has_texts=False)])
             judgments = read_judgments(damage(file, chance), subject).judgments
             read_count += bool(judgments)
             for judged in judgments:
@@ -117,7 +117,7 @@ def test_damaged_judgments(file):
 
 @pytest.mark.parametrize("file", test_scores.FILES, ids=lambda file: file.name)
 def test_damaged_scores(file):
-    chance, read_count, subject = random.Random(file.name), 0, Subject(["A-3.5", "b"], {}, 2)
+    chance, read_count, subject = random.Random(file.name), 0, StoredTestSet(["A-3.5", "b"], {}, 2)
     assert read_scores(file, subject).scores
     for _ in range(RUNS):
         with suppress(InputError):

@@ -9,15 +9,14 @@ from hypothesis import strategies as st
 
 from assessments.errors import InputError
 from assessments.formats.files import File, load
-from assessments.formats.judgments.rankings import write_rankings
-from assessments.formats.judgments.reading import read_judgments, write_judgments
-from assessments.formats.judgments.records import Judged
-from assessments.formats.languages.codes import Languages
-from assessments.formats.matching.subject import Subject
+from assessments.formats.judgments.reading import Judged, read_judgments
+from assessments.formats.judgments.writing import write_judgments, write_rankings
+from assessments.formats.languages import Languages
+from assessments.formats.matching.mentions import StoredTestSet
 
 from .samples import as_xlsx, text
 
-SUBJECT = Subject(["a", "b", "c", "a+c"], {"ref": "ref"}, 3, Languages("en", "de"))
+SUBJECT = StoredTestSet(["a", "b", "c", "a+c"], {"ref": "ref"}, 3, Languages("en", "de"))
 HEADER = "segment,system1,system2,evaluator,verdict"
 PAIRWISE = "srclang,trglang,srcIndex,judgeID,system1Id,system1rank,system2Id,system2rank,rankingID"
 
@@ -77,7 +76,7 @@ def test_collapsed_names_tie_once_a_ranking_unless_they_are_one_system():
 
 
 def test_without_texts_a_plus_in_a_name_is_kept():
-    assert verdicts(PAIRWISE, "eng,deu,1,x,base+bt,1,base,2,9", subject=Subject(has_texts=False)) == [
+    assert verdicts(PAIRWISE, "eng,deu,1,x,base+bt,1,base,2,9", subject=StoredTestSet(has_texts=False)) == [
         (1, "base+bt", "base", "x", 1)
     ]
 
@@ -88,13 +87,13 @@ def test_only_the_test_sets_language_pair_is_taken():
     with pytest.raises(InputError, match="are for de-en, not en-de"):
         verdicts(PAIRWISE, rows[1])
     with pytest.raises(InputError, match="Give the languages"):
-        verdicts(PAIRWISE, *rows, subject=Subject(has_texts=False))
+        verdicts(PAIRWISE, *rows, subject=StoredTestSet(has_texts=False))
 
 
 def test_the_collapsed_file_holds_the_same_judgments_as_the_full_one(shared_data):
     def tally(name):
         found = read_judgments(
-            load(f"{shared_data}/wmt16-rankings/{name}"), Subject(has_texts=False)
+            load(f"{shared_data}/wmt16-rankings/{name}"), StoredTestSet(has_texts=False)
         ).judgments
         return Counter(
             (
@@ -118,7 +117,7 @@ def test_an_export_reads_back_and_holds_no_formula(system, person, comment, reas
     judged = Judged(
         2, system, "b", person, verdict, flag, 0.1, comment, tuple(reasons), 1, flag, not flag, time
     )
-    subject = Subject([system, "b"], {}, 3)
+    subject = StoredTestSet([system, "b"], {}, 3)
     ours, wmt = (
         "".join(write_judgments([judged])),
         "".join(write_rankings([Judged(*judged[:5])], Languages("en", "de"))),
@@ -161,11 +160,11 @@ def test_an_unclear_time_costs_no_judgment(cell):
 
 def test_without_texts_ids_of_any_kind_are_numbered():
     lines = [HEADER, "07_2,a,b,x,tied", "07_1,a,b,x,tied", "07_2,a,b,y,tied"]
-    found = read_judgments(text("j.csv", lines), Subject(has_texts=False))
+    found = read_judgments(text("j.csv", lines), StoredTestSet(has_texts=False))
     assert [judged.segment for judged in found.judgments] == [1, 2, 1]
     assert found.new_segments == {("", "07_2"): 1, ("", "07_1"): 2}
 
 
 def test_without_texts_equal_numbers_in_two_documents_are_two_segments():
     lines = [f"document,{HEADER}", "p,1,a,b,x,tied", "q,1,a,b,x,tied"]
-    assert [row[0] for row in verdicts(*lines, subject=Subject(has_texts=False))] == [1, 2]
+    assert [row[0] for row in verdicts(*lines, subject=StoredTestSet(has_texts=False))] == [1, 2]

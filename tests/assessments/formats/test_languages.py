@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from assessments.formats.files import File
-from assessments.formats.preview import preview
+from assessments.formats.test_sets.preview import preview
 
 from .samples import ALPHA, BETA, REFERENCE, SOURCE, contents, corpus, read, text, xliff
 

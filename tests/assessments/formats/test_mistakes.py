@@ -3,10 +3,10 @@ import re
 
 import pytest
 
+from assessments.formats.columns import Corpus, Text
 from assessments.formats.files import load
 from assessments.formats.guessing.mistakes import find_mistakes
 from assessments.formats.plain.lines import read_lines
-from assessments.formats.records import Corpus, Text
 
 from .samples import read, text
 

@@ -6,9 +6,9 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages
-from assessments.formats.matching.names import match_system
-from assessments.formats.matching.subject import Subject
+from assessments.formats.languages import Languages
+from assessments.formats.matching.mentions import StoredTestSet
+from assessments.formats.names import match_system
 from assessments.formats.scores.reading import read_scores
 
 from .samples import REFERENCE, SOURCE, as_zip, contents, corpus, read, text, xliff
@@ -170,9 +170,9 @@ def test_split_conllu_sentences_are_counted_as_sentences():
 @pytest.mark.parametrize("ending", ["", "\tno\tunavailable"])
 def test_a_metric_submission_gives_the_scores_of_the_test_sets_pair(ending):
     lines = [f"m\t{pair}\tnews\ta\t1\t{score}{ending}" for pair, score in (("de-en", 1), ("en-de", 2))]
-    assert read_scores(text("m.seg.score", lines), Subject(["a"], {}, 1, Languages("en", "de"))).scores == {
-        "a": [2]
-    }
+    assert read_scores(
+        text("m.seg.score", lines), StoredTestSet(["a"], {}, 1, Languages("en", "de"))
+    ).scores == {"a": [2]}
 
 
 def test_what_fairseq_prints_is_put_in_order():

@@ -5,9 +5,9 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File, load
-from assessments.formats.languages.codes import parse_languages
-from assessments.formats.preview import preview
-from assessments.formats.reading import read_test_set
+from assessments.formats.languages import parse_languages
+from assessments.formats.test_sets.preview import preview
+from assessments.formats.test_sets.reading import read_test_set
 
 from .samples import (
     ALPHA,

@@ -5,8 +5,8 @@ import pytest
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.languages.codes import Languages
-from assessments.formats.matching.subject import Subject
+from assessments.formats.languages import Languages
+from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.scores.reading import read_scores
 
 from .samples import as_xlsx, text
@@ -31,7 +31,7 @@ FILES = [
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 def test_every_format_gives_the_same_scores(file):
-    assert read_scores(file, Subject(["A-3.5", "b", "c"], {}, 2)).scores == SCORES
+    assert read_scores(file, StoredTestSet(["A-3.5", "b", "c"], {}, 2)).scores == SCORES
 
 
 @pytest.mark.parametrize(
@@ -48,17 +48,17 @@ def test_every_format_gives_the_same_scores(file):
 )
 def test_a_bad_row_is_refused(row, message):
     with pytest.raises(InputError, match=message):
-        read_scores(text("m.csv", ["system,segment,score", "b,1,0.5", row]), Subject(["b"], {}, 2))
+        read_scores(text("m.csv", ["system,segment,score", "b,1,0.5", row]), StoredTestSet(["b"], {}, 2))
 
 
 def test_scores_in_order_must_cover_the_test_set():
     with pytest.raises(InputError, match="1 scores for 'b', but the test set has 2"):
-        read_scores(text("m.seg.score", ["b 0.5"]), Subject(["b"], {}, 2))
+        read_scores(text("m.seg.score", ["b 0.5"]), StoredTestSet(["b"], {}, 2))
 
 
 SOURCE = ["Good night.", "See you."]
 LINES = {"a": ["Gute Nacht.", "Bis dann."], "b": ["Gute Nacht.", "Sehe dich."]}
-WITH_TEXTS = Subject(
+WITH_TEXTS = StoredTestSet(
     list(LINES), {"ref": "ref"}, 2, stored=lambda field: SOURCE if field == "source" else (), lines=LINES.get
 )
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessments.errors import InputError
+from assessments.formats.columns import Corpus
 from assessments.formats.judgments.reading import read_judgments
-from assessments.formats.matching.subject import Subject
-from assessments.formats.reading import Choices, read_test_set
-from assessments.formats.records import Corpus
+from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.scores.reading import read_scores
+from assessments.formats.test_sets.reading import Choices, read_test_set
 
 from .samples import corpus, text
 
@@ -23,7 +23,7 @@ SHUFFLED = ["4", "1", "3", "2"]
 
 def subject(ids=(), documents=()):
     fields = {"source": SOURCE, "label": list(ids), "document": list(documents)}
-    return Subject(["a"], {}, 4, stored=fields.get, lines=lambda system: OUTPUT)
+    return StoredTestSet(["a"], {}, 4, stored=fields.get, lines=lambda system: OUTPUT)
 
 
 def by_system(header, cells, ids=(), documents=()):

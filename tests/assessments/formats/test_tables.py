@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assessments.formats.files import File
-from assessments.formats.preview import preview
+from assessments.formats.test_sets.preview import preview
 
 from .samples import (
     ALPHA,

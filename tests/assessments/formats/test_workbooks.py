@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 
 from assessments.formats.files import File
-from assessments.formats.preview import preview
+from assessments.formats.test_sets.preview import preview
 
 from .samples import contents, corpus, read, text
 

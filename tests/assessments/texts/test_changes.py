@@ -10,9 +10,9 @@ from django.core.management import call_command
 from assessments.campaigns import plans
 from assessments.campaigns.undoing import undo_import
 from assessments.errors import InputError, NotConfirmed
+from assessments.formats.columns import Text
 from assessments.formats.files import File
-from assessments.formats.reading import read_test_set
-from assessments.formats.records import Text
+from assessments.formats.test_sets.reading import read_test_set
 from assessments.models import Campaign
 from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise import adaptive, planning

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from assessments import jobs
 from assessments.errors import InputError
-from assessments.formats.records import Corpus, Text
+from assessments.formats.columns import Corpus, Text
 from assessments.models import Campaign, Item, Job, Judgment, Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 from assessments.texts import deletion

@@ -1,6 +1,6 @@
 """What the readers return (columns), and what those add up to (a corpus)."""
 
-from collections.abc import Callable, Iterator, MutableSequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count, repeat
@@ -75,6 +75,14 @@ class Column:
         self.keys.append(key)
         self.lines.append(line)
         self.texts.append(text)
+
+
+def with_role(columns: Iterable[Column], *roles: str) -> list[Column]:
+    return [column for column in columns if column.role in roles]
+
+
+def first_with_role(columns: Iterable[Column], role: Role) -> Column | None:
+    return next((column for column in columns if column.role == role), None)
 
 
 @dataclass

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from assessments.errors import InputError
 from assessments.formats import limits
+from assessments.formats.columns import Column, Key, Role
 from assessments.formats.files import File
-from assessments.formats.records import Column, Key, Role
 
 
 class Notes(dict[str, list[int]]):

@@ -1,4 +1,4 @@
-"""The test set that a file of judgments or scores is about."""
+"""Finds the systems and segments that a table of judgments or scores mentions in a stored test set."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,29 +8,30 @@ from operator import eq
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.guessing.table_columns import IDENTIFIER, SAMPLE, plain_role
-from assessments.formats.guessing.table_languages import names_languages
-from assessments.formats.languages.codes import Languages
-from assessments.formats.records import Key, Role
+from assessments.formats.columns import Key, Role
+from assessments.formats.guessing.table_columns import IDENTIFIER, plain_role
+from assessments.formats.guessing.table_languages import SAMPLE, keep_language_pair, names_languages
+from assessments.formats.languages import Languages, may_be
+from assessments.formats.names import clean_name, match_system, tidy, unknown_system
+from assessments.formats.tables import grid
 from assessments.formats.tables.grid import Table, simplify
 from assessments.formats.tables.numbers import WHOLE, segment_number
 
-from .names import clean_name, match_system, tidy, unknown_system
-from .segments import Header, Match, Segments, identifier
+from .segments import IdKind, Match, Segments, identifier
 
 # The headers that surely say which segment a row is about, the likeliest first.
 SEGMENT_HEADERS = {
-    **dict.fromkeys(("segment", "segmentnumber", "srcindex"), Header.NUMBERS),
-    **dict.fromkeys(("segmentid", "segid", "sentenceid", "sentid", "sid"), Header.IDS),
-    **dict.fromkeys(("seg", "line", "linenumber"), Header.NUMBERS),
-    "segmentornumber": Header.NOTHING,  # for files that have no header
+    **dict.fromkeys(("segment", "segmentnumber", "srcindex"), IdKind.NUMBERS),
+    **dict.fromkeys(("segmentid", "segid", "sentenceid", "sentid", "sid"), IdKind.IDS),
+    **dict.fromkeys(("seg", "line", "linenumber"), IdKind.NUMBERS),
+    "segmentornumber": IdKind.NOTHING,  # for files that have no header
 }
 UNNAMED = re.compile(r"(unnamed\d+)?")  # as a data frame heads its index
 SENTENCE = re.compile(r"[^\W\d] \w|[^\x00-\u04ff]")  # two words, or a script that may have no spaces
 
 
 @dataclass
-class Subject:
+class StoredTestSet:
     """Without texts, any system and segment is taken, and the test set grows to hold it."""
 
     systems: list[str] = field(default_factory=list)
@@ -89,22 +90,22 @@ class Mentions:
     ids: Sequence[str]
     documents: Sequence[str]
     sources: Sequence[str]
-    header: Header
+    header: IdKind
     new_segments: dict[Key, int] = field(default_factory=dict)  # those that a test set without texts lacks
 
     @classmethod
-    def of(cls, table: Table, subject: Subject) -> "Mentions":
-        at, header = _id_column(table, subject)
+    def of(cls, table: Table, test_set: StoredTestSet) -> "Mentions":
+        at, header = _id_column(table, test_set)
         ids = table.columns[at] if at is not None else ()
         documents, sources = (_first_under(table, role) for role in (Role.DOCUMENT, Role.SOURCE))
         # A column called `source` may say where the row came from.
         if not any(sources) or len(set(sources)) < min(len(set(ids)) / 2, 20):
             sources = ()
-        if not ids and not sources and subject.has_texts:
-            sources = column_holding(table, lambda: subject.stored("source"))
+        if not ids and not sources and test_set.has_texts:
+            sources = column_holding(table, lambda: test_set.stored("source"))
         return cls(table, ids, documents, sources, header)
 
-    def numbers(self, subject: Subject, *, grow: bool = False, exported: bool = False) -> list[int]:
+    def numbers(self, test_set: StoredTestSet, *, grow: bool = False, exported: bool = False) -> list[int]:
         """Each row's segment, counted from 1, where many rows are about the same one.
 
         With `grow`, new segments join the test set. An `exported` file is ours, and has numbers for certain.
@@ -116,9 +117,9 @@ class Mentions:
         firsts = list(first_rows.values())
         rows = self.select(firsts)
         if grow:
-            numbers = self._grow(rows, subject, firsts, exported)
+            numbers = self._grow(rows, test_set, firsts, exported)
         else:
-            known = subject.known(replace(rows, ids=()) if exported else rows)
+            known = test_set.known(replace(rows, ids=()) if exported else rows)
             numbers = [place + 1 for place in self.places(rows, known, firsts)]
         return list(map(dict(zip(first_rows, numbers, strict=True)).__getitem__, zip(*said, strict=True)))
 
@@ -135,9 +136,9 @@ class Mentions:
             self.table.notes.append(match.note)
         return places
 
-    def _grow(self, rows: Segments, subject: Subject, at: Sequence[int], exported: bool) -> list[int]:
+    def _grow(self, rows: Segments, test_set: StoredTestSet, at: Sequence[int], exported: bool) -> list[int]:
         """Numbers are taken as they are. Any other id gets the next free number, and is remembered."""
-        ids, documents = subject.stored("label"), subject.stored("document")
+        ids, documents = test_set.stored("label"), test_set.stored("document")
         stored = Segments(len(ids), ids, documents)
         known = {stored.key(place): place + 1 for place, name in enumerate(ids) if name}
         in_documents = bool(documents) or len({*map(rows.key, range(rows.count))}) > len({*rows.ids})
@@ -154,7 +155,7 @@ class Mentions:
                 else:
                     clean_name(key[1], "segment")
                     limits.check(len(key[0]), limits.NAME_CHARACTERS, "the document", "characters")
-                    number = self.new_segments.setdefault(key, subject.segments + len(self.new_segments) + 1)
+                    number = self.new_segments.setdefault(key, test_set.segments + len(self.new_segments) + 1)
                 limits.check(number, limits.SEGMENTS, f"segment {number}", "segments")
             except InputError as error:
                 raise InputError(f"{self.table.at(at[row])}: {error}") from None
@@ -188,7 +189,7 @@ def _first_under(table: Table, role: Role) -> Sequence[str]:
     return next((cells for cells in columns if role != Role.SOURCE or not names_languages(cells)), ())
 
 
-def _id_column(table: Table, subject: Subject) -> tuple[int | None, Header]:
+def _id_column(table: Table, test_set: StoredTestSet) -> tuple[int | None, IdKind]:
     """Short of a sure header, any that ids may have, or a likely one over exactly our ids or numbers.
 
     Such a column may as well hold something else, or just count the file's rows, so it then comes last.
@@ -201,14 +202,26 @@ def _id_column(table: Table, subject: Subject) -> tuple[int | None, Header]:
         possible = UNNAMED.fullmatch(simplify(name)) or (role is None and IDENTIFIER.fullmatch(name[:200]))
         if not (role == Role.ID or possible) or not any(cells):
             continue
-        ids, own = {*map(identifier, set(cells))}, {*subject.stored("label")}
+        ids, own = {*map(identifier, set(cells))}, {*test_set.stored("label")}
         counts_rows = any(all(map(eq, cells, map(str, count(start)))) for start in (0, 1))
-        numbers = ({*map(str, range(start, start + subject.segments))} for start in (0, 1))
+        numbers = ({*map(str, range(start, start + test_set.segments))} for start in (0, 1))
         fits = role == Role.ID or ids == own or (not counts_rows and ids in numbers)
-        if fits and not (counts_rows and subject.has_texts and len(ids) > subject.segments):
+        if fits and not (counts_rows and test_set.has_texts and len(ids) > test_set.segments):
             foreign = not (ids <= own or all(map(str.isdecimal, ids)))
             found.append((foreign, counts_rows, not simplify(name).endswith(("id", "key")), at))
     if not found:
-        return None, Header.NOTHING
+        return None, IdKind.NOTHING
     *_, vague, at = min(found)
-    return at, Header.NOTHING if vague else Header.IDS
+    return at, IdKind.NOTHING if vague else IdKind.IDS
+
+
+def rows_for(languages: Languages, table: Table) -> Table:
+    """The rows about a test set, for an import that has no preview in which to correct anything."""
+    table = keep_language_pair(table, languages)
+    if table.error:
+        raise InputError(table.error)
+    if not all(map(may_be, table.languages, languages)):
+        raise InputError(f"{table.file.name}: its rows are for {table.languages}, not {languages}.")
+    if table.file.extension not in grid.WORKBOOKS:
+        table.notes += table.file.encoding_notes()
+    return table

@@ -4,11 +4,10 @@ import unicodedata
 from collections import Counter
 
 from assessments.errors import InputError
+from assessments.formats.columns import TRANSLATIONS, Column, Corpus, Role, Text, with_role
 from assessments.formats.guessing.mistakes import sample_step
-from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
+from assessments.formats.names import tidy
 from assessments.formats.tables.grid import shorten
-
-from .names import tidy
 
 
 def keep_new(corpus: Corpus, stored: Corpus, columns: list[Column], notes: list[str]) -> None:
@@ -57,9 +56,9 @@ def choose_replacement(columns: list[Column], stored: Corpus, name: str) -> None
     if name not in (text.name for text in stored.translations):
         raise InputError(f"The test set has no system or reference '{name}'.")
     role = Role.REFERENCE if name in (text.name for text in stored.references) else Role.SYSTEM
-    texts = [column for column in columns if column.role in TRANSLATIONS]
+    texts = with_role(columns, *TRANSLATIONS)
     named = [column for column in texts if tidy(column.name) == name]
-    found = named or [column for column in texts if column.role == role] or texts
+    found = named or with_role(texts, role) or texts
     if len(found) != 1:
         raise InputError(f"It takes one text to replace '{name}', not {len(found)}. Give one that name.")
     [new] = found

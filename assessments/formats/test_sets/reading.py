@@ -6,29 +6,60 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from assessments.errors import InputError
+from assessments.formats import limits
 from assessments.formats.archives import unpack
-from assessments.formats.assembly import assemble
-from assessments.formats.files import File
-from assessments.formats.readers import read_columns
-from assessments.formats.records import Column, Corpus, Layout, Role
+from assessments.formats.columns import TEXTS, TRANSLATIONS, Column, Corpus, Layout, Role, with_role
+from assessments.formats.files import MARKUP, File
+from assessments.formats.guessing import accents
+from assessments.formats.guessing.file_languages import OtherLanguages, stated_languages
+from assessments.formats.guessing.file_roles import (
+    NamedLanguages,
+    guess_name,
+    guess_role,
+    may_be_reference,
+    select_files,
+)
+from assessments.formats.guessing.mistakes import find_mistakes
+from assessments.formats.guessing.table_columns import (
+    is_table,
+    is_test_set,
+    read_documents,
+    read_tabbed_lines,
+    read_table_columns,
+)
+from assessments.formats.languages import UNKNOWN, Languages, parse_languages
+from assessments.formats.markup.tmx import read_tmx
+from assessments.formats.markup.wmt_sgml import read_wmt_sgml
+from assessments.formats.markup.wmt_xml import read_wmt_xml
+from assessments.formats.markup.xliff import read_xliff
+from assessments.formats.plain.fairseq import is_fairseq, read_fairseq
+from assessments.formats.plain.lines import read_lines, tab_columns
+from assessments.formats.plain.tags import read_tags
+from assessments.formats.tables import grid
+from assessments.formats.tables.workbook import sheet_names
 
-from . import limits
-from .guessing import accents
-from .guessing.choices import Choices, correct_file, correct_roles, settle, tell_names_apart
-from .guessing.file_roles import NamedLanguages, guess_role
-from .guessing.mistakes import find_mistakes
-from .guessing.selection import select_files
-from .guessing.table_columns import is_test_set
-from .languages.codes import UNKNOWN, Languages, parse_languages
-from .languages.stated import OtherLanguages, stated_languages
-from .matching.additions import choose_replacement, keep_new
-from .tables import grid
-from .tables.workbook import sheet_names
+from .additions import choose_replacement, keep_new
+from .assembly import assemble
+from .choices import Choices, correct_file, correct_roles, settle, tell_names_apart
 
 # Thai to Myanmar, Khmer, kana, Chinese characters and Hangul: scoring must know the language.
 OWN_TOKENIZER = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
 
 Progress = Callable[[int, int], object]  # called with the steps done and the steps in all
+ROOT = re.compile(r"(?i)<(?:\w+:)?(dataset|tmx|xliff|srcset|refset|tstset)[\s>]")
+# Formats that people bring and that are not read, with what to do about each.
+UNREAD = {
+    (".xls", ".xlsb", ".ods", ".numbers"): "this kind of workbook is not read. Save it as XLSX.",
+    (".doc", ".docx", ".odt", ".rtf"): "a word processor's file is not read. Save it as plain text.",
+    (".po", ".pot", ".mo"): "gettext PO files are not read. Convert it to XLIFF or TMX.",
+    (".resx", ".strings", ".properties"): "string resources are not read. Export them as XLIFF.",
+    (".srt", ".vtt"): "subtitle files are not read. Save their text with a line for each segment.",
+    (".sdlppx", ".sdlrpx", ".sdltm"): "Trados's packages and memories are not read. Give SDLXLIFF or TMX.",
+    (".parquet", ".arrow", ".pkl"): "Parquet, Arrow and pickle files are not read. Save it as JSON Lines.",
+    (".7z", ".rar"): "this kind of archive is not read. Pack the files as zip.",
+    # Within an archive, or packed by itself.
+    (".zip", ".tar", ".bz2", ".xz", ".zst", ".mqxlz", ".xlz"): "this file is still packed. Unpack it first.",
+}
 
 
 @dataclass
@@ -184,3 +215,88 @@ def _settle_accents(corpus: Corpus, reading: Reading, normalize: bool | None, st
         corpus.source = accents.normalize(corpus.source, form)
         for text in corpus.translations:
             text.lines = accents.normalize(text.lines, form)
+
+
+def read_columns(file: File, guess: Role | None, languages: Languages, named_language: str) -> list[Column]:
+    """`guess` and `named_language` are what its name suggests. A role that the user gave goes first."""
+    role = Role(file.role) if file.role else guess
+    for extensions, advice in UNREAD.items():
+        if file.extension in extensions:
+            raise InputError(f"{file.name}: {advice}")
+    if role == Role.TAGS:
+        return [Column(file.name, "", role, file.label, read_tags(file))]
+    if file.extension in MARKUP:
+        columns = _read_markup(file, languages)
+    elif role == Role.DOCUMENT and (file.role or file.extension != ".xlsx"):
+        columns = read_documents(file)
+    elif is_table(file, role):
+        columns = read_table_columns(file, languages)
+    elif is_fairseq(lines := read_lines(file)):
+        columns = read_fairseq(file, lines, guess_name(file))
+    elif (width := tab_columns(lines)) > 1:
+        columns = read_tabbed_lines(file, lines, width, languages)
+    else:
+        column = Column(file.name, "", role or Role.SYSTEM, guess_name(file), lines)
+        column.language, column.hinted, column.unsure = (
+            named_language,
+            True,
+            not role and may_be_reference(file),
+        )
+        return [column]
+    if role in TEXTS and columns and columns[0].layout and columns[0].layout.header_row == 0:
+        _name_after_file(columns, file, role)
+    for column in columns:
+        _check_limits(column)
+        if column.unsure and role in TRANSLATIONS:
+            column.role, column.unsure = role, False
+    if file.role in TEXTS:
+        _keep_role(columns, file)
+    translations = with_role(columns, *TRANSLATIONS)
+    if len(translations) == 1 and (file.label or file.role):
+        translations[0].name = file.title
+    return columns
+
+
+def _name_after_file(columns: list[Column], file: File, role: Role) -> None:
+    """Without a header, the columns are what the file is, such as several references."""
+    texts = with_role(columns, Role.SYSTEM)
+    if len(texts) == 1 or role == Role.REFERENCE:
+        for number, column in enumerate(texts, 1):
+            column.role, column.name = (
+                role,
+                f"{guess_name(file)} {number}" if len(texts) > 1 else guess_name(file),
+            )
+
+
+def _read_markup(file: File, languages: Languages) -> list[Column]:
+    root = ROOT.search(file.text()[:100_000])
+    match root[1].lower() if root else None:
+        case None:
+            raise InputError(f"{file.name}: not WMT XML, WMT SGML, TMX or XLIFF.")
+        case "dataset":
+            return read_wmt_xml(file)
+        case "tmx":
+            return read_tmx(file, languages)
+        case "xliff":
+            return read_xliff(file, languages)
+    return read_wmt_sgml(file)
+
+
+def _check_limits(column: Column) -> None:
+    longest = max(column.texts, key=len, default="")
+    if len(longest) > limits.SEGMENT_CHARACTERS:
+        where = column.at(column.texts.index(longest))
+        limits.check(len(longest), limits.SEGMENT_CHARACTERS, where, "characters in a segment")
+
+
+def _keep_role(columns: list[Column], file: File) -> None:
+    """A file given as a system, say, contributes systems only. Its source stays, to align by."""
+    texts = with_role(columns, *TEXTS)
+    translations = [column for column in texts if column.role != Role.SOURCE]
+    wanted = with_role(texts, file.role)
+    if not wanted and len(translations) == 1:
+        wanted = translations
+    if not wanted:
+        raise InputError(f"{file.name}: given as a {file.role}, but none was found in it.")
+    for column in translations:
+        column.role, column.unsure = Role(file.role) if column in wanted else Role.IGNORE, False

@@ -6,20 +6,19 @@ from functools import cache
 
 from assessments.errors import InputError
 from assessments.formats import limits
+from assessments.formats.columns import Column, Key, Role, first_with_role, with_role
+from assessments.formats.guessing.table_columns import role_of
 from assessments.formats.matching.alignment import arrange
-from assessments.formats.matching.names import tidy
 from assessments.formats.matching.segments import describe, identifier
-from assessments.formats.records import Column, Key, Role
-
-from .table_columns import role_of
+from assessments.formats.names import tidy
 
 
 def apply_ids(columns: list[Column]) -> list[Column]:
     """One file's columns, keyed by its id column, and with a column a system if it was long."""
     columns = [column for column in columns if column.role != Role.IGNORE]
-    documents, names = _only(columns, Role.DOCUMENT), _only(columns, Role.SYSTEM_NAME)
+    documents, names = first_with_role(columns, Role.DOCUMENT), first_with_role(columns, Role.SYSTEM_NAME)
     # A header that is known for segments' ids goes before one that only ends in `id`.
-    ids = _only(sorted(columns, key=lambda column: role_of(column.label) != Role.ID), Role.ID)
+    ids = first_with_role(sorted(columns, key=lambda column: role_of(column.label) != Role.ID), Role.ID)
     rest = [column for column in columns if column.role != Role.ID and column is not names]
     if not rest or any(column.keys for column in columns):
         return rest
@@ -43,13 +42,9 @@ def apply_ids(columns: list[Column]) -> list[Column]:
     ]
 
 
-def _only(columns: list[Column], role: Role) -> Column | None:
-    return next((column for column in columns if column.role == role), None)
-
-
 def _keys_by_source(columns: list[Column], names: Column, documents: list[str]) -> list[Key]:
     """Without ids, a system's nth row with some source text is the nth segment with that text."""
-    source = _only(columns, Role.SOURCE)
+    source = first_with_role(columns, Role.SOURCE)
     texts = source.texts if source else [""] * len(documents)
     seen: Counter[tuple[str, str, str]] = Counter()
     keys = []
@@ -60,7 +55,7 @@ def _keys_by_source(columns: list[Column], names: Column, documents: list[str]) 
 
 
 def _widen(columns: list[Column], names: Column, keys: list[Key]) -> list[Column]:
-    outputs = [column for column in columns if column.role == Role.SYSTEM]
+    outputs = with_role(columns, Role.SYSTEM)
     if len(outputs) != 1:
         raise InputError(
             f"{names.file}: a table with a column of system names needs one column of "

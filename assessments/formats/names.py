@@ -10,11 +10,6 @@ from assessments.formats.tables.grid import shorten
 
 # What may follow a system's name in its file's. `base.big` is another system than `base`.
 EXTENSION = re.compile(r"\.(txt|out|hyp|detok|sgm|xml|[a-z]{2,3}-[a-z]{2,3})$")
-# Systems are often named after what they were trained on or given. These words then give no role.
-SYSTEM_VARIANT = re.compile(
-    r"(?i)(.*[-_ ])?(in|out|of|multi|cross|mixed|no|with|without|open|closed)"
-    r"[-_ ](domains?|docs|documents?|metadata|refs?|references?|src|sources?)"
-)
 WMT_OUTPUTS = (
     re.compile(r".+\.\w+-\w+\.hyp\.(.+)\.\w+"),  # newstest2021.en-de.hyp.NAME.de
     re.compile(r"news[\w-]+20(?:0.|1[0-3])\.[a-z]{2}-[a-z]{2}\.(.+)"),  # newstest2012.en-de.NAME

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from assessments.errors import InputError
 from assessments.formats import limits
+from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import File
 from assessments.formats.plain.tags import find_owner
-from assessments.formats.records import TRANSLATIONS, Column, Role
 
-from .long_form import apply_ids
+from .long_tables import apply_ids
 
 Chosen = TypeVar("Chosen")
 
@@ -117,7 +117,7 @@ def _name_after_text(tags: Column, columns: list[Column]) -> None:
         file = File(tags.file, b"", label=tags.name)
         tags.name = file.title  # Unless its text came along, a stored one may have that name.
         for roles in (TRANSLATIONS, (Role.SOURCE, Role.IGNORE)):
-            texts = [column for column in columns if column.role in roles]
+            texts = with_role(columns, *roles)
             with suppress(InputError):
                 owner = owner or texts[find_owner(file, [(c.file, c.name) for c in texts])]
     if owner and owner.role in TRANSLATIONS:

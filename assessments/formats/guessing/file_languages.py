@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 from assessments.errors import InputError
-from assessments.formats.guessing.selection import languages_in_name
-from assessments.formats.records import TEXTS, TRANSLATIONS, Column, Role
+from assessments.formats.columns import TEXTS, TRANSLATIONS, Column, Role, with_role
+from assessments.formats.languages import Languages, closest, is_stated, same_language
 from assessments.formats.tables.grid import shorten
 
-from .codes import Languages, closest, is_stated, same_language
+from .file_roles import languages_in_name
 
 
 def stated_languages(columns: list[Column]) -> Languages:
@@ -24,7 +24,7 @@ def stated_languages(columns: list[Column]) -> Languages:
                 return codes[0]
         return ""
 
-    sources, references, systems = ([c for c in columns if c.role == role] for role in TEXTS)
+    sources, references, systems = (with_role(columns, role) for role in TEXTS)
     hinted = [column for column in systems if column.hinted]
     target = stated(references, [column for column in systems if not column.hinted], hinted[:1])
     pairs = ((column, languages_in_name(column.file)) for column in columns)
@@ -63,7 +63,7 @@ class OtherLanguages:
 
     def check(self, adding: bool) -> None:
         """Refuses if that left out what the user asked for, or all of one side."""
-        used = [column for column in self.columns if column.role in TEXTS]
+        used = with_role(self.columns, *TEXTS)
         files = {column.file for column in used}
         lost = [column for column in self.left_out if column.file in self.given and column.file not in files]
         roles = {column.role for column in used}
@@ -75,7 +75,7 @@ class OtherLanguages:
 
     def _turn_round(self, own: list[Column]) -> None:
         """A bilingual file serves either direction."""
-        texts = [column for column in own if column.role in TEXTS]
+        texts = with_role(own, *TEXTS)
         if len(texts) != 2 or same_language(*self.languages):
             return
         source, target = sorted(texts, key=lambda column: column.role != Role.SOURCE)
@@ -90,7 +90,7 @@ class OtherLanguages:
             )
 
     def _not_in(self, wanted: str, roles: Collection[Role]) -> Iterator[Column]:
-        columns = [column for column in self.columns if column.role in roles]
+        columns = with_role(self.columns, *roles)
         fitting = closest({column.language for column in columns}, wanted)
         # Releases offer a reference in each variant, whereas two systems may just spell one differently.
         offered = {column.language for column in columns if column.role == Role.REFERENCE and column.hinted}

@@ -2,11 +2,11 @@
 
 from typing import TypedDict
 
-from assessments.formats.reading import Reading
-from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role
+from assessments.formats.columns import TRANSLATIONS, Column, Corpus, Role
+from assessments.formats.plain.lines import filled_length
+from assessments.formats.tables.grid import shorten
 
-from .plain.lines import filled_length
-from .tables.grid import shorten
+from .reading import Reading
 
 EDGE_ROWS = 3
 CELL_CHARACTERS = 240

@@ -2,18 +2,17 @@
 
 from assessments.errors import InputError
 from assessments.formats import limits
-from assessments.formats.records import TRANSLATIONS, Column, Corpus, Role, Text
-
-from .matching.alignment import align
-from .matching.names import clean_name, tidy
-from .matching.segments import same_text
-from .tables.grid import shorten
+from assessments.formats.columns import TRANSLATIONS, Column, Corpus, Role, Text, first_with_role, with_role
+from assessments.formats.matching.alignment import align
+from assessments.formats.matching.segments import same_text
+from assessments.formats.names import clean_name, tidy
+from assessments.formats.tables.grid import shorten
 
 
 def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> Corpus:
     """With `stored`, the columns are texts or tags to add to that test set, and align with it."""
     columns = [*_stored_source(stored), *columns]
-    sources = _with_role(columns, Role.SOURCE)
+    sources = with_role(columns, Role.SOURCE)
     if not sources:
         raise InputError(
             "There is no source. Say which file or column has that role.", "Use --source or --role."
@@ -23,7 +22,7 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
     limits.check(len(source.texts), limits.SEGMENTS, source.title, "segments")
     others = [column for column in columns if column is not source]
     source, *others = align([source, *others], len(stored.source) if stored else None)
-    for copy in _with_role(others, Role.SOURCE):
+    for copy in with_role(others, Role.SOURCE):
         _check_same_source(copy, source)
     keys = source.keys or []
     notes += dict.fromkeys(column.note for column in others if column.note and column.note not in notes)
@@ -34,7 +33,7 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
         ids=[identifier for _, identifier in keys],
     )
     corpus.references, corpus.systems = (_translations(others, role) for role in TRANSLATIONS)
-    for tags in _with_role(others, Role.TAGS):
+    for tags in with_role(others, Role.TAGS):
         _attach_tags(tags, corpus, stored or Corpus([]))
     for reference in corpus.references:  # WMT also enters human translations as systems
         if any(system.name == reference.name for system in corpus.systems):
@@ -45,10 +44,6 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
 def documents_of(source: Column, others: list[Column]) -> list[str]:
     """Each segment's among aligned columns, or none if no file says."""
     return _labels(others, Role.DOCUMENT) or [document for document, _ in source.keys or ()]
-
-
-def _with_role(columns: list[Column], role: Role) -> list[Column]:
-    return [column for column in columns if column.role == role]
 
 
 def _stored_source(stored: Corpus | None) -> list[Column]:
@@ -73,7 +68,7 @@ def _check_same_source(copy: Column, source: Column) -> None:
 
 
 def _labels(columns: list[Column], role: Role) -> list[str]:
-    column = next(iter(_with_role(columns, role)), None)
+    column = first_with_role(columns, role)
     if column is None:
         return []
     labels = [text.strip() for text in column.texts]
@@ -85,7 +80,7 @@ def _labels(columns: list[Column], role: Role) -> list[str]:
 
 def _translations(columns: list[Column], role: Role) -> list[Text]:
     found: dict[str, Column] = {}
-    for column in _with_role(columns, role):
+    for column in with_role(columns, role):
         name = _name_of(column)
         # One and the same may come twice: files for one system each often repeat the reference.
         if found.setdefault(name, column).texts != column.texts:

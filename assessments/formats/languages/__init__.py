@@ -1,1 +1,0 @@
-"""Languages as files and people write them."""

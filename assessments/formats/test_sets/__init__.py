@@ -1,0 +1,1 @@
+"""Files of texts, from their parts to one corpus."""
