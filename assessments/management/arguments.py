@@ -1,6 +1,7 @@
 """What the import commands share: options that correct the reading, and notes on what was read."""
 
 from argparse import ArgumentParser, BooleanOptionalAction
+from functools import partial
 from typing import Any
 
 from django.core.management.base import OutputWrapper
@@ -10,37 +11,33 @@ from assessments.formats.columns import Corpus, Role
 from assessments.formats.files import File, load
 from assessments.formats.test_sets.preview import summarize
 from assessments.formats.test_sets.reading import Choices, read_test_set
+from assessments.management.base import Argument, argument
 
 
-def add_files_argument(parser: ArgumentParser, help: str) -> None:
-    # With nargs="*", argparse would refuse files that come after an option.
-    parser.add_argument("files", nargs="+", default=[], metavar="FILE", help=help).required = False
+def files_argument(help: str) -> Argument:
+    def add(parser: ArgumentParser) -> None:
+        # With nargs="*", argparse would refuse files that come after an option.
+        parser.add_argument("files", nargs="+", default=[], metavar="FILE", help=help).required = False
+
+    return add
 
 
-def add_file_option(parser: ArgumentParser, name: str, help: str) -> None:
-    parser.add_argument(f"--{name}", nargs="+", action="extend", default=[], metavar="FILE", help=help)
+def file_option(name: str, help: str) -> Argument:
+    return argument(f"--{name}", nargs="+", action="extend", default=[], metavar="FILE", help=help)
 
 
-def add_reading_options(parser: ArgumentParser) -> None:
-    add_file_option(parser, "system", "a system's output, named after the file, or NAME=FILE")
-    add_file_option(parser, "tags", "PoS tags for the text file with the same stem, or NAME=FILE")
-    repeatable: dict[str, Any] = {"action": "append", "default": []}
-    roles = ", ".join(Role)
-    parser.add_argument("--role", metavar="PART=ROLE", help=f"for a column or file: {roles}", **repeatable)
-    parser.add_argument("--rename", metavar="PART=NAME", help="name a column's system", **repeatable)
-    parser.add_argument("--encoding", metavar="[FILE=]ENCODING", help="such as Shift_JIS", **repeatable)
-    parser.add_argument("--sheet", metavar="[FILE=]SHEET", help="again to join another to it", **repeatable)
-    parser.add_argument("--header-row", metavar="[FILE=]N", help="of a table; 0 if it has none", **repeatable)
-    parser.add_argument(
-        "--normalize", action=BooleanOptionalAction, help="make all files write accents alike"
-    )
-    parser.add_argument(
-        "--preview", action="store_true", help="show what would be imported, and store nothing"
-    )
-
-
-def add_confirmation(parser: ArgumentParser) -> None:
-    parser.add_argument("--judgments", type=int, default=0, metavar="N", help="how many you agree to lose")
+_repeatable = partial(argument, action="append", default=[])
+READING = [
+    file_option("system", "a system's output, named after the file, or NAME=FILE"),
+    file_option("tags", "PoS tags for the text file with the same stem, or NAME=FILE"),
+    _repeatable("--role", metavar="PART=ROLE", help=f"for a column or file: {', '.join(Role)}"),
+    _repeatable("--rename", metavar="PART=NAME", help="name a column's system"),
+    _repeatable("--encoding", metavar="[FILE=]ENCODING", help="such as Shift_JIS"),
+    _repeatable("--sheet", metavar="[FILE=]SHEET", help="again to join another to it"),
+    _repeatable("--header-row", metavar="[FILE=]N", help="of a table; 0 if it has none"),
+    argument("--normalize", action=BooleanOptionalAction, help="make all files write accents alike"),
+    argument("--preview", action="store_true", help="show what would be imported, and store nothing"),
+]
 
 
 def read_arguments(

@@ -1,6 +1,5 @@
 """Finding what a command names. Owners may use the same name, and OWNER/NAME then says whose is meant."""
 
-from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth import get_user_model
@@ -9,10 +8,6 @@ from django.db.models import QuerySet
 from assessments.access import Owned
 from assessments.errors import InputError
 from assessments.models import Campaign, Evaluator, TestSet, Translation
-
-
-def add_owner_option(parser: ArgumentParser) -> None:
-    parser.add_argument("--owner", metavar="USERNAME", help="without one, only admins see what is made")
 
 
 def owner_named(username: str | None) -> Any:

@@ -1,29 +1,22 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments.formats.columns import Role
 from assessments.formats.files import load
-from assessments.management.arguments import (
-    add_file_option,
-    add_files_argument,
-    add_reading_options,
-    read_arguments,
-)
+from assessments.management.arguments import READING, file_option, files_argument, read_arguments
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import test_set_named
 from assessments.texts.storing import add_systems, describe_additions, stored_corpus
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Add systems, references or tags to a test set. What it already has is left out."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("test_set")
-        add_files_argument(parser, "FILE or NAME=FILE, in any format")
-        parser.add_argument("--series", default="", help="a name shared by successive versions of one system")
-        add_file_option(parser, "reference", "a further reference; all scores are computed again")
-        add_reading_options(parser)
+    arguments = [
+        argument("test_set"),
+        files_argument("FILE or NAME=FILE, in any format"),
+        argument("--series", default="", help="a name shared by successive versions of one system"),
+        file_option("reference", "a further reference; all scores are computed again"),
+        *READING,
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])

@@ -1,47 +1,45 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments import jobs
 from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.management.lookups import add_owner_option, owner_named, test_set_named, translation_named
+from assessments.management.base import OWNER, SiteCommand, argument
+from assessments.management.lookups import owner_named, test_set_named, translation_named
 from assessments.models import Campaign
 from assessments.protocols.pairwise import planning
 
+SWITCHES = ("show-identical", "show-context", "adaptive", "auto-stop")
+NUMBERS = ("check-rate", "repeat-rate", "quota", "max-participants")
 
-class Command(BaseCommand):
+
+class Command(SiteCommand):
     help = "Create and open a campaign. `links` prints its evaluators' links."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        add = parser.add_argument
-        add("name")
-        add("--test-set", required=True)
-        add(
+    arguments = [
+        argument("name"),
+        argument("--test-set", required=True),
+        argument(
             "--systems",
             nargs="+",
             action="extend",
             metavar="NAME",
             help="references too; default: all systems",
-        )
-        add("--baseline", metavar="NAME", help="compare each system with this one only")
-        add("--sample", dest="sample_size", type=int, metavar="N", help="segments; default: all")
-        add("--sampling", choices=Campaign.Sampling.values)
-        add("--overlap", type=int, default=2)
-        add("--evaluators", nargs="+", metavar="N", help="a number, or names; default: the overlap")
-        add("--seed", type=int)
-        add("--instructions", metavar="FILE", help="Markdown")
-        add("--prompt", choices=Campaign.Prompt.values, help="what stands above the translations")
-        add("--language", help="of the evaluators' pages; default: each browser's")
-        for switch in ("--show-identical", "--show-context", "--adaptive", "--auto-stop"):
-            add(switch, action="store_true")
-        for number in ("--check-rate", "--repeat-rate", "--quota", "--max-participants"):
-            add(number, type=int, metavar="N")
-        add("--completion-code")
-        add("--completion-url")
-        add_owner_option(parser)
+        ),
+        argument("--baseline", metavar="NAME", help="compare each system with this one only"),
+        argument("--sample", dest="sample_size", type=int, metavar="N", help="segments; default: all"),
+        argument("--sampling", choices=Campaign.Sampling.values),
+        argument("--overlap", type=int, default=2),
+        argument("--evaluators", nargs="+", metavar="N", help="a number, or names; default: the overlap"),
+        argument("--seed", type=int),
+        argument("--instructions", metavar="FILE", help="Markdown"),
+        argument("--prompt", choices=Campaign.Prompt.values, help="what stands above the translations"),
+        argument("--language", help="of the evaluators' pages; default: each browser's"),
+        *(argument(f"--{name}", action="store_true") for name in SWITCHES),
+        *(argument(f"--{name}", type=int, metavar="N") for name in NUMBERS),
+        argument("--completion-code"),
+        argument("--completion-url"),
+        OWNER,
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])

@@ -1,24 +1,22 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments.formats.files import load
-from assessments.management.lookups import add_owner_option, find_named, owner_named, test_set_named
+from assessments.management.base import OWNER, SiteCommand, argument
+from assessments.management.lookups import find_named, owner_named, test_set_named
 from assessments.models import Campaign
 from assessments.protocols.pairwise.importing import import_judgments
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Import judgments (our CSV, or WMT's rankings) into a campaign, which is created if it is new."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("campaign")
-        parser.add_argument("file")
-        parser.add_argument("--test-set", help="without it, a new campaign has no texts and no scores")
-        parser.add_argument("--languages", default="", help="the pair to take from a file that has several")
-        parser.add_argument("--encoding", default="", help="such as Shift_JIS")
-        add_owner_option(parser)
+    arguments = [
+        argument("campaign"),
+        argument("file"),
+        argument("--test-set", help="without it, a new campaign has no texts and no scores"),
+        argument("--languages", default="", help="the pair to take from a file that has several"),
+        argument("--encoding", default="", help="such as Shift_JIS"),
+        OWNER,
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"]) if options["test_set"] else None

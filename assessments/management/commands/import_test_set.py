@@ -1,34 +1,27 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments.formats.columns import Role
 from assessments.formats.files import load
-from assessments.management.arguments import (
-    add_file_option,
-    add_files_argument,
-    add_reading_options,
-    read_arguments,
-)
-from assessments.management.lookups import add_owner_option, owner_named
+from assessments.management.arguments import READING, file_option, files_argument, read_arguments
+from assessments.management.base import OWNER, SiteCommand, argument
+from assessments.management.lookups import owner_named
 from assessments.models import TestSet
 from assessments.texts.naming import free_name
 from assessments.texts.storing import import_test_set
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Import a test set from text files, or from a table, an XML file or an archive that holds it all."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("name")
-        add_files_argument(parser, "files whose roles are guessed")
-        parser.add_argument("--languages", default="", help="source and target, such as en-de")
-        parser.add_argument("--source", metavar="FILE")
-        parser.add_argument("--documents", metavar="FILE", help="a domain, a tab and a document on each line")
-        add_file_option(parser, "reference", "a reference, named after the file, or NAME=FILE")
-        add_owner_option(parser)
-        add_reading_options(parser)
+    arguments = [
+        argument("name"),
+        files_argument("files whose roles are guessed"),
+        argument("--languages", default="", help="source and target, such as en-de"),
+        argument("--source", metavar="FILE"),
+        argument("--documents", metavar="FILE", help="a domain, a tab and a document on each line"),
+        file_option("reference", "a reference, named after the file, or NAME=FILE"),
+        OWNER,
+        *READING,
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         owner = owner_named(options["owner"])

@@ -1,20 +1,13 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
-from assessments.management.arguments import add_confirmation
+from assessments.management.base import CONFIRMATION, SiteCommand, argument
 from assessments.management.lookups import test_set_named, translation_named
 from assessments.texts import changes
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Remove a system or a reference, with its scores and judgments."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("test_set")
-        parser.add_argument("name")
-        add_confirmation(parser)
+    arguments = [argument("test_set"), argument("name"), CONFIRMATION]
 
     def handle(self, *args: Any, **options: Any) -> None:
         translation = translation_named(test_set_named(options["test_set"]), options["name"])

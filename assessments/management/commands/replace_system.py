@@ -1,29 +1,22 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments.formats.files import load
-from assessments.management.arguments import (
-    add_confirmation,
-    add_files_argument,
-    add_reading_options,
-    read_arguments,
-)
+from assessments.management.arguments import READING, files_argument, read_arguments
+from assessments.management.base import CONFIRMATION, SiteCommand, argument
 from assessments.management.lookups import test_set_named, translation_named
 from assessments.texts import changes
 from assessments.texts.storing import stored_corpus
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Give a system or a reference new texts. Verdicts stay on the segments that stay the same."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("test_set")
-        parser.add_argument("replace", metavar="name")
-        add_files_argument(parser, "the new texts, in any format")
-        add_reading_options(parser)
-        add_confirmation(parser)
+    arguments = [
+        argument("test_set"),
+        argument("replace", metavar="name"),
+        files_argument("the new texts, in any format"),
+        *READING,
+        CONFIRMATION,
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])

@@ -1,24 +1,23 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
 from django.db.models import QuerySet
 
 from assessments.errors import InputError
 from assessments.formats.tables.writing import guard, write_csv
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import test_set_named
 from assessments.models import Segment, Translation
 from assessments.texts.searching import find_segments
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Print a test set's segments with their ids and translations, as CSV."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("test_set")
-        parser.add_argument("--id", default="", help="a segment's id in its file, or else its number")
-        parser.add_argument("--search", default="", metavar="TEXT", help="a part of an id or of a text")
+    arguments = [
+        argument("test_set"),
+        argument("--id", default="", help="a segment's id in its file, or else its number"),
+        argument("--search", default="", metavar="TEXT", help="a part of an id or of a text"),
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])

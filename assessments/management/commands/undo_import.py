@@ -1,21 +1,14 @@
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments.campaigns.undoing import undo_import
 from assessments.errors import InputError
-from assessments.management.arguments import add_confirmation
+from assessments.management.base import CONFIRMATION, SiteCommand, argument
 from assessments.management.lookups import campaign_named
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Remove what an import of judgments added. Without an id, lists the campaign's imports."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("campaign")
-        parser.add_argument("id", type=int, nargs="?")
-        add_confirmation(parser)
+    arguments = [argument("campaign"), argument("id", type=int, nargs="?"), CONFIRMATION]
 
     def handle(self, *args: Any, **options: Any) -> None:
         campaign = campaign_named(options["campaign"])

@@ -1,26 +1,24 @@
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
 from django.utils import timezone
 
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument
 from evalsite.operations.backup import write_backup
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Save the whole site in one file, and print its path. Judging can go on meanwhile."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
+    arguments = [
+        argument(
             "file",
             type=Path,
             nargs="?",
             default=Path(),
             help="a .zip file, or a folder for a dated file (default: .)",
         )
+    ]
 
     def handle(self, *, file: Path, **_: Any) -> str:
         if file.is_dir():

@@ -1,18 +1,16 @@
-from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
+from assessments.management.base import SiteCommand, argument
 from evalsite.accounts.links import password_link
 from evalsite.accounts.managing import create_account
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Create a lead's or an admin's account, and print the one-time link that sets its password."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("username")
-        parser.add_argument("--admin", action="store_true", help="make an admin, not a lead")
+    arguments = [
+        argument("username"),
+        argument("--admin", action="store_true", help="make an admin, not a lead"),
+    ]
 
     def handle(self, *, username: str, admin: bool, **_: Any) -> str:
         return password_link(create_account(username, is_staff=admin))

@@ -2,23 +2,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandParser
-
 from assessments import jobs
 from assessments.campaigns import plans
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import test_set_named
 from evalsite.archive.exporting import export_study
 from metrics.runs.scores import current_plan
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Write a test set with its campaigns as one archive, which import_study reads on another site."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("test_set")
-        parser.add_argument("file", type=Path, help="the zip file to write")
+    arguments = [argument("test_set"), argument("file", type=Path, help="the zip file to write")]
 
     def handle(self, *args: Any, **options: Any) -> None:
         test_set, path = test_set_named(options["test_set"]), options["file"]

@@ -1,19 +1,16 @@
-from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument
 from evalsite.accounts.links import reset_password
 from evalsite.accounts.names import as_stored
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Cancel an account's password, and print the one-time link that sets a new one."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("username")
+    arguments = [argument("username")]
 
     def handle(self, *, username: str, **_: Any) -> str:
         user = User.objects.filter(username=as_stored(username)).first()

@@ -1,26 +1,23 @@
 import shlex
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management.base import BaseCommand
 from django.utils import timezone
 
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument
 from assessments.models import Judgment, TestSet
 from evalsite.operations.backup import restore_backup, site_is_empty, write_backup
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Bring back a backup, into SQLite or PostgreSQL, whichever it came from. Stop the site first."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
-        parser.add_argument(
-            "--replace", action="store_true", help="replace what the site holds, keeping a copy"
-        )
+    arguments = [
+        argument("file", type=Path),
+        argument("--replace", action="store_true", help="replace what the site holds, keeping a copy"),
+    ]
 
     def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
         if not (replace or site_is_empty()):

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand
 from django.db import connection
 
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand
 from evalsite.accounts import links
 from evalsite.example.study import load_example, visitor_link
 from evalsite.operations.backup import site_is_empty
@@ -20,9 +20,8 @@ from evalsite.operations.serving.supervisor import Supervisor
 MAX_DEFAULT_PROCESSES = 4
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Run the site and its background worker until Ctrl-C."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         processes = min(max(os.cpu_count() or 1, 2), MAX_DEFAULT_PROCESSES)

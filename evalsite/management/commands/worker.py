@@ -2,16 +2,15 @@ import signal
 from contextlib import suppress
 from typing import Any
 
-from django.core.management.base import BaseCommand
 from django.db import connection
 
+from assessments.management.base import SiteCommand
 from evalsite.operations.serving.children import run_worker
 from evalsite.operations.serving.supervisor import Supervisor
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Run imports, scoring and reports in the background until Ctrl-C. Any number can run at once."
-    requires_system_checks = []
 
     def handle(self, **_: Any) -> None:
         connection.close()

@@ -1,20 +1,18 @@
-from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import test_set_named
 from metrics.runs.custom import save_combination
 from metrics.scoring.registry import parse_parts
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Define a metric as the mean of others, plain or weighted."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name")
-        parser.add_argument("parts", nargs="+", metavar="METRIC[:WEIGHT]", help="such as chrf or comet:100")
-        parser.add_argument("--test-set", required=True)
+    arguments = [
+        argument("name"),
+        argument("parts", nargs="+", metavar="METRIC[:WEIGHT]", help="such as chrf or comet:100"),
+        argument("--test-set", required=True),
+    ]
 
     def handle(self, name: str, parts: list[str], test_set: str, **_: Any) -> None:
         weights = parse_parts(parts)

@@ -1,28 +1,24 @@
-from argparse import ArgumentParser
 from typing import Any
-
-from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.files import load
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import test_set_named
 from metrics.runs.custom import DIRECTIONS, WouldReplace, import_scores
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = (
         "Import segment scores from another tool: what COMET or MetricX writes, a .seg.score file or a table."
     )
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", help="what to call the metric")
-        parser.add_argument("file")
-        parser.add_argument("--test-set", required=True)
-        parser.add_argument(
-            "--better", choices=DIRECTIONS, default="", help="default: higher, but lower for MetricX"
-        )
-        parser.add_argument("--encoding", default="", help="of the file, if it is unusual")
-        parser.add_argument("--replace", action="store_true", help="agree to lose scores that it had")
+    arguments = [
+        argument("name", help="what to call the metric"),
+        argument("file"),
+        argument("--test-set", required=True),
+        argument("--better", choices=DIRECTIONS, default="", help="default: higher, but lower for MetricX"),
+        argument("--encoding", default="", help="of the file, if it is unusual"),
+        argument("--replace", action="store_true", help="agree to lose scores that it had"),
+    ]
 
     def handle(
         self, name: str, file: str, test_set: str, better: str, encoding: str, replace: bool, **_: Any

@@ -1,25 +1,21 @@
 import sys
-from argparse import ArgumentParser
 from typing import Any
-
-from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.limits import MB
+from assessments.management.base import SiteCommand, argument
 from metrics.tagging import catalogue, taggers
 from metrics.tagging.files import ModelFile, read_model
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Install the publisher's PoS tagger for a language, or one that is on disk."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("language", help="a code such as de, eus or pt-BR")
-        parser.add_argument(
-            "path", nargs="?", help="a .udpipe file, or a spaCy folder, wheel or package name"
-        )
-        parser.add_argument("--model", default="", help="spacy, udpipe, or a published model's name")
-        parser.add_argument("--yes", action="store_true", help="download without asking")
+    arguments = [
+        argument("language", help="a code such as de, eus or pt-BR"),
+        argument("path", nargs="?", help="a .udpipe file, or a spaCy folder, wheel or package name"),
+        argument("--model", default="", help="spacy, udpipe, or a published model's name"),
+        argument("--yes", action="store_true", help="download without asking"),
+    ]
 
     def handle(self, language: str, path: str | None, model: str, yes: bool, **_: Any) -> None:
         taggers.check_language(language)

@@ -1,21 +1,19 @@
-from argparse import ArgumentParser
 from typing import Any
-
-from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.languages import base_language
+from assessments.management.base import SiteCommand, argument
 from metrics.models import Tagger
 from metrics.tagging import taggers
 from metrics.tagging.catalogue import offers
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "List the installed PoS taggers, with the paths that `score --tagger` takes."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--available", action="store_true", help="list the publishers' models instead")
-        parser.add_argument("--remove", metavar="LANGUAGE", help="remove this language's tagger")
+    arguments = [
+        argument("--available", action="store_true", help="list the publishers' models instead"),
+        argument("--remove", metavar="LANGUAGE", help="remove this language's tagger"),
+    ]
 
     def handle(self, available: bool, remove: str | None, **_: Any) -> None:
         if remove:

@@ -1,23 +1,21 @@
 import signal
-from argparse import ArgumentParser
 from typing import Any
-
-from django.core.management.base import BaseCommand
 
 from assessments.errors import InputError
 from assessments.formats.files import load
+from assessments.management.base import SiteCommand, argument
 from metrics.tagging import taggers
 from metrics.tagging.files import parse_model
 from metrics.tagging.training import EPOCHS, train_udpipe
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Train a UDPipe tagger from CoNLL-U treebanks, and install it for the language."
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("language", help="a code such as eu")
-        parser.add_argument("treebanks", nargs="+", metavar="TREEBANK")
-        parser.add_argument("--epochs", type=int, default=EPOCHS, help=f"the tokenizer's passes ({EPOCHS})")
+    arguments = [
+        argument("language", help="a code such as eu"),
+        argument("treebanks", nargs="+", metavar="TREEBANK"),
+        argument("--epochs", type=int, default=EPOCHS, help=f"the tokenizer's passes ({EPOCHS})"),
+    ]
 
     def handle(self, language: str, treebanks: list[str], epochs: int, **_: Any) -> None:
         taggers.check_language(language)

@@ -1,11 +1,9 @@
 import sys
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand
-
 from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument
 from assessments.management.lookups import campaign_named
 from evalsite.reports.exports import CONTENT_TYPES, export
 from evalsite.reports.options import Options
@@ -15,21 +13,16 @@ from metrics.runs.scores import finish_scoring
 BINARY = ("xlsx", "pdf")
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Finish any scoring, then write the report of one campaign, or of several side by side."
-    requires_system_checks = []
-
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("campaigns", nargs="+", metavar="CAMPAIGN")
-        parser.add_argument(
-            "--format", choices=CONTENT_TYPES, default="text", help="csv, svg and pdf need --part"
-        )
-        parser.add_argument("--part", default="", metavar="KEY", help="one table or chart, such as ranking")
-        parser.add_argument(
-            "--margin", metavar="PERCENT", help="within which a metric calls a tie (default 10)"
-        )
-        parser.add_argument("--domain", help="count only the segments of this domain")
-        parser.add_argument("--output", type=Path, metavar="FILE", help="in place of standard output")
+    arguments = [
+        argument("campaigns", nargs="+", metavar="CAMPAIGN"),
+        argument("--format", choices=CONTENT_TYPES, default="text", help="csv, svg and pdf need --part"),
+        argument("--part", default="", metavar="KEY", help="one table or chart, such as ranking"),
+        argument("--margin", metavar="PERCENT", help="within which a metric calls a tie (default 10)"),
+        argument("--domain", help="count only the segments of this domain"),
+        argument("--output", type=Path, metavar="FILE", help="in place of standard output"),
+    ]
 
     def handle(self, *args: Any, **given: Any) -> None:
         options, file_format = Options.parse(given), given["format"]
