@@ -2,7 +2,7 @@ from django.urls import path
 
 from .judging import api
 from .judging import views as judging
-from .views import campaigns, evaluators, home, probes, test_sets
+from .views import campaigns, evaluators, home, test_sets
 
 urlpatterns = [
     path("api/v1/judging/", api.next_tasks, name="judging"),
@@ -26,8 +26,8 @@ urlpatterns = [
     path("campaigns/<int:pk>/active-time.csv", evaluators.active_time, name="active_time"),
     path("campaigns/<int:pk>/preview/", judging.preview, name="preview"),
     path("campaigns/<int:pk>/comments/", evaluators.list_comments, name="comments"),
-    path("campaigns/<int:pk>/quality/", probes.probes, name="probes"),
-    path("probes/<int:pk>/remove/", probes.remove, name="remove_probe"),
+    path("campaigns/<int:pk>/quality/", campaigns.probes, name="probes"),
+    path("probes/<int:pk>/remove/", campaigns.remove_probe, name="remove_probe"),
     path("evaluators/<int:pk>/", evaluators.detail, name="evaluator"),
     path("evaluators/<int:pk>/leave-out/", evaluators.leave_out, name="leave_out"),
     path("evaluators/<int:pk>/delete/", evaluators.delete, name="delete_evaluator"),

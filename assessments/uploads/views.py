@@ -20,6 +20,7 @@ from assessments.formats import limits
 from assessments.models import TestSet, Upload
 from assessments.protocols.pairwise import exporting
 from assessments.texts import changes, deletion
+from assessments.views.base import errors_as_message
 
 from . import processing
 from .forms import JudgmentsForm, PreviewForm, dropped_files
@@ -79,13 +80,11 @@ def _confirmed(request: HttpRequest, change: Callable[[int], None], message: str
     """Make the change, if the page that was sent back still has the right number of judgments."""
     if not (agreed := request.POST.get("judgments", "")[:18]).isdecimal():
         return False
-    try:
+    with errors_as_message(request):
         change(int(agreed))
-    except InputError as error:
-        messages.error(request, str(error))
-        return False
-    messages.success(request, message)
-    return True
+        messages.success(request, message)
+        return True
+    return False
 
 
 def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:

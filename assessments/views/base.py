@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.forms import BaseForm
 from django.http import HttpRequest, QueryDict
@@ -38,3 +39,12 @@ def errors_on(form: BaseForm) -> Iterator[None]:
             form.add_error(field, message)
     except InputError as error:
         form.add_error(None, str(error))
+
+
+@contextmanager
+def errors_as_message(request: HttpRequest) -> Iterator[None]:
+    """The same for an action without a form: the next page says what was refused."""
+    try:
+        yield
+    except InputError as error:
+        messages.error(request, str(error))

@@ -13,12 +13,12 @@ from assessments import access, jobs
 from assessments.campaigns import configuring, evaluators, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.errors import InputError
-from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
-from assessments.forms.people import AddEvaluatorsForm
+from assessments.forms import AddEvaluatorsForm, CampaignForm, ProbeForm, SettingsForm, WidenForm
 from assessments.judging import crowd
-from assessments.models import Campaign
+from assessments.models import Campaign, Line, Probe
 from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise import adaptive
+from assessments.protocols.pairwise.known_pairs import add_probe
 from assessments.protocols.pairwise.planning import hidden_identical_count
 from assessments.texts.deletion import delete_campaign
 
@@ -128,3 +128,31 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         messages.success(request, f"Deleted '{campaign}'.")
         return redirect("home")
     return render(request, "campaigns/delete.html", {"campaign": campaign, "judgments": judgments})
+
+
+def probes(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = get_campaign(request, pk)
+    form = ProbeForm(posted(request), campaign=campaign, initial={"segment": 1})
+    if form.is_valid():
+        with errors_on(form):
+            add_probe(campaign, **form.cleaned_data)
+            return redirect("probes", pk)
+    typed = (request.POST or request.GET).get("segment", "1")
+    number = int(typed) if typed.isdecimal() and len(typed) < 9 else 0
+    lines = Line.objects.filter(translation__in=campaign.test_set.translations.all(), number=number)
+    context = {
+        "campaign": campaign,
+        "form": form,
+        "probes": campaign.probes.filter(kind__in=Probe.BY_LEAD).order_by("-kind", "pk"),
+        "segment": campaign.test_set.segments.filter(number=number).first(),
+        "lines": lines.select_related("translation").order_by("translation"),
+    }
+    return render(request, "campaigns/probes.html", context)
+
+
+@require_POST
+def remove_probe(request: HttpRequest, pk: int) -> HttpResponse:
+    mine = Probe.objects.filter(campaign__in=access.visible_campaigns(request.user), kind__in=Probe.BY_LEAD)
+    probe = get_object_or_404(mine, pk=pk)
+    quality.remove_probe(probe)
+    return redirect("probes", probe.campaign_id)

@@ -11,11 +11,10 @@ from django.views.decorators.http import require_POST
 
 from assessments import access
 from assessments.campaigns import comments, evaluators, quality
-from assessments.errors import InputError
-from assessments.forms.people import EvaluatorForm
+from assessments.forms import EvaluatorForm
 from assessments.models import Showing
 
-from .base import errors_on, get_campaign, posted
+from .base import errors_as_message, errors_on, get_campaign, posted
 
 EXAMPLES_SHOWN = 20
 COMMENTS_PER_PAGE = 100
@@ -66,13 +65,11 @@ def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
-    try:
+    with errors_as_message(request):
         evaluators.delete(evaluator)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("evaluator", pk)
-    messages.success(request, f"Deleted {evaluator}.")
-    return redirect(evaluator.campaign)
+        messages.success(request, f"Deleted {evaluator}.")
+        return redirect(evaluator.campaign)
+    return redirect("evaluator", pk)
 
 
 def list_comments(request: HttpRequest, pk: int) -> HttpResponse:

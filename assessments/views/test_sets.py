@@ -6,16 +6,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from assessments import access
-from assessments.errors import InputError
-from assessments.forms.test_sets import DetailsForm
+from assessments.forms import DetailsForm
 from assessments.texts import naming
 
-from .base import errors_on, posted
+from .base import errors_as_message, errors_on, posted
 
 
 def manage(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
-    form = DetailsForm(posted(request), test_set=test_set)
+    languages = f"{test_set.source_language}-{test_set.target_language}"
+    form = DetailsForm(posted(request), initial={"name": test_set.name, "languages": languages})
     if form.is_valid():
         with errors_on(form):
             naming.correct(test_set, **form.cleaned_data)
@@ -35,9 +35,7 @@ def manage(request: HttpRequest, pk: int) -> HttpResponse:
 def rename_translation(request: HttpRequest, pk: int) -> HttpResponse:
     translation = get_object_or_404(access.managed_translations(request.user), pk=pk)
     former = translation.name
-    try:
+    with errors_as_message(request):
         naming.rename_translation(translation, request.POST.get("name", ""))
         messages.success(request, f"'{former}' is now called '{translation}'.")
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("manage_test_set", translation.test_set_id)

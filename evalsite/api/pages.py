@@ -1,13 +1,12 @@
-"""The pages where people manage their tokens and read the API's reference."""
+"""The page where people manage their tokens."""
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from .models import Token
 
@@ -34,9 +33,3 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     token.delete()
     messages.success(request, f"The token “{token.name}” no longer works.")
     return redirect("api_tokens")
-
-
-@login_not_required
-@require_safe
-def docs(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/docs.html")

@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -12,6 +11,7 @@ from assessments.formats import limits
 from assessments.models import TestSet, Upload
 from assessments.uploads import views as importing
 from assessments.uploads.processing import start_study
+from assessments.views.base import errors_as_message
 
 
 class StudyForm(forms.Form):
@@ -39,11 +39,9 @@ def download(test_set: TestSet, user: object) -> StreamingHttpResponse:
 @require_GET
 def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
     test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
-    try:
+    with errors_as_message(request):
         return download(test_set, request.user)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(test_set)
+    return redirect(test_set)
 
 
 def upload_test_set(request: HttpRequest) -> HttpResponse:

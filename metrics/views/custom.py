@@ -11,6 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from assessments.errors import InputError
 from assessments.models import TestSet
+from assessments.views.base import errors_as_message
 from metrics.access import managed_metrics
 from metrics.forms import CombinationForm, OutsideScoresForm
 from metrics.models import CustomMetric
@@ -62,9 +63,7 @@ def _save_outside(request: HttpRequest, test_set: TestSet, data: dict[str, Any])
 
 @require_POST
 def delete_metric(request: HttpRequest, pk: int) -> HttpResponse:
-    try:
+    with errors_as_message(request):
         custom.delete_metric(find_test_set(request, pk), request.POST.get("key", ""), request.user)
         messages.success(request, f"Deleted {request.POST['key']}.")
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("test_set_metrics", pk)

@@ -16,6 +16,7 @@ from assessments.access import admin_required
 from assessments.errors import InputError
 from assessments.formats.languages import base_language, is_stated
 from assessments.models import Job, TestSet
+from assessments.views.base import errors_on
 from metrics.forms import TaggerFromDiskForm
 from metrics.models import Tagger
 from metrics.tagging import catalogue, taggers
@@ -36,12 +37,10 @@ def index(request: HttpRequest) -> HttpResponse:
     )
     if form.is_valid():
         # Here and not in a job: the path is on this machine, and a worker may be on another.
-        try:
+        with errors_on(form):
             tagger = taggers.install(read_model(form.cleaned_data["path"]), form.cleaned_data["language"])
             messages.success(request, f"Installed {tagger.name}.")
             return redirect("taggers")
-        except InputError as error:
-            form.add_error(None, str(error))
     installations = list(_installations().order_by("pk"))
     busy = any(job.is_pending for job in installations)
     if "HX-Request" in request.headers and not busy:

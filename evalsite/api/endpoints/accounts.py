@@ -58,8 +58,7 @@ class SiteViewSet(ViewSet):
     def get_permissions(self) -> Any:
         return [IsAdmin()] if self.action == "change_policy" else super().get_permissions()
 
-    @action(detail=False, url_path="me")
-    @Operation(returns=AccountSerializer)
+    @action(detail=False, url_path="me", serializer_class=AccountSerializer)
     def get_me(self, request: Request) -> Response:
         """See whose token this is."""
         return self.reply(request.user)
@@ -115,8 +114,7 @@ class AccountViewSet(ViewSet):
         account.refresh_from_db()
         return self.reply(account)
 
-    @action(["post"], detail=True, url_path="password-reset")
-    @Operation(returns=InvitationSerializer)
+    @action(["post"], detail=True, url_path="password-reset", serializer_class=InvitationSerializer)
     def reset_password(self, request: Request, pk: int) -> Response:
         """Cancel an account's password, and get a link that sets a new one."""
         account = managing.another_account(request.user, pk)

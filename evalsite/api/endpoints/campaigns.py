@@ -14,7 +14,7 @@ from assessments import access, models
 from assessments.campaigns import configuring, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.formats.judgments.reading import SPELLINGS, VERDICTS
-from assessments.forms.campaigns import HELP_TEXTS, LABELS
+from assessments.forms import HELP_TEXTS, LABELS
 from assessments.judging import crowd
 from assessments.models.campaigns import with_progress
 from assessments.protocols.pairwise import adaptive, known_pairs
@@ -243,14 +243,13 @@ class CampaignViewSet(ViewSet):
         crowd.set_link(self.get_object(), enabled=False)
         return self.reply()
 
-    @action(detail=True, url_path="sharing")
-    @Operation(returns=Sharing)
+    @action(detail=True, url_path="sharing", serializer_class=Sharing)
     def get_campaign_sharing(self, request: Request, pk: int) -> Response:
         """See with whom it is shared."""
         return self.reply(sharing(self.find(access.managed_campaigns)))
 
     @get_campaign_sharing.mapping.put
-    @Operation(json=Sharing, returns=Sharing)
+    @Operation(json=Sharing)
     def share_campaign(self, request: Request, pk: int) -> Response:
         """Share it with exactly these leads."""
         return self.reply(sharing(self.find(access.managed_campaigns), self.body["shared_with"]))

@@ -130,14 +130,13 @@ class TestSetViewSet(uploads.CreatesTestSets):
             each.references, each.systems = by_name[each.number, True], by_name[each.number, False]
         return self.reply(segments)
 
-    @action(detail=True, url_path="sharing")
-    @Operation(returns=Sharing)
+    @action(detail=True, url_path="sharing", serializer_class=Sharing)
     def get_test_set_sharing(self, request: Request, pk: int) -> Response:
         """See with whom it is shared."""
         return self.reply(sharing(self.find(access.managed_test_sets)))
 
     @get_test_set_sharing.mapping.put
-    @Operation(json=Sharing, returns=Sharing)
+    @Operation(json=Sharing)
     def share_test_set(self, request: Request, pk: int) -> Response:
         """Share it with exactly these leads."""
         return self.reply(sharing(self.find(access.managed_test_sets), self.body["shared_with"]))

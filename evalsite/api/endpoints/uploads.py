@@ -132,9 +132,8 @@ class CreatesTestSets(ViewSet):
     def create(self, request: Request) -> Response:
         """Create a test set from files."""
         name = free_name(models.TestSet, self.body.pop("name"), request.user)
-        upload = models.Upload(
-            kind=Kind.TEST_SET, name=name, choices={"languages": self.body.pop("languages")}
-        )
+        choices = {"languages": self.body.pop("languages")}
+        upload = models.Upload(kind=Kind.TEST_SET, name=name, choices=choices)
         return _start(request, upload, **self.body)
 
 

@@ -9,9 +9,7 @@ from assessments import jobs
 from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.forms.campaigns import CampaignForm, SettingsForm
-from assessments.forms.people import AddEvaluatorsForm, EvaluatorForm
-from assessments.forms.probes import ProbeForm
+from assessments.forms import AddEvaluatorsForm, CampaignForm, EvaluatorForm, ProbeForm, SettingsForm
 from assessments.models import Campaign, Evaluator, Probe
 from assessments.protocols.pairwise.importing import import_judgments
 from assessments.texts import naming

@@ -1,15 +1,14 @@
-"""Creating a campaign, and changing one that runs."""
+"""The pages' forms. They check only the shape of what was typed: the domain functions hold the rules."""
 
 from typing import Any
 
 from django import forms
 
-from assessments.campaigns import configuring
+from assessments import access
+from assessments.campaigns import configuring, evaluators
 from assessments.errors import InputError
-from assessments.models import Campaign, TestSet, Translation
-from assessments.validation import MAX_QUOTA
-
-from .fields import NamesField, PeopleField
+from assessments.models import Campaign, Evaluator, Probe, TestSet, Translation, Verdict
+from assessments.validation import MAX_NAME, MAX_QUOTA
 
 LABELS = {
     "baseline": "Pairs",
@@ -40,6 +39,28 @@ HELP_TEXTS = {
 }
 
 
+class NamesField(forms.CharField):
+    """A list of short texts, typed one a line."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": 3}), required=False, **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> Any:
+        return super().clean(value).splitlines()
+
+
+class PeopleField(NamesField):
+    def __init__(self, **options: Any) -> None:
+        hint = "A number, or names, one a line. Each gets a link of their own."
+        super().__init__(help_text=hint, **options)
+
+    def clean(self, value: Any) -> Any:
+        return evaluators.parse("\n".join(filter(str.strip, super().clean(value))))
+
+
 def _label(text: Translation) -> str:
     return f"{text} (reference)" if text.is_reference else text.name
 
@@ -47,11 +68,7 @@ def _label(text: Translation) -> str:
 class SettingsForm(forms.ModelForm):
     """What may change while a campaign runs."""
 
-    reasons = NamesField(
-        label="Reasons that evaluators can tick",
-        help_text="One a line. Empty for none.",
-        initial=configuring.USUAL_REASONS,
-    )
+    reasons = NamesField(label="Reasons that evaluators can tick", help_text="One a line. Empty for none.")
     completion_url = forms.URLField(
         label=LABELS["completion_url"],
         help_text=HELP_TEXTS["completion_url"],
@@ -126,3 +143,73 @@ class WidenForm(forms.Form):
             max_value=campaign.test_set.segment_count,
             help_text="A larger sample keeps every segment that it has now.",
         )
+
+
+class AddEvaluatorsForm(forms.Form):
+    evaluators = PeopleField(label="New evaluators", initial="1")
+
+
+class EvaluatorForm(forms.ModelForm):
+    quota = forms.IntegerField(
+        required=False,
+        widget=forms.NumberInput({"min": 1, "max": MAX_QUOTA}),
+        help_text="The most pairs that this person gets. Empty for the campaign's quota.",
+    )
+
+    class Meta:
+        model = Evaluator
+        fields = ["name", "quota"]
+
+
+class LeadsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return f"{obj}{' (admin)' if obj.is_staff else ''}{'' if obj.is_active else ' (disabled)'}"
+
+
+class ShareForm(forms.Form):
+    shared_with: Any = LeadsField(None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, *args: Any, instance: TestSet | Campaign, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.initial["shared_with"] = list(instance.shared_with.all())
+        field: Any = self.fields["shared_with"]
+        field.queryset = access.possible_colleagues(instance)
+
+
+class ProbeForm(forms.ModelForm):
+    """A practice pair or an attention check. Each side is a system's translation, or the lead's own text."""
+
+    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Probe.BY_LEAD])
+    system1: Any = forms.ModelChoiceField(
+        None, label="Translation A", required=False, empty_label="My own text"
+    )
+    system2: Any = forms.ModelChoiceField(
+        None, label="Translation B", required=False, empty_label="My own text"
+    )
+    expected = forms.TypedChoiceField(
+        label="The right answer",
+        coerce=int,
+        choices=[(Verdict.SYSTEM1, "A is better"), (Verdict.TIED, "Tied"), (Verdict.SYSTEM2, "B is better")],
+    )
+
+    class Meta:
+        model = Probe
+        fields = ["kind", "segment", "text1", "text2", "expected", "explanation"]
+        labels = {"segment": "Segment number", "text1": "Own text for A", "text2": "Own text for B"}
+        help_texts = {"explanation": "Shown after a practice pair. Sides are random, so quote the words."}
+        widgets = dict.fromkeys(["text1", "text2", "explanation"], forms.Textarea({"rows": 2, "dir": "auto"}))
+
+    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
+        options["instance"] = Probe(campaign=campaign, kind=Probe.Kind.PRACTICE)
+        super().__init__(*args, **options)
+        fields: Any = self.fields
+        translations = campaign.test_set.translations.order_by("pk")
+        fields["system1"].queryset = fields["system2"].queryset = translations
+
+
+class DetailsForm(forms.Form):
+    name = forms.CharField(max_length=MAX_NAME)
+    languages = forms.CharField(
+        max_length=71,
+        help_text="Source and target, such as en-de. With another target, the scores are computed again.",
+    )
