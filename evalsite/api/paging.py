@@ -37,6 +37,6 @@ class AfterPagination(BasePagination):
         return Response({"next": self.next, "results": data})
 
     def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
-        link = {"type": "string", "format": "uri", "nullable": True}
+        link = {"type": ["string", "null"], "format": "uri"}
         fields = {"next": {**link, "description": "The next page, or null on the last."}, "results": schema}
         return {"type": "object", "properties": fields, "required": [*fields]}
