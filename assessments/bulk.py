@@ -7,6 +7,7 @@ from typing import Any, cast
 from django.db import connection, models, transaction
 
 ROWS_PER_TRANSACTION = 2000
+ANALYZE_FROM_ROWS = 20_000
 
 
 def batches(ids: list[int], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[int]]:
@@ -29,8 +30,9 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
     defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
     names = [connection.ops.quote_name(str(field.column)) for field in [*given, *others]]
     target = f"{model._meta.db_table} ({', '.join(names)})"
-    remaining = iter(rows)
+    remaining, count = iter(rows), 0
     while batch := [(*row, *defaults) for row in islice(remaining, batch_rows(model))]:
+        count += len(batch)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             if connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
@@ -38,3 +40,12 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
                         copy.write_row(row)
             else:
                 cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", batch)
+    if count >= ANALYZE_FROM_ROWS and "campaign" in fields and connection.vendor == "postgresql":
+        _analyze(model)
+
+
+def _analyze(model: type[models.Model]) -> None:
+    """Until autovacuum comes, PostgreSQL takes a new campaign for small, and joins it all for each page."""
+    keys = [field.column for field in model._meta.concrete_fields if field.is_relation or field.primary_key]
+    with connection.cursor() as cursor:
+        cursor.execute(f"ANALYZE (SKIP_LOCKED) {model._meta.db_table} ({', '.join(map(str, keys))})")
