@@ -1,7 +1,10 @@
 """The shape of the source, as far as the contracts in pyproject.toml cannot hold it."""
 
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
+
+import grimp
 
 ROOT = Path(__file__).parents[1]
 BLIND = [
@@ -22,3 +25,9 @@ def test_the_pool_and_saving_know_nothing_of_sides_or_verdicts():
     assert len(BLIND) > 25
     found = {str(path): PAIRWISE_WORDS.search(path.read_text()) for path in BLIND}
     assert {path: word[0] for path, word in found.items() if word} == {}
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    graph = grimp.build_graph("evalsite", "metrics", "assessments", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 300

@@ -4,17 +4,15 @@ import secrets
 from collections.abc import Iterator
 from functools import reduce
 from operator import or_
-from typing import Any
 
 from django.db.models import Q
 
 from assessments.analysis.binomial import at_least
-from assessments.judging.damage import damaged_sample
-from assessments.models import Campaign, Evaluator, Job, Probe, Showing
+from assessments.models import Campaign, Evaluator, Probe, Showing
 from assessments.models.judgments import CHOICES, verdict_of
 from assessments.protocols.base import Columns, Protocol
 
-from . import adaptive, exporting, pairs, planning, preview, schema
+from . import adaptive, pairs, planning, preview, schema
 
 ONE_SIDE_SHARE = 0.8
 ONE_SIDE_BY_CHANCE = 0.001
@@ -25,6 +23,9 @@ class Pairwise(Protocol):
     tasks_key = "pairs"
     task, task_columns, task_joins = pairs.Pair, pairs.COLUMNS, pairs.JOINS
     answer, stored, progress, context = schema.Answer, schema.Stored, schema.Progress, schema.Context
+    plan = staticmethod(planning.plan)
+    preview = staticmethod(preview.previewed)
+    extend = staticmethod(adaptive.extend)
     failed_check = reduce(
         or_,
         (
@@ -37,13 +38,12 @@ class Pairwise(Protocol):
     def count_items(self, campaign: Campaign) -> int:
         return len(campaign.sample()) * len(planning.pairs(campaign))
 
-    def plan(self, job: Job | None, campaign: Campaign) -> None:
-        planning.plan(job, campaign)
-
     def arrange(self, first: Showing | None) -> Columns:
         return {"swapped": not first.swapped if first else bool(secrets.randbits(1))}
 
     def damaged_check(self, campaign: Campaign) -> Probe | None:
+        from assessments.judging.damage import damaged_sample  # Slow to load, like the formats below.
+
         if not (found := damaged_sample(campaign)):
             return None
         segment, intact, broken = found
@@ -56,14 +56,10 @@ class Pairwise(Protocol):
             return {"One side": f"Chose the {side} side {most} of {decisive} times, though sides are random."}
         return {}
 
-    def preview(self, campaign: Campaign) -> list[dict[str, Any]]:
-        return preview.previewed(campaign)
-
     def export(self, campaign: Campaign, format: str) -> Iterator[str]:
-        return exporting.export_judgments(campaign, format)
+        from .exporting import export_judgments
 
-    def extend(self, campaign: Campaign) -> None:
-        adaptive.extend(campaign)
+        return export_judgments(campaign, format)
 
     def is_growing(self, campaign: Campaign) -> bool:
         systems = campaign.systems.values("pk")
