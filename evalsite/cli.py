@@ -1,5 +1,7 @@
 """The `evalsite` command, which `manage.py` runs too."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -44,6 +46,9 @@ def main() -> None:
 
 
 def run_django(command: str) -> None:
+    # Searching the libraries' objects for garbage, as they load and at exit, is a third of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     import django
     from django.core.management import execute_from_command_line
     from django.db import OperationalError

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from assessments.errors import InputError
 from metrics.scoring.bleu import ORDERS
-from metrics.scoring.tokenizers import Tokenizer, bleu_tokenizer
-
-ESCAPES = {'"': "&quot;", "&": "&amp;", "<": "&lt;", ">": "&gt;"}
+from metrics.scoring.tokenizers import ESCAPES, Tokenizer, bleu_tokenizer
 
 
 class Span(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from metrics.scoring.arrays import Floats, Ints, ratio
 from metrics.scoring.base import Counter, Metric, sacrebleu_version
 from metrics.scoring.sequences import EncodedReferences, References
-from metrics.scoring.tokenizers import SPACES, Tokenizer, check_script, ter_tokenizer
+from metrics.scoring.tokenizers import SPACES, Tokenizer, asian_rules, check_script, ter_tokenizer
 
 SETTINGS = {
     "tercom": "case:lc|tok:tercom|norm:no|punct:yes|asian:no",
@@ -40,7 +40,8 @@ class Ter(Metric):
         tokenizer = self.tokenizer(language)
         if tokenizer.name == "asian":
             # sacrebleu normalises references twice, and the second pass can split further.
-            references = [[" ".join(tokenizer.split(text)) for text in texts] for texts in references]
+            rules = asian_rules()
+            references = [[rules(text.rstrip()) for text in texts] for texts in references]
         encoded = EncodedReferences.of_tokens(references, tokenizer)
         mean_lengths = ratio(encoded.lengths.sum(axis=1), encoded.present.sum(axis=1))
 

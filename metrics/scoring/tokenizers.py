@@ -4,8 +4,8 @@ import re
 import string
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import chain
+from functools import cache, lru_cache, reduce
+from operator import iadd
 
 from assessments.errors import InputError
 from assessments.formats.languages import base_language, script_in
@@ -23,7 +23,8 @@ BETWEEN_IDEOGRAPHS = re.compile(r"(?<=[\u4e00-\u9fa5])(?=[\u4e00-\u9fa5])")
 # 13a sets ASCII punctuation apart, except for ' anywhere, - unless after a digit, and . or , between digits.
 PUNCTUATION = re.compile(r"([!-&(-/:-@\[-`{-~])(?:(?<=[0-9]-)|(?<!-)(?!(?<=[0-9][.,])[0-9]))")
 # What takes more of 13a's rules than that: markup, broken lines, and ellipses before numbers.
-IRREGULAR = re.compile(r"[&<\n.,](?:(?<![.,])|[.,][0-9])")
+IRREGULAR = re.compile(r"[<\n.,](?:(?<![.,])|[.,][0-9])")
+ESCAPES = {'"': "&quot;", "&": "&amp;", "<": "&lt;", ">": "&gt;"}  # in the order in which 13a undoes them
 
 Split = Callable[[str], list[str]]
 
@@ -79,28 +80,37 @@ def bleu_tokenizer(language: str) -> Tokenizer:
         return str(rules(text)).split()
 
     def split_13a(text: str) -> list[str]:
-        return split(text.rstrip()) if IRREGULAR.search(text) else " ".join(PUNCTUATION.split(text)).split()
+        if IRREGULAR.search(text):
+            return split(text.rstrip())
+        if "&" in text:
+            for plain, escaped in ESCAPES.items():
+                text = text.replace(escaped, plain)
+        return " ".join(PUNCTUATION.split(text)).split()
 
     faster = {"13a": split_13a, "zh": _piecewise(_ideographs, split), "char": _characters}
     return Tokenizer(rules.signature(), faster.get(name, lambda text: split(text.rstrip())))
 
 
 def ter_tokenizer(language: str) -> Tokenizer:
-    from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
-
     if scheme(language) == "char":
         return Tokenizer("char", lambda text: _characters(text.lower()))
     if scheme(language) in ("zh", "ja-mecab"):
-        rules = TercomTokenizer(normalized=True, asian_support=True)
+        rules = asian_rules()
         split = _piecewise(lambda text: _ideographs(text.lower()), lambda piece: rules(piece).split())
         return Tokenizer("asian", split)
     return Tokenizer("tercom", lambda text: text.lower().split())
 
 
+def asian_rules() -> Callable[[str], str]:
+    from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
+
+    return TercomTokenizer(normalized=True, asian_support=True)
+
+
 def _piecewise(cut: Split, split: Split) -> Split:
     """`split`, on pieces that give the same tokens, so that each passes through the slow rules only once."""
     remembered = lru_cache(2**16)(split)
-    return lambda text: list(chain.from_iterable(map(remembered, cut(text))))
+    return lambda text: reduce(iadd, map(remembered, cut(text)), [])
 
 
 def _peel_punctuation(word: str) -> list[str]:

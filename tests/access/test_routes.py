@@ -5,7 +5,6 @@ import re
 
 import pytest
 from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
 
 from tests.access.routes import GIVEN, NARROWER, ROLES, ROUTES
@@ -35,10 +34,16 @@ def attempt(world, client, role, method, route):
     is_form = method == "POST" and ("file" in body or not route.startswith("api/v1/"))
     payload = [] if method == "GET" else [body] if is_form else [json.dumps(body, default=str), JSON]
     cookies = {name: morsel.value for name, morsel in client.cookies.items()}
-    with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+    statements = []
+
+    def record(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    with transaction.atomic(), connection.execute_wrapper(record):
         response = getattr(client, method.lower())(address, *payload)
         text = response.getvalue().decode(errors="replace")
-        wrote = any(WRITE.match(query["sql"]) for query in queries)
+        wrote = any(map(WRITE.match, statements))
         transaction.set_rollback(True)
     client.cookies.clear()
     client.cookies.load(cookies)

@@ -91,6 +91,9 @@ def test_13a_splits_every_short_string_as_sacrebleu_does():
     ours, theirs = bleu_tokenizer("de").split, BLEU().tokenizer
     texts = ["".join(text) for text in product("a1.,-( ", repeat=5)]
     texts += [mark.join(sides) for mark in string.printable + "„٣²" for sides in product("a1.", repeat=2)]
+    texts += map(
+        "".join, product(["&", "amp;", "quot;", "lt;", "gt;", "<skipped>", "1", ".", "-\n"], repeat=3)
+    )
     assert [text for text in texts if ours(text) != theirs(text.rstrip()).split()] == []
 
 
