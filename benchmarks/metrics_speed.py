@@ -78,7 +78,7 @@ def chrf(systems: dict[str, list[str]], reference: list[str]) -> None:
     )
 
 
-def bleu(systems: dict[str, list[str]], references: list[list[str]]) -> None:
+def bleu(name: str, systems: dict[str, list[str]], references: list[list[str]]) -> None:
     def with_sacrebleu() -> object:
         metric = BLEU(references=references)
         return [metric.corpus_score(lines, None) for lines in systems.values()]
@@ -87,9 +87,9 @@ def bleu(systems: dict[str, list[str]], references: list[list[str]]) -> None:
         by_segment = list(zip(*references, strict=True))
         return [bleuscore.compute(by_segment, lines, ref_len_method="closest") for lines in systems.values()]
 
-    work = f"BLEU, wmt24-en-de, {len(systems)} systems"
+    work = f"BLEU, {name}, {len(systems)} system{'s' * (len(systems) > 1)}"
     row(work, "sacrebleu", with_sacrebleu, lambda: score(["bleu"], systems, references), "2x")
-    row(work, "bleuscore", with_bleuscore, lambda: score(["bleu"], systems, references), "")
+    row(work, "bleuscore", with_bleuscore, lambda: score(["bleu"], systems, references), "2x")
 
 
 def significance(systems: dict[str, list[str]], reference: list[str]) -> None:
@@ -126,10 +126,12 @@ def main() -> None:
     ter("TER on tags, wmt12-en-de", "ter_pos", *tags)
     chrf({"GPT-4": systems["GPT-4"]}, references[0])
     chrf(systems, references[0])
-    bleu(systems, references)
-    significance(
-        {path.stem: read(path) for path in sorted(old.glob("systems/*"))}, read(old / "reference.txt")
-    )
+    bleu(new.name, systems, references)
+    systems = {path.stem: read(path) for path in sorted(old.glob("systems/*"))}
+    reference = read(old / "reference.txt")
+    bleu(old.name, systems, [reference])
+    bleu(old.name, {"onlineB": systems["onlineB"]}, [reference])
+    significance(systems, reference)
 
 
 if __name__ == "__main__":
