@@ -32,7 +32,7 @@ AT_ONCE_CELLS = 500_000
 WORK = {Upload.Kind.JUDGMENTS: 10, Upload.Kind.STUDY: 32}
 
 
-def add_files(upload: Upload, files: Iterable[tuple[str, Stream]]) -> None:
+def _add_files(upload: Upload, files: Iterable[tuple[str, Stream]]) -> None:
     """A file takes the place of one of the same name from an earlier call."""
     seen: set[str] = set()
     for path, stream in files:
@@ -53,24 +53,24 @@ def stored_files(upload: Upload) -> list[File]:
     return [File(name, data.getvalue()) for name, data in files.items()]
 
 
-def start(upload: Upload, *, confirmed: bool = False) -> None:
-    """Refresh the preview and, once confirmed, import: at once if it is quick, otherwise in a job."""
+def start(upload: Upload, files: Iterable[tuple[str, Stream]] = (), *, confirmed: bool = False) -> Upload:
+    """Save it with these further files. Then refresh the preview and, once confirmed, import."""
     upload.error, upload.job = "", None
     upload.save()
+    _add_files(upload, files)
     name = "import_study" if upload.kind == Upload.Kind.STUDY else "process"
     if is_quick(upload):
         jobs.function(name)(None, upload.pk, confirmed)
     else:
         upload.job = jobs.enqueue(name, upload_id=upload.pk, confirmed=confirmed)
         upload.save(update_fields=["job"])
+    return upload
 
 
 def start_study(file: Stream, name: str, owner_id: int | None) -> Upload:
     limits.check_size(file.size, limits.UPLOAD_BYTES, "The archive")
-    upload = Upload.objects.create(kind=Upload.Kind.STUDY, owner_id=owner_id, name=name)
-    add_files(upload, [(file.name or "study.zip", file)])
-    start(upload, confirmed=True)
-    return upload
+    upload = Upload(kind=Upload.Kind.STUDY, owner_id=owner_id, name=name)
+    return start(upload, [(file.name or "study.zip", file)], confirmed=True)
 
 
 def start_judgments(
@@ -83,21 +83,14 @@ def start_judgments(
 ) -> Upload:
     """Import into a campaign, or a new one of the given name. Judgments need no preview."""
     existing = campaign.pk if isinstance(campaign, Campaign) else None
-    upload = Upload.objects.create(
-        kind=Upload.Kind.JUDGMENTS,
-        owner=owner,
-        test_set=test_set,
-        name=str(campaign),
-        choices={
-            "has_test_set": bool(test_set),
-            "campaign": existing,
-            "encoding": encoding,
-            "languages": languages,
-        },
-    )
-    add_files(upload, [(file.name or "file", file)])
-    start(upload, confirmed=True)
-    return upload
+    upload = Upload(kind=Upload.Kind.JUDGMENTS, owner=owner, test_set=test_set, name=str(campaign))
+    upload.choices = {
+        "has_test_set": bool(test_set),
+        "campaign": existing,
+        "encoding": encoding,
+        "languages": languages,
+    }
+    return start(upload, [(file.name or "file", file)], confirmed=True)
 
 
 def is_quick(upload: Upload) -> bool:

@@ -20,7 +20,7 @@ from assessments.formats import limits
 from assessments.models import TestSet, Upload
 from assessments.protocols.pairwise import exporting
 from assessments.texts import changes, deletion
-from assessments.views.base import errors_as_message
+from assessments.views.base import errors_as_message, posted
 
 from . import processing
 from .forms import JudgmentsForm, PreviewForm, dropped_files
@@ -99,10 +99,7 @@ def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
         else:
             upload.owner_id, upload.choices = request.user.pk, upload.choices | {"normalize": True}
             upload.name = "" if upload.test_set else processing.suggested_name([path for path, _ in files])
-            upload.save()
-            processing.add_files(upload, files)
-            processing.start(upload)
-            return redirect(upload)
+            return redirect(processing.start(upload, files))
     return render(request, "importing/drop.html", {"upload": upload, "limit": limits.UPLOAD_BYTES})
 
 
@@ -154,7 +151,7 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
     access.check_may_upload(request.user)
     if upload.job and upload.state == Upload.State.FAILED:
         upload.error = upload.error or upload.job.message
-    form = PreviewForm(upload, request.POST if request.method == "POST" else None)
+    form = PreviewForm(upload, posted(request))
     if form.is_valid():
         form.save()
         try:
@@ -162,9 +159,7 @@ def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
         except InputError as error:
             upload.error = str(error)
         else:
-            processing.add_files(upload, files)
-            processing.start(upload, confirmed=action == "import" and not files)
-            return redirect(upload)
+            return redirect(processing.start(upload, files, confirmed=action == "import" and not files))
     context = {"upload": upload, "preview": upload.preview, "form": form, "limit": limits.UPLOAD_BYTES}
     return render(request, "importing/preview.html", context)
 

@@ -61,9 +61,7 @@ def import_study(request: HttpRequest) -> HttpResponse:
     form = StudyForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
-            return redirect(
-                start_study(form.cleaned_data["file"], form.cleaned_data["name"], request.user.pk)
-            )
+            return redirect(start_study(**form.cleaned_data, owner_id=request.user.pk))
         except InputError as error:
             form.add_error("file", str(error))
     return render(request, "studies/import.html", {"form": form})

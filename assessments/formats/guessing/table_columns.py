@@ -106,12 +106,8 @@ def read_tabbed_lines(file: File, lines: list[str], width: int, languages: Langu
 
 def _columns(table: Table, languages: Languages) -> list[Column]:
     file = table.file
-    if table.layout.header_row == 0 and list(map(names_languages, table.columns)) == [
-        True,
-        True,
-        False,
-        False,
-    ]:
+    headless = table.layout.header_row == 0
+    if headless and list(map(names_languages, table.columns)) == [True, True, False, False]:
         table = replace(table, header=["src_lang", "tgt_lang", "source", "target"])  # as Tatoeba has them
     table = keep_language_pair(table, languages)
     if table.short_row and not table.error:

@@ -43,9 +43,8 @@ class Table:
         limits.check(len(header), limits.COLUMNS, file.name, "columns")
         table = cls(file, list(header), [[] for _ in header], array("I"))
         remaining = table._fitted(rows)
-        seen: dict[
-            str, str
-        ] = {}  # Equal cells share one string, or a long table would be many times its size.
+        # Equal cells share one string, or a long table would be many times its size.
+        seen: dict[str, str] = {}
         while batch := list(islice(remaining, BATCH_ROWS)):
             limits.check((len(table) + len(batch)) * len(header), limits.CELLS, file.name, "cells")
             for column, cells in zip(table.columns, zip(*batch, strict=True), strict=True):

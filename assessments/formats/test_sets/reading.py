@@ -237,11 +237,8 @@ def read_columns(file: File, guess: Role | None, languages: Languages, named_lan
         columns = read_tabbed_lines(file, lines, width, languages)
     else:
         column = Column(file.name, "", role or Role.SYSTEM, guess_name(file), lines)
-        column.language, column.hinted, column.unsure = (
-            named_language,
-            True,
-            not role and may_be_reference(file),
-        )
+        column.language, column.hinted = named_language, True
+        column.unsure = not role and may_be_reference(file)
         return [column]
     if role in TEXTS and columns and columns[0].layout and columns[0].layout.header_row == 0:
         _name_after_file(columns, file, role)
@@ -262,10 +259,8 @@ def _name_after_file(columns: list[Column], file: File, role: Role) -> None:
     texts = with_role(columns, Role.SYSTEM)
     if len(texts) == 1 or role == Role.REFERENCE:
         for number, column in enumerate(texts, 1):
-            column.role, column.name = (
-                role,
-                f"{guess_name(file)} {number}" if len(texts) > 1 else guess_name(file),
-            )
+            column.role = role
+            column.name = f"{guess_name(file)} {number}" if len(texts) > 1 else guess_name(file)
 
 
 def _read_markup(file: File, languages: Languages) -> list[Column]:

@@ -259,9 +259,7 @@ def _start(
     }
     upload.owner_id = request.user.pk
     upload.choices |= {"roles": roles, "encodings": {"": encoding}, "normalize": normalize}
-    upload.save()
-    processing.add_files(upload, [(_path(field, file), file) for field, file in given])
-    processing.start(upload, confirmed=not preview)
+    processing.start(upload, [(_path(field, file), file) for field, file in given], confirmed=not preview)
     return _answer(upload, keep=preview, previewing=preview)
 
 
