@@ -1,4 +1,4 @@
-"""Inserting many rows without building a model instance for each."""
+"""Writing and reading much data without building a model instance for each row."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -18,6 +18,17 @@ def batch_rows(model: type[models.Model]) -> int:
     """How many to hold in memory at once. One blob can be a whole tagger."""
     has_blobs = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
     return 1 if has_blobs else ROWS_PER_TRANSACTION
+
+
+def read_blobs(rows: models.QuerySet[Any, Any]) -> list[Any]:
+    """A `values_list` of strings and bytes. Django has PostgreSQL send hex, which is three times as slow."""
+    if connection.vendor != "postgresql":
+        return list(rows)
+    import psycopg  # Slow to load.
+
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        return cursor.execute(*rows.query.sql_with_params(), binary=True).fetchall()
 
 
 def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

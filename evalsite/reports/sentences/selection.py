@@ -10,6 +10,7 @@ from django import forms
 from numpy.typing import NDArray
 
 from assessments.analysis.verdicts import TIED, VERDICTS, VIEWS, Ints, Mask, in_view, net_verdicts, tally
+from assessments.bulk import read_blobs
 from assessments.errors import InputError
 from assessments.texts.searching import numbers_called
 from metrics.runs.storage import from_bytes
@@ -118,8 +119,9 @@ class Selection:
 
     def fetch(self, *names: str) -> None:
         """Reads stored arrays in one query."""
-        wanted = self.report.stored.arrays.filter(name__in=set(names) - self._packed.keys())
-        self._packed.update(wanted.values_list("name", "content"))
+        if missing := set(names) - self._packed.keys():
+            wanted = self.report.stored.arrays.filter(name__in=missing)
+            self._packed.update(read_blobs(wanted.values_list("name", "content")))
 
     def preference(self, metric: str, view: str) -> Ints:
         """The metric's verdict on each item under the chosen tie rule, and -1 where it has no score."""
