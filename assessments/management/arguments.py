@@ -1,6 +1,6 @@
 """What the import commands share: options that correct the reading, and notes on what was read."""
 
-from argparse import ArgumentParser, BooleanOptionalAction
+from argparse import Action, ArgumentParser, BooleanOptionalAction
 from functools import partial
 from typing import Any
 
@@ -15,9 +15,11 @@ from assessments.management.base import Argument, argument
 
 
 def files_argument(help: str) -> Argument:
-    def add(parser: ArgumentParser) -> None:
+    def add(parser: ArgumentParser) -> Action:
         # With nargs="*", argparse would refuse files that come after an option.
-        parser.add_argument("files", nargs="+", default=[], metavar="FILE", help=help).required = False
+        files = parser.add_argument("files", nargs="+", default=[], metavar="FILE", help=help)
+        files.required = False
+        return files
 
     return add
 

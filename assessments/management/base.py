@@ -1,12 +1,18 @@
-"""What every command shares."""
+"""What commands share: declaring their arguments, and finding what those name."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand
+from django.db.models import QuerySet
 
-Argument = Callable[[ArgumentParser], object]
+from assessments.access import Owned, existing_campaigns
+from assessments.errors import InputError
+from assessments.models import Campaign, TestSet
+
+Argument = Callable[[ArgumentParser], Action]
 
 
 def argument(*names: str, **options: Any) -> Argument:
@@ -20,7 +26,46 @@ CONFIRMATION = argument("--judgments", type=int, default=0, metavar="N", help="h
 class SiteCommand(BaseCommand):
     requires_system_checks = []  # They would load every page's code.
     arguments: Sequence[Argument] = ()
+    run: Callable[..., str | None]  # It takes the `arguments` by name, and returns what to print.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        for add in self.arguments:
-            add(parser)
+        self.names = [add(parser).dest for add in self.arguments]
+
+    def handle(self, *args: Any, **options: Any) -> str | None:
+        return self.run(**{name: options[name] for name in self.names})
+
+
+def owner_named(username: str | None) -> User | None:
+    if username is None:
+        return None
+    if owner := User.objects.filter(username=username).first():
+        return owner
+    raise InputError(f"There is no account named '{username}'.")
+
+
+def test_set_named(name: str) -> TestSet:
+    return _named(TestSet.objects.all(), name)
+
+
+def campaign_named(name: str) -> Campaign:
+    return _named(existing_campaigns(), name)
+
+
+def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:
+    """Owners may use the same name, and OWNER/NAME then says whose is meant."""
+    username, slash, rest = name.partition("/")
+    if slash and (exact := rows.filter(owner__username=username or None, name=rest).first()):
+        return exact
+    found = list(rows.filter(name=name).select_related("owner").order_by("pk"))
+    if len(found) > 1:
+        choices = ", ".join(f"'{one.owner or ''}/{name}'" for one in found)
+        raise InputError(f"Several owners use the name '{name}'. Say which: {choices}.")
+    return found[0] if found else None
+
+
+def _named(rows: QuerySet[Owned], name: str) -> Owned:
+    found = find_named(rows, name)
+    if found is None:
+        known = ", ".join(rows.order_by("-pk").values_list("name", flat=True)[:20]) or "none"
+        raise InputError(f"There is no {rows.model._meta.verbose_name} named '{name}'. There are: {known}.")
+    return found

@@ -9,6 +9,8 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
+from assessments.errors import InputError
+
 Row = TypeVar("Row", bound=models.Model)
 # Names are unique for each owner, so a taken one reveals nobody else's work. Having no owner counts as one.
 OWNER_AND_NAME = (Coalesce("owner", 0, output_field=models.BigIntegerField()), "name")
@@ -58,6 +60,12 @@ class TestSet(models.Model):
     @property
     def references(self) -> models.QuerySet["Translation"]:
         return self.translations.filter(is_reference=True).order_by("pk")
+
+    def translation_named(self, name: str) -> "Translation":
+        named = {text.name: text for text in self.translations.all()}
+        if name not in named:
+            raise InputError(f"'{self}' has no system or reference '{name}'. It has: {', '.join(named)}.")
+        return named[name]
 
     def outdate_reports(self) -> None:
         TestSet.objects.filter(pk=self.pk).update(edition=F("edition") + 1)

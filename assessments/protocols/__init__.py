@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .base import Protocol
 
+FORMATS = ("csv", "wmt")  # In which each exports its judgments.
+
 
 @cache
 def named(name: str) -> "Protocol":

@@ -16,7 +16,6 @@ from assessments.formats.languages import Languages, parse_languages
 from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.names import checked_name
 from assessments.formats.test_sets.reading import Progress
-from assessments.management.lookups import translation_named
 from assessments.models import Line, Segment, TestSet, Translation
 from assessments.signals import translations_added
 
@@ -55,7 +54,7 @@ def add_systems(
         if not TestSet.objects.filter(pk=test_set.pk).exists():
             raise InputError("The test set has been deleted.")
         for text in corpus.tagged:
-            set_tags(translation_named(test_set, text.name), text)
+            set_tags(test_set.translation_named(text.name), text)
     return added
 
 
@@ -109,7 +108,7 @@ def stored_corpus(test_set: TestSet) -> Corpus:
 
     @cache
     def whole(name: str) -> Text:
-        translation = translation_named(test_set, name)
+        translation = test_set.translation_named(name)
         lines, tags = zip(*translation.lines.order_by("number").values_list("text", "tags"), strict=True)
         return Text(name, list(lines), list(tags) if translation.has_tags else None)
 

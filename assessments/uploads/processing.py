@@ -18,7 +18,6 @@ from assessments.formats.files import File
 from assessments.formats.sizes import is_within
 from assessments.formats.test_sets.preview import preview
 from assessments.formats.test_sets.reading import Choices, Progress, read_test_set
-from assessments.management.lookups import translation_named
 from assessments.models import Campaign, Job, TestSet, Upload, UploadChunk
 from assessments.protocols.pairwise.importing import import_judgments
 from assessments.texts import changes
@@ -134,7 +133,7 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     upload.preview = preview(reading)
     if reading.corpus is None:
         return
-    if replaced := test_set and choices.replace and translation_named(test_set, choices.replace):
+    if replaced := test_set and choices.replace and test_set.translation_named(choices.replace):
         [new] = reading.corpus.translations
         try:
             upload.preview["judgments"] = changes.Loss(replaced, new, upload.owner).judgments

@@ -13,12 +13,11 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from assessments import access
+from assessments import access, protocols
 from assessments.campaigns import undoing
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.models import TestSet, Upload
-from assessments.protocols.pairwise import exporting
 from assessments.texts import changes, deletion
 from assessments.views.base import errors_as_message, posted
 
@@ -193,12 +192,12 @@ def import_judgments(request: HttpRequest, pk: int | None = None) -> HttpRespons
 def export_judgments(request: HttpRequest, pk: int) -> HttpResponseBase:
     campaign = get_object_or_404(access.visible_campaigns(request.user), pk=pk)
     format = request.GET.get("format", "csv")
-    if format not in exporting.FORMATS:
+    if format not in protocols.FORMATS:
         raise Http404
     name = f"{slugify(campaign.name, allow_unicode=True) or 'campaign'}-judgments"
     disposition = content_disposition_header(True, f"{name}{'-wmt' if format == 'wmt' else ''}.csv")
     return StreamingHttpResponse(
-        exporting.export_judgments(campaign, format),
+        protocols.named(campaign.protocol).export(campaign, format),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": disposition},
     )

@@ -3,8 +3,7 @@ from typing import Any
 from assessments.formats.columns import Role
 from assessments.formats.files import load
 from assessments.management.arguments import READING, file_option, files_argument, read_arguments
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from assessments.texts.storing import add_systems, describe_additions, stored_corpus
 
 
@@ -18,12 +17,10 @@ class Command(SiteCommand):
         *READING,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"])
-        files = [load(path) for path in options["files"]]
-        files += [load(path, Role.REFERENCE) for path in options["reference"]]
-        corpus = read_arguments(files, options, self.stderr, stored_corpus(test_set))
+    def run(self, test_set: str, files: list[str], series: str, reference: list[str], **options: Any) -> str:
+        found = test_set_named(test_set)
+        given = [*map(load, files), *(load(path, Role.REFERENCE) for path in reference)]
+        corpus = read_arguments(given, options, self.stderr, stored_corpus(found))
         if not options["preview"]:
-            add_systems(test_set, corpus, options["series"])
-        names = describe_additions(corpus)
-        self.stdout.write(f"{'Would add' if options['preview'] else 'Added'} {names} to '{test_set}'.")
+            add_systems(found, corpus, series)
+        return f"{'Would add' if options['preview'] else 'Added'} {describe_additions(corpus)} to '{found}'."

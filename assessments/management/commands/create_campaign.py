@@ -4,8 +4,7 @@ from assessments import jobs
 from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.management.base import OWNER, SiteCommand, argument
-from assessments.management.lookups import owner_named, test_set_named, translation_named
+from assessments.management.base import OWNER, SiteCommand, argument, owner_named, test_set_named
 from assessments.models import Campaign
 from assessments.protocols.pairwise import planning
 
@@ -41,13 +40,13 @@ class Command(SiteCommand):
         OWNER,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def run(self, **options: Any) -> None:
         test_set = test_set_named(options["test_set"])
         values = {key: options[key] for key in configuring.OPTIONS if options.get(key) is not None}
         people = evaluators.parse("\n".join(options["evaluators"] or [str(options["overlap"])]))
-        systems = [translation_named(test_set, name) for name in options["systems"] or []] or test_set.systems
+        systems = [test_set.translation_named(name) for name in options["systems"] or []] or test_set.systems
         if "baseline" in values:
-            values["baseline"] = translation_named(test_set, values["baseline"])
+            values["baseline"] = test_set.translation_named(values["baseline"])
         if "instructions" in values:
             values["instructions"] = load(values["instructions"]).text()
         size, owner = options["sample_size"], owner_named(options["owner"])

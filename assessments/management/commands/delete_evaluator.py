@@ -1,14 +1,15 @@
-from typing import Any
-
 from assessments.campaigns import evaluators
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import campaign_named, evaluator_named
+from assessments.errors import InputError
+from assessments.management.base import SiteCommand, argument, campaign_named
 
 
 class Command(SiteCommand):
     help = "Delete an evaluator who has no judgments."
     arguments = [argument("campaign"), argument("evaluator")]
 
-    def handle(self, *, campaign: str, evaluator: str, **_: Any) -> str:
-        evaluators.delete(evaluator_named(campaign_named(campaign), evaluator))
+    def run(self, campaign: str, evaluator: str) -> str:
+        found = campaign_named(campaign)
+        if not (person := found.evaluators.filter(name=evaluator).first()):
+            raise InputError(f"'{found}' has no evaluator named '{evaluator}'.")
+        evaluators.delete(person)
         return f"Deleted {evaluator}."

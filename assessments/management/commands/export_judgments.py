@@ -1,17 +1,15 @@
-from typing import Any
-
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import campaign_named
-from assessments.protocols.pairwise.exporting import FORMATS, export_judgments
+from assessments import protocols
+from assessments.management.base import SiteCommand, argument, campaign_named
 
 
 class Command(SiteCommand):
     help = "Write a campaign's judgments as CSV, which import_judgments reads back."
     arguments = [
         argument("campaign"),
-        argument("--format", choices=FORMATS, default="csv", help="wmt is WMT's pairwise format"),
+        argument("--format", choices=protocols.FORMATS, default="csv", help="wmt is WMT's pairwise format"),
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        for piece in export_judgments(campaign_named(options["campaign"]), options["format"]):
+    def run(self, campaign: str, format: str) -> None:
+        found = campaign_named(campaign)
+        for piece in protocols.named(found.protocol).export(found, format):
             self.stdout.write(piece, ending="")

@@ -1,8 +1,5 @@
-from typing import Any
-
 from assessments.formats.files import load
-from assessments.management.base import OWNER, SiteCommand, argument
-from assessments.management.lookups import find_named, owner_named, test_set_named
+from assessments.management.base import OWNER, SiteCommand, argument, find_named, owner_named, test_set_named
 from assessments.models import Campaign
 from assessments.protocols.pairwise.importing import import_judgments
 
@@ -18,10 +15,10 @@ class Command(SiteCommand):
         OWNER,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"]) if options["test_set"] else None
-        owner = owner_named(options["owner"])
-        campaigns = Campaign.objects.filter(owner=owner) if owner else Campaign.objects.all()
-        campaign = find_named(campaigns, options["campaign"]) or options["campaign"]
-        file = load(options["file"], encoding=options["encoding"])
-        self.stdout.write(str(import_judgments(campaign, file, test_set, owner, options["languages"])))
+    def run(
+        self, campaign: str, file: str, test_set: str | None, languages: str, encoding: str, owner: str | None
+    ) -> str:
+        on, account = test_set_named(test_set) if test_set else None, owner_named(owner)
+        campaigns = Campaign.objects.filter(owner=account) if account else Campaign.objects.all()
+        into = find_named(campaigns, campaign) or campaign
+        return str(import_judgments(into, load(file, encoding=encoding), on, account, languages))

@@ -3,8 +3,7 @@ from typing import Any
 from assessments.formats.columns import Role
 from assessments.formats.files import load
 from assessments.management.arguments import READING, file_option, files_argument, read_arguments
-from assessments.management.base import OWNER, SiteCommand, argument
-from assessments.management.lookups import owner_named
+from assessments.management.base import OWNER, SiteCommand, argument, owner_named
 from assessments.models import TestSet
 from assessments.texts.naming import free_name
 from assessments.texts.storing import import_test_set
@@ -23,7 +22,7 @@ class Command(SiteCommand):
         *READING,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def run(self, **options: Any) -> str:
         owner = owner_named(options["owner"])
         name = free_name(TestSet, options["name"], owner)
         given = [
@@ -35,7 +34,7 @@ class Command(SiteCommand):
         corpus = read_arguments([load(path, role) for path, role in given if path], options, self.stderr)
         if not options["preview"]:
             import_test_set(name, corpus, owner)
-        self.stdout.write(
+        return (
             f"{'Would import' if options['preview'] else 'Imported'} '{name}' "
             f"({corpus.source_language}-{corpus.target_language}). Segments: {len(corpus.source)}, "
             f"references: {len(corpus.references)}, systems: {len(corpus.systems)}."

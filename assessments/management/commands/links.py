@@ -1,17 +1,13 @@
-from typing import Any
-
 from assessments.campaigns import evaluators
 from assessments.judging import crowd
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import campaign_named
+from assessments.management.base import SiteCommand, argument, campaign_named
 
 
 class Command(SiteCommand):
     help = "Print each evaluator's link, as CSV."
     arguments = [argument("campaign")]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        campaign = campaign_named(options["campaign"])
-        self.stdout.write(evaluators.links_csv(campaign), ending="")
-        if open_link := crowd.link(campaign):
+    def run(self, campaign: str) -> None:
+        self.stdout.write(evaluators.links_csv(found := campaign_named(campaign)), ending="")
+        if open_link := crowd.link(found):
             self.stderr.write(f"Open link: {open_link}", str)

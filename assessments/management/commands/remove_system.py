@@ -1,7 +1,4 @@
-from typing import Any
-
-from assessments.management.base import CONFIRMATION, SiteCommand, argument
-from assessments.management.lookups import test_set_named, translation_named
+from assessments.management.base import CONFIRMATION, SiteCommand, argument, test_set_named
 from assessments.texts import changes
 
 
@@ -9,7 +6,6 @@ class Command(SiteCommand):
     help = "Remove a system or a reference, with its scores and judgments."
     arguments = [argument("test_set"), argument("name"), CONFIRMATION]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        translation = translation_named(test_set_named(options["test_set"]), options["name"])
-        changes.remove(translation, options["judgments"])
-        self.stdout.write(f"Removed {translation} from '{translation.test_set}'.")
+    def run(self, test_set: str, name: str, judgments: int) -> str:
+        changes.remove(translation := test_set_named(test_set).translation_named(name), judgments)
+        return f"Removed {translation} from '{translation.test_set}'."

@@ -1,7 +1,4 @@
-from typing import Any
-
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import campaign_named
+from assessments.management.base import SiteCommand, argument, campaign_named
 from assessments.texts.naming import rename
 
 
@@ -9,7 +6,6 @@ class Command(SiteCommand):
     help = "Give a campaign another name."
     arguments = [argument("campaign"), argument("new_name")]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        campaign = campaign_named(options["campaign"])
-        rename(campaign, options["new_name"])
-        self.stdout.write(f"It is now called '{campaign}'.")
+    def run(self, campaign: str, new_name: str) -> str:
+        rename(found := campaign_named(campaign), new_name)
+        return f"It is now called '{found}'."

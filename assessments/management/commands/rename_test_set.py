@@ -1,7 +1,4 @@
-from typing import Any
-
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from assessments.texts.naming import rename
 
 
@@ -9,7 +6,6 @@ class Command(SiteCommand):
     help = "Give a test set another name."
     arguments = [argument("test_set"), argument("new_name")]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"])
-        rename(test_set, options["new_name"])
-        self.stdout.write(f"It is now called '{test_set}'.")
+    def run(self, test_set: str, new_name: str) -> str:
+        rename(found := test_set_named(test_set), new_name)
+        return f"It is now called '{found}'."

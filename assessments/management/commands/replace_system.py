@@ -2,8 +2,7 @@ from typing import Any
 
 from assessments.formats.files import load
 from assessments.management.arguments import READING, files_argument, read_arguments
-from assessments.management.base import CONFIRMATION, SiteCommand, argument
-from assessments.management.lookups import test_set_named, translation_named
+from assessments.management.base import CONFIRMATION, SiteCommand, argument, test_set_named
 from assessments.texts import changes
 from assessments.texts.storing import stored_corpus
 
@@ -18,14 +17,12 @@ class Command(SiteCommand):
         CONFIRMATION,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"])
-        translation = translation_named(test_set, options["replace"])
-        files = [load(path) for path in options["files"]]
-        [new] = read_arguments(files, options, self.stderr, stored_corpus(test_set)).translations
+    def run(self, test_set: str, files: list[str], judgments: int, **options: Any) -> str:
+        found = test_set_named(test_set)
+        old = found.translation_named(options["replace"])
+        [new] = read_arguments([*map(load, files)], options, self.stderr, stored_corpus(found)).translations
         if options["preview"]:
-            lost = changes.Loss(translation, new).judgments
-            self.stdout.write(f"Would replace {translation}. Judgments that this would delete: {lost:,}.")
-            return
-        changes.replace(translation, new, options["judgments"])
-        self.stdout.write(f"Replaced {translation} in '{test_set}'.")
+            lost = changes.Loss(old, new).judgments
+            return f"Would replace {old}. Judgments that this would delete: {lost:,}."
+        changes.replace(old, new, judgments)
+        return f"Replaced {old} in '{found}'."

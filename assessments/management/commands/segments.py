@@ -5,8 +5,7 @@ from django.db.models import QuerySet
 
 from assessments.errors import InputError
 from assessments.formats.tables.writing import guard, write_csv
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from assessments.models import Segment, Translation
 from assessments.texts.searching import find_segments
 
@@ -19,12 +18,12 @@ class Command(SiteCommand):
         argument("--search", default="", metavar="TEXT", help="a part of an id or of a text"),
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"])
-        translations = list(test_set.translations.all()) if test_set.has_texts else []
-        segments = find_segments(test_set, options["id"], options["search"], translations)
+    def run(self, test_set: str, id: str, search: str) -> None:
+        found = test_set_named(test_set)
+        translations = list(found.translations.all()) if found.has_texts else []
+        segments = find_segments(found, id, search, translations)
         if not segments.exists():
-            raise InputError(f"'{test_set}' has no such segment.")
+            raise InputError(f"'{found}' has no such segment.")
         header = ["segment", "segment_id", "document", "domain", "source"]
         header += [guard(text.name) for text in translations]
         for piece in write_csv(header, rows(segments, translations)):

@@ -1,7 +1,4 @@
-from typing import Any
-
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from assessments.texts.naming import set_languages
 
 
@@ -9,7 +6,6 @@ class Command(SiteCommand):
     help = "Correct a test set's languages. Its scores are computed again."
     arguments = [argument("test_set"), argument("languages", help="source and target, such as en-de")]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = test_set_named(options["test_set"])
-        set_languages(test_set, options["languages"])
-        self.stdout.write(f"'{test_set}' is now {test_set.source_language} → {test_set.target_language}.")
+    def run(self, test_set: str, languages: str) -> str:
+        set_languages(found := test_set_named(test_set), languages)
+        return f"'{found}' is now {found.source_language} → {found.target_language}."

@@ -10,10 +10,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from assessments import access, models
+from assessments import access, models, protocols
 from assessments.analysis.counting import is_counted
 from assessments.campaigns import undoing
-from assessments.protocols.pairwise import exporting
 
 from ..bodies import Confirmation, Input, id_field, names_field
 from ..paging import PageQuery
@@ -73,7 +72,7 @@ class JudgmentQuery(PageQuery):
 
 class FormatQuery(Input):
     format = serializers.ChoiceField(
-        exporting.FORMATS, default="csv", help_text="wmt is WMT's pairwise format."
+        protocols.FORMATS, default="csv", help_text="wmt is WMT's pairwise format."
     )
 
 
@@ -90,7 +89,8 @@ class JudgmentViewSet(uploads.ImportsJudgments):
     @Operation(query=FormatQuery, downloads=["text/csv"])
     def export_judgments(self, request: Request, pk: int) -> StreamingHttpResponse:
         """Download them all as CSV."""
-        pieces = exporting.export_judgments(self.find(access.visible_campaigns), self.query["format"])
+        campaign = self.find(access.visible_campaigns)
+        pieces = protocols.named(campaign.protocol).export(campaign, self.query["format"])
         return StreamingHttpResponse(pieces, content_type="text/csv; charset=utf-8")
 
 

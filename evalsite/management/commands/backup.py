@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import Any
 
 from django.utils import timezone
 
@@ -20,7 +19,7 @@ class Command(SiteCommand):
         )
     ]
 
-    def handle(self, *, file: Path, **_: Any) -> str:
+    def run(self, file: Path) -> str:
         if file.is_dir():
             file /= f"evalsite-{timezone.now():%Y%m%d-%H%M%S}.zip"
         elif file.suffix.lower() != ".zip":

@@ -1,5 +1,3 @@
-from typing import Any
-
 from assessments.management.base import SiteCommand, argument
 from evalsite.accounts.links import password_link
 from evalsite.accounts.managing import create_account
@@ -12,5 +10,5 @@ class Command(SiteCommand):
         argument("--admin", action="store_true", help="make an admin, not a lead"),
     ]
 
-    def handle(self, *, username: str, admin: bool, **_: Any) -> str:
+    def run(self, username: str, admin: bool) -> str:
         return password_link(create_account(username, is_staff=admin))

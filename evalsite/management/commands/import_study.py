@@ -1,8 +1,5 @@
-from typing import Any
-
 from assessments.formats.files import load
-from assessments.management.base import OWNER, SiteCommand, argument
-from assessments.management.lookups import owner_named
+from assessments.management.base import OWNER, SiteCommand, argument, owner_named
 from evalsite.archive.importing import announcement, import_study
 
 
@@ -14,6 +11,5 @@ class Command(SiteCommand):
         OWNER,
     ]
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        test_set = import_study(load(options["file"]), options["name"], owner_named(options["owner"]))
-        self.stdout.write(announcement(test_set))
+    def run(self, file: str, name: str, owner: str | None) -> str:
+        return announcement(import_study(load(file), name, owner_named(owner)))

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib.auth.models import User
 
 from assessments.errors import InputError
@@ -12,7 +10,7 @@ class Command(SiteCommand):
     help = "Cancel an account's password, and print the one-time link that sets a new one."
     arguments = [argument("username")]
 
-    def handle(self, *, username: str, **_: Any) -> str:
+    def run(self, username: str) -> str:
         user = User.objects.filter(username=as_stored(username)).first()
         if user is None:
             names = ", ".join(User.objects.order_by("username").values_list("username", flat=True))

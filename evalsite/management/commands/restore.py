@@ -1,6 +1,5 @@
 import shlex
 from pathlib import Path
-from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -19,7 +18,7 @@ class Command(SiteCommand):
         argument("--replace", action="store_true", help="replace what the site holds, keeping a copy"),
     ]
 
-    def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
+    def run(self, file: Path, replace: bool) -> None:
         if not (replace or site_is_empty()):
             raise InputError(
                 f"Restoring would delete this site's judgments ({Judgment.objects.count():,}), test sets "

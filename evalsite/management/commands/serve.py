@@ -1,14 +1,12 @@
 import os
 import resource
-from argparse import ArgumentParser
 from contextlib import suppress
-from typing import Any
 
 from django.conf import settings
 from django.db import connection
 
 from assessments.errors import InputError
-from assessments.management.base import SiteCommand
+from assessments.management.base import SiteCommand, argument
 from evalsite.accounts import links
 from evalsite.example.study import load_example, visitor_link
 from evalsite.operations.backup import site_is_empty
@@ -17,22 +15,19 @@ from evalsite.operations.serving import web
 from evalsite.operations.serving.children import run_worker
 from evalsite.operations.serving.supervisor import Supervisor
 
-MAX_DEFAULT_PROCESSES = 4
+DEFAULT_PROCESSES = min(max(os.cpu_count() or 1, 2), 4)
 
 
 class Command(SiteCommand):
     help = "Run the site and its background worker until Ctrl-C."
+    arguments = [
+        argument("--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"),
+        argument("--demo", action="store_true", help="load the example study into an empty site"),
+        argument("--processes", type=int, default=DEFAULT_PROCESSES, help="web processes (%(default)s)"),
+        argument("--no-worker", action="store_true", help="leave jobs to `evalsite worker`"),
+    ]
 
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        processes = min(max(os.cpu_count() or 1, 2), MAX_DEFAULT_PROCESSES)
-        parser.add_argument(
-            "--bind", default="127.0.0.1:8000", metavar="HOST:PORT", help="default: %(default)s"
-        )
-        parser.add_argument("--demo", action="store_true", help="load the example study into an empty site")
-        parser.add_argument("--processes", type=int, default=processes, help="web processes (%(default)s)")
-        parser.add_argument("--no-worker", action="store_true", help="leave jobs to `evalsite worker`")
-
-    def handle(self, *, bind: str, demo: bool, processes: int, no_worker: bool, **_: Any) -> None:
+    def run(self, bind: str, demo: bool, processes: int, no_worker: bool) -> None:
         if processes < 1:
             raise InputError("--processes must be 1 or more.")
         address = web.Address.claim(bind)

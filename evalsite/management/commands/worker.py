@@ -1,6 +1,5 @@
 import signal
 from contextlib import suppress
-from typing import Any
 
 from django.db import connection
 
@@ -12,7 +11,7 @@ from evalsite.operations.serving.supervisor import Supervisor
 class Command(SiteCommand):
     help = "Run imports, scoring and reports in the background until Ctrl-C. Any number can run at once."
 
-    def handle(self, **_: Any) -> None:
+    def run(self) -> None:
         connection.close()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)

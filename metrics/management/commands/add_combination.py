@@ -1,7 +1,4 @@
-from typing import Any
-
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from metrics.runs.custom import save_combination
 from metrics.scoring.registry import parse_parts
 
@@ -14,7 +11,7 @@ class Command(SiteCommand):
         argument("--test-set", required=True),
     ]
 
-    def handle(self, name: str, parts: list[str], test_set: str, **_: Any) -> None:
+    def run(self, name: str, parts: list[str], test_set: str) -> str:
         weights = parse_parts(parts)
         key = save_combination(test_set_named(test_set), name, [*weights], weights=[*weights.values()])
-        self.stdout.write(f"Added {key}.")
+        return f"Added {key}."

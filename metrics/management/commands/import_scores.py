@@ -1,9 +1,6 @@
-from typing import Any
-
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import test_set_named
+from assessments.management.base import SiteCommand, argument, test_set_named
 from metrics.runs.custom import DIRECTIONS, WouldReplace, import_scores
 
 
@@ -20,12 +17,9 @@ class Command(SiteCommand):
         argument("--replace", action="store_true", help="agree to lose scores that it had"),
     ]
 
-    def handle(
-        self, name: str, file: str, test_set: str, better: str, encoding: str, replace: bool, **_: Any
-    ) -> None:
+    def run(self, name: str, file: str, test_set: str, better: str, encoding: str, replace: bool) -> str:
         found, content = test_set_named(test_set), load(file, encoding=encoding)
         try:
-            done = import_scores(found, name, content, DIRECTIONS.get(better), replace=replace)
+            return str(import_scores(found, name, content, DIRECTIONS.get(better), replace=replace))
         except WouldReplace as question:
             raise InputError(f"{question} To do so, add --replace.") from None
-        self.stdout.write(str(done))

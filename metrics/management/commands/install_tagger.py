@@ -1,5 +1,4 @@
 import sys
-from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.limits import MB
@@ -17,10 +16,10 @@ class Command(SiteCommand):
         argument("--yes", action="store_true", help="download without asking"),
     ]
 
-    def handle(self, language: str, path: str | None, model: str, yes: bool, **_: Any) -> None:
+    def run(self, language: str, path: str | None, model: str, yes: bool) -> str:
         taggers.check_language(language)
         tagger = taggers.install(read_model(path) if path else self.download(language, model, yes), language)
-        self.stdout.write(taggers.describe(tagger))
+        return taggers.describe(tagger)
 
     def download(self, language: str, model: str, yes: bool) -> ModelFile:
         offer = catalogue.look_up(catalogue.find_offer(language, model))

@@ -1,5 +1,3 @@
-from typing import Any
-
 from assessments.errors import InputError
 from assessments.formats.languages import base_language
 from assessments.management.base import SiteCommand, argument
@@ -15,7 +13,7 @@ class Command(SiteCommand):
         argument("--remove", metavar="LANGUAGE", help="remove this language's tagger"),
     ]
 
-    def handle(self, available: bool, remove: str | None, **_: Any) -> None:
+    def run(self, available: bool, remove: str | None) -> None:
         if remove:
             if not (found := Tagger.objects.filter(language=base_language(remove)).last()):
                 raise InputError(f"No tagger is installed for {remove}.")

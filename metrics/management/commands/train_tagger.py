@@ -1,5 +1,4 @@
 import signal
-from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.files import load
@@ -17,7 +16,7 @@ class Command(SiteCommand):
         argument("--epochs", type=int, default=EPOCHS, help=f"the tokenizer's passes ({EPOCHS})"),
     ]
 
-    def handle(self, language: str, treebanks: list[str], epochs: int, **_: Any) -> None:
+    def run(self, language: str, treebanks: list[str], epochs: int) -> str:
         taggers.check_language(language)
         if epochs < 1:
             raise InputError("--epochs must be at least 1.")
@@ -28,4 +27,4 @@ class Command(SiteCommand):
             model = parse_model(files[0].stem, train_udpipe(files, epochs))
         finally:
             signal.signal(signal.SIGINT, handler)
-        self.stdout.write(taggers.describe(taggers.install(model, language)))
+        return taggers.describe(taggers.install(model, language))

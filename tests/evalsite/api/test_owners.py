@@ -9,7 +9,7 @@ from django.core.management import call_command
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.management import lookups
+from assessments.management import base
 from assessments.models import Campaign, TestSet
 from assessments.protocols.pairwise.exporting import export_judgments
 from assessments.protocols.pairwise.importing import import_judgments
@@ -68,7 +68,7 @@ def test_two_leads_use_the_same_names_and_see_only_their_own(api, other_api, lea
     api("POST", "studies/", form={"file": archive, "name": "moved"}, status=201)
     assert [one["name"] for one in api.every("test-sets/")] == ["news", "old", "moved"]
     assert [one["name"] for one in other_api.every("test-sets/")] == ["news", "old"]
-    assert lookups.campaign_named("pilot (moved)").owner == lead
+    assert base.campaign_named("pilot (moved)").owner == lead
 
 
 def test_an_admin_switches_off_every_way_of_uploading(api, admin_api, lead_client, campaign):
@@ -102,17 +102,17 @@ def test_an_admin_switches_off_every_way_of_uploading(api, admin_api, lead_clien
 
 
 def test_commands_ask_whose_an_ambiguous_name_is(campaign, lead, other_api):
-    assert lookups.test_set_named("news") == campaign.test_set
+    assert base.test_set_named("news") == campaign.test_set
     unowned, slashed = make_test_set(), make_test_set("wmt/news")
     with pytest.raises(InputError, match="'lead/news', '/news'"):
-        lookups.test_set_named("news")
-    found = [lookups.test_set_named(name) for name in ("lead/news", "/news", "wmt/news")]
+        base.test_set_named("news")
+    found = [base.test_set_named(name) for name in ("lead/news", "/news", "wmt/news")]
     assert found == [campaign.test_set, unowned, slashed]
     with pytest.raises(InputError, match="already a campaign"):  # A command sees everyone's.
         run("create_campaign", "study", "--test-set", "lead/news")
     run("create_campaign", "study", "--test-set", "lead/news", "--owner", other_api.user.username)
     run("create_campaign", "second", "--test-set", "lead/news", "--owner", "lead")
-    assert lookups.campaign_named("second").owner == lead
+    assert base.campaign_named("second").owner == lead
     assert "Report: lead/study" in run("report", "lead/study", "other/study")
     copy = import_study(archive_of(campaign.test_set), "copy", lead)
     assert sorted(map(str, copy.campaigns.all())) == ["second (copy)", "study (2)", "study (copy)"]

@@ -3,8 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from assessments.errors import InputError
-from assessments.management.base import SiteCommand, argument
-from assessments.management.lookups import campaign_named
+from assessments.management.base import SiteCommand, argument, campaign_named
 from evalsite.reports.exports import CONTENT_TYPES, export
 from evalsite.reports.options import Options
 from evalsite.reports.store import current_report
@@ -24,7 +23,7 @@ class Command(SiteCommand):
         argument("--output", type=Path, metavar="FILE", help="in place of standard output"),
     ]
 
-    def handle(self, *args: Any, **given: Any) -> None:
+    def run(self, **given: Any) -> None:
         options, file_format = Options.parse(given), given["format"]
         campaigns = [campaign_named(name) for name in dict.fromkeys(given["campaigns"])]
         if file_format in BINARY and not given["output"] and sys.stdout.isatty():
