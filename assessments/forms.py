@@ -1,5 +1,6 @@
 """The pages' forms. They check only the shape of what was typed: the domain functions hold the rules."""
 
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -69,19 +70,13 @@ class SettingsForm(forms.ModelForm):
     """What may change while a campaign runs."""
 
     reasons = NamesField(label="Reasons that evaluators can tick", help_text="One a line. Empty for none.")
-    completion_url = forms.URLField(
-        label=LABELS["completion_url"],
-        help_text=HELP_TEXTS["completion_url"],
-        required=False,
-        max_length=500,
-        assume_scheme="https",
-    )
 
     class Meta:
         model = Campaign
         fields = configuring.SETTINGS
         labels, help_texts = LABELS, HELP_TEXTS
         widgets = {"instructions": forms.Textarea({"rows": 4})}
+        field_classes = {"completion_url": partial(forms.URLField, assume_scheme="https")}
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

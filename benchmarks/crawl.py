@@ -15,7 +15,7 @@ from django.urls import resolve
 
 from assessments.models import Campaign
 from evalsite.api.models import Token
-from evalsite.api.routes import router
+from evalsite.api.urls import router
 from metrics.results.browsing import ORDERS
 
 LINK = re.compile(r'(?:href|src|hx-get)="([/?][^"#]*)')

@@ -6,7 +6,7 @@ from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
 
 from assessments.ratelimit import Limit, client_address
-from evalsite.accounts import names
+from evalsite.accounts import managing
 
 WINDOW = timedelta(minutes=15)
 # Only failures count, and the tight limit is for one name at one address, so neither a
@@ -17,7 +17,7 @@ FAILURES_BY_ADDRESS = Limit("login address", 300, WINDOW)
 
 class LoginForm(AuthenticationForm):
     def clean_username(self) -> str:
-        return names.as_stored(self.cleaned_data["username"])
+        return managing.as_stored(self.cleaned_data["username"])
 
     def clean(self) -> dict[str, Any]:
         assert self.request is not None
@@ -39,7 +39,7 @@ class FirstAdminForm(UserCreationForm):
         super().__init__(*args, instance=User(is_staff=True), **kwargs)
 
     def clean_username(self) -> str:
-        if clash := names.clash(name := self.cleaned_data["username"]):
+        if clash := managing.clash(name := self.cleaned_data["username"]):
             raise forms.ValidationError(clash)
         return name
 

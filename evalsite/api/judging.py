@@ -4,9 +4,10 @@
 
 from typing import Any
 
-from django.urls import path
+from django.urls import URLPattern, path
 from drf_spectacular.utils import OpenApiResponse, extend_schema
-from rest_framework.viewsets import ViewSet
+from rest_framework.decorators import api_view
+from rest_framework.response import Response
 
 from assessments.judging.schema import CampaignState
 from assessments.protocols.pairwise.schema import Answer, Context, Progress, Stored
@@ -17,9 +18,9 @@ SCHEME = "evaluatorToken"
 SECURITY = {"type": "http", "scheme": "bearer", "description": "The last part of /judge/<token>/."}
 
 
-def described(name: str, summary: str, returns: Any, body: Any = None) -> Any:
+def described(method: str, route: str, name: str, summary: str, returns: Any, body: Any = None) -> URLPattern:
     security: Any = [{SCHEME: []}]
-    return extend_schema(
+    describe = extend_schema(
         operation_id=name,
         summary=summary,
         description="",
@@ -27,23 +28,15 @@ def described(name: str, summary: str, returns: Any, body: Any = None) -> Any:
         auth=security,
         request=body and {"application/json": body},
         responses={200: returns, "4XX": OpenApiResponse(Error, "The call was refused.")},
-    )(lambda *args, **kwargs: None)
-
-
-class Judging(ViewSet):
-    next = described("get_next_pairs", "Reserve the next pairs.", Progress)
-    answer = described(
-        "answer_pair", "Judge, correct or skip a pair. Repeating it is harmless.", Progress, Answer
     )
-    state = described("get_state", "Read the campaign's state, reserving nothing.", CampaignState)
-    stored = described("get_stored_answer", "Read a pair's answer.", Stored)
-    context = described("get_context", "Read the segments around a pair.", Context)
+    return path(f"judging/{route}", describe(api_view([method])(lambda request: Response())))
 
 
+ANSWERING = "Judge, correct or skip a pair. Repeating it is harmless."
 DESCRIBED = [
-    path("judging/", Judging.as_view({"get": "next"})),
-    path("judging/<int:pk>/", Judging.as_view({"put": "answer"})),
-    path("judging/state/", Judging.as_view({"get": "state"})),
-    path("judging/<int:pk>/stored/", Judging.as_view({"get": "stored"})),
-    path("judging/<int:pk>/context/", Judging.as_view({"get": "context"})),
+    described("GET", "", "get_next_pairs", "Reserve the next pairs.", Progress),
+    described("PUT", "<int:pk>/", "answer_pair", ANSWERING, Progress, Answer),
+    described("GET", "state/", "get_state", "Read the campaign's state, reserving nothing.", CampaignState),
+    described("GET", "<int:pk>/stored/", "get_stored_answer", "Read a pair's answer.", Stored),
+    described("GET", "<int:pk>/context/", "get_context", "Read the segments around a pair.", Context),
 ]

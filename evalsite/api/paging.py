@@ -24,7 +24,7 @@ class AfterPagination(BasePagination):
     next: str | None = None
 
     def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any]:
-        by, limit = getattr(view, "paged_by", "pk"), view.query["limit"]
+        by, limit = view.paged_by, view.query["limit"]
         found = list(queryset.filter(**{f"{by}__gt": view.query["after"]}).order_by(by)[: limit + 1])
         if len(found) > limit:
             self.continue_after(request, getattr(found[limit - 1], by))

@@ -1,16 +1,78 @@
+"""The API's addresses, and their OpenAPI description."""
+
+from functools import cache
+from typing import Any
+
 from django.contrib.auth.decorators import login_not_required
+from django.http import JsonResponse
 from django.urls import include, path, re_path
+from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
+from drf_spectacular.generators import SchemaGenerator
+from rest_framework.routers import SimpleRouter
 
-from . import errors, pages, schema
-from .routes import router
+from . import errors, judging, pages
+from .describing import tag
+from .endpoints import (
+    accounts,
+    campaigns,
+    evaluators,
+    jobs,
+    judgments,
+    reports,
+    scores,
+    taggers,
+    test_sets,
+    uploads,
+)
 
+GROUPS = [test_sets, uploads, scores, campaigns, evaluators, judgments, reports, taggers, jobs, accounts]
+
+router = SimpleRouter(use_regex_path=False)
+for prefix, viewset in [
+    ("test-sets", test_sets.TestSetViewSet),
+    ("test-sets/<int:pk>/systems", test_sets.SystemViewSet),
+    ("translations", test_sets.TranslationViewSet),
+    ("", uploads.ImportingViewSet),
+    ("uploads", uploads.UploadViewSet),
+    ("test-sets", scores.ScoreViewSet),
+    ("test-sets/<int:pk>/metrics", scores.MetricViewSet),
+    ("campaigns", campaigns.CampaignViewSet),
+    ("campaigns/<int:pk>/probes", campaigns.ProbeViewSet),
+    ("campaigns/<int:pk>/evaluators", evaluators.CampaignEvaluatorViewSet),
+    ("evaluators", evaluators.EvaluatorViewSet),
+    ("campaigns/<int:pk>/judgments", judgments.JudgmentViewSet),
+    ("campaigns", judgments.RecordViewSet),
+    ("imports", judgments.ImportViewSet),
+    ("", reports.ReportViewSet),
+    ("campaigns/<int:pk>/report/links", reports.ShareLinkViewSet),
+    ("taggers", taggers.TaggerViewSet),
+    ("jobs", jobs.JobViewSet),
+    ("", accounts.SiteViewSet),
+    ("me/tokens", accounts.TokenViewSet),
+    ("accounts", accounts.AccountViewSet),
+]:
+    router.register(prefix, viewset, basename=viewset.__name__)
+
+
+@cache
+def openapi() -> dict[str, Any]:
+    patterns = [path("api/v1/", include([*router.urls, *judging.DESCRIBED]))]
+    schema = SchemaGenerator(patterns=patterns).get_schema(public=True)
+    schema["components"]["securitySchemes"][judging.SCHEME] = judging.SECURITY
+    schema["tags"] = [
+        {"name": tag(each.__name__), "description": each.__doc__} for each in [*GROUPS, judging]
+    ]
+    return schema
+
+
+schema = login_not_required(require_safe(lambda request: JsonResponse(openapi())))
 docs = login_not_required(TemplateView.as_view(template_name="api/docs.html"))
 urlpatterns = [
     path("api/", pages.tokens, name="api_tokens"),
     path("api/tokens/<int:pk>/revoke/", pages.revoke_token, name="api_token_revoke"),
     path("api/docs/", docs, name="api_docs"),
-    path("api/v1/schema/", schema.serve, name="api_schema"),
+    path("api/v1/schema/", schema, name="api_schema"),
     path("api/v1/", include(router.urls)),
     re_path(r"^api/v1/", errors.unknown_address, name="api_unknown"),
 ]

@@ -69,7 +69,7 @@ class ViewSet(GenericViewSet):
 
     lookup_value_converter = "int"
     content_negotiation_class = AlwaysJSON
-    pagination_class = AfterPagination
+    pagination_class, paged_by = AfterPagination, "pk"
     schema = OperationSchema()
 
     @property

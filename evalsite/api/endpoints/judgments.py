@@ -38,6 +38,8 @@ class AboutItemSerializer(serializers.Serializer):
     system1 = serializers.CharField()
     system2 = serializers.CharField()
     evaluator = serializers.CharField(source="evaluator_name")
+    comment = serializers.CharField()
+    reasons = names_field()
 
 
 class JudgmentSerializer(AboutItemSerializer):
@@ -46,8 +48,6 @@ class JudgmentSerializer(AboutItemSerializer):
     attempt = serializers.IntegerField(help_text="Above 0 for a repeat.")
     swapped = serializers.BooleanField(allow_null=True, help_text="Whether system2 was on the left.")
     seconds = serializers.FloatField(allow_null=True)
-    comment = serializers.CharField()
-    reasons = names_field()
     created = serializers.DateTimeField()
 
     def get_counted(self, judgment: Any) -> bool:
@@ -56,8 +56,6 @@ class JudgmentSerializer(AboutItemSerializer):
 
 class SkipSerializer(AboutItemSerializer):
     reason = serializers.CharField(source="skip_reason")
-    comment = serializers.CharField()
-    reasons = serializers.ListField(child=serializers.CharField())
 
 
 class ImportSerializer(serializers.ModelSerializer):

@@ -74,7 +74,6 @@ def sharing(shared: models.TestSet | models.Campaign, names: list[str] | None = 
 
 class TestSetViewSet(uploads.CreatesTestSets):
     serializer_class = TestSetSerializer
-    paged_by = "pk"
 
     @Operation("list_test_sets", NameQuery)
     def list(self, request: Request) -> Response:

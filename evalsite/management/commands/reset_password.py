@@ -3,7 +3,7 @@ from django.contrib.auth.models import User
 from assessments.errors import InputError
 from assessments.management.base import SiteCommand, argument
 from evalsite.accounts.links import reset_password
-from evalsite.accounts.names import as_stored
+from evalsite.accounts.managing import as_stored
 
 
 class Command(SiteCommand):

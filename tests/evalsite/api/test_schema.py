@@ -12,7 +12,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from assessments.models import Job, Upload
-from evalsite.api.schema import openapi
+from evalsite.api.urls import openapi
 from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_test_set
