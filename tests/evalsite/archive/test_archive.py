@@ -100,7 +100,7 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
             models.Campaign,
             layout.Options,
             "name test_set owner baseline open_token completion_code completion_url planned surplus revision "
-            "dealing",
+            "dealing deleted",
         ),
     ],
 )
