@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db.models import Q
 
-from assessments.judging import schema
 from assessments.models import Campaign, Evaluator, Job, Judgment, Probe, Showing
+
+if TYPE_CHECKING:  # pydantic would slow every command's start.
+    from assessments.judging import schema
 
 Columns = dict[str, Any]
 
@@ -62,10 +64,10 @@ class Protocol(ABC):
     # The task's own fields as SQL, which can use the tables of `judging.sql.TASKS`.
     task_columns: str
     task_joins: str
-    answer: type[schema.Answer]
-    stored: type[schema.Reply]
-    progress: type[schema.Progress]
-    context: type[schema.Reply]
+    answer: type["schema.Answer"]
+    stored: type["schema.Reply"]
+    progress: type["schema.Progress"]
+    context: type["schema.Reply"]
     failed_check: Q  # Of answered showings.
 
     @abstractmethod
