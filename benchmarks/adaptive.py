@@ -6,7 +6,7 @@ python -m benchmarks.adaptive DATA_FOLDER [--runs N] [--overlap N] [--chart FILE
 import argparse
 from pathlib import Path
 
-from assessments.analysis.adaptive import Floats
+from assessments.analysis.verdicts import Floats
 from tests.simulations.adaptive import RANKINGS, success_rates, time_to_settle, verdict_counts, winner_rate
 
 BUDGETS = [250, 500, 750, 1000, 1500, 2000, 3000, 4000, 5000, 6000, 8000, 12000, 16000, 20000]

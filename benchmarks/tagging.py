@@ -13,7 +13,7 @@ from pathlib import Path
 
 from assessments.formats.files import load
 from assessments.formats.plain.lines import read_lines
-from metrics.tagging.pool import TaggerPool
+from metrics.tagging.pool import tagger_pool
 
 
 def default_pipeline(model: Path, files: list[list[str]]) -> list[list[str]]:
@@ -24,7 +24,7 @@ def default_pipeline(model: Path, files: list[list[str]]) -> list[list[str]]:
 
 
 def with_evalsite(model: Path, files: list[list[str]]) -> list[list[str]]:
-    with TaggerPool(model) as tag:
+    with tagger_pool(model) as tag:
         tags = tag([text for same in zip(*files, strict=True) for text in same])
     return [tags[first :: len(files)] for first in range(len(files))]
 

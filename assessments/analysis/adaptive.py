@@ -8,13 +8,9 @@ from functools import cached_property
 from math import comb, log
 
 import numpy as np
-from numpy.typing import NDArray
 
 from assessments.analysis import sequential
-
-Counts = NDArray[np.int64]
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from assessments.analysis.verdicts import Floats, Ints, Mask
 
 # Before any verdict, a system's log-odds against an average one is about this far from 0.
 STRENGTH_SPREAD = 0.5
@@ -28,8 +24,8 @@ ESTIMATE_DRAWS = 101
 class Tally:
     """Items by net verdict: `wins[a, b]` went to a against b, and `ties` is symmetric."""
 
-    wins: Counts
-    ties: Counts
+    wins: Ints
+    ties: Ints
 
     @property
     def size(self) -> int:
@@ -69,12 +65,6 @@ class Tally:
     def strengths(self) -> Floats:
         """Bradley-Terry log-strengths that no heavily judged pair can dominate."""
         return self._posterior[0]
-
-    @property
-    def rank_ranges(self) -> list[tuple[int, int]]:
-        """Each system's best and worst rank, given only the pairs that are decided."""
-        above, below = self.beats.sum(axis=0), self.beats.sum(axis=1)
-        return list(zip((1 + above).tolist(), (self.size - below).tolist(), strict=True))
 
     def plausible_strengths(self, draws: int, rng: np.random.Generator) -> Floats:
         """Rows of Bradley-Terry strengths, each as likely as the verdicts make it."""

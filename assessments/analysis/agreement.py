@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assessments.analysis.bootstrap import Bootstrap, number, ratio
+from assessments.analysis.bootstrap import Bootstrap, interval, number, ratio
 from assessments.analysis.figures import Agreement
 from assessments.analysis.verdicts import TIED, Floats, Items
 
@@ -18,12 +18,12 @@ def measure_agreement(items: Items, bootstrap: Bootstrap) -> Agreement:
 
     observed, chance = ratio(sums[0], sums[1]), by_chance(ratio(sums[2], sums[3]))
     kappas, alphas = kappa(observed, chance), _alpha(*sums[4:])
-    amounts = items.by_segment(shared)
+    size = bootstrap.units.effective(items.by_segment(shared))
     return {
         "kappa": number(kappas[0]),
-        "kappa_interval": bootstrap.interval(kappas, -1, amounts=amounts),
+        "kappa_interval": interval(kappas, size, -1),
         "alpha": number(alphas[0]),
-        "alpha_interval": bootstrap.interval(alphas, -1, amounts=amounts),
+        "alpha_interval": interval(alphas, size, -1),
         "observed": number(observed[0]),
         "by_chance": number(chance[0]),
         "shared_items": int(shared.sum()),

@@ -55,16 +55,6 @@ class Bootstrap:
         ends = np.cumsum([matrix.shape[1] for matrix in bundled])
         return np.hsplit(self.weights @ np.hstack(bundled), ends[:-1]) if bundled else []
 
-    def interval(
-        self, draws: Floats, lowest: float = 0, highest: float = 1, amounts: NDArray[Any] | None = None
-    ) -> Interval:
-        """Give `amounts`, how much of the data each segment has, where they do not all count alike."""
-        size = self.size if amounts is None else self.units.effective(amounts)
-        return interval(draws, size, lowest, highest)
-
-    def p_value(self, difference: Floats) -> float | None:
-        return p_value(difference, self.size)
-
 
 def interval(draws: Floats, size: float, lowest: float = 0, highest: float = 1) -> Interval:
     """A 95% interval: the estimate, give or take what 95% of the resamples stray from it.

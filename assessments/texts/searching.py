@@ -42,3 +42,9 @@ def ids_by_number(test_set: TestSet, numbers: Iterable[Any]) -> dict[int, str]:
     """The ids that their file gave these segments. `numbers` may be a subquery."""
     segments = test_set.segments.filter(number__in=numbers).exclude(label="")
     return dict(segments.values_list("number", "label"))
+
+
+def texts_at(translations: Iterable[Any], numbers: Iterable[int]) -> dict[tuple[int, int], str]:
+    """By translation id and segment number."""
+    lines = Line.objects.filter(translation__in=translations, number__in=numbers)
+    return {(pk, number): text for pk, number, text in lines.values_list("translation", "number", "text")}

@@ -50,12 +50,12 @@ def table_sections(reports: Sequence[Report]) -> dict[str, list[Table]]:
     }
 
 
-def all_tables(reports: Sequence[Report]) -> list[Table]:
-    return list(_tables(reports))
+def all_tables(reports: Sequence[Report]) -> Iterator[Table]:
+    return (part for key in OUTLINE for part in parts(reports, key) if isinstance(part, Table))
 
 
 def find_table(reports: Sequence[Report], key: str) -> Table | None:
-    return next((table for table in _tables(reports) if table.key == key), None)
+    return next((table for table in all_tables(reports) if table.key == key), None)
 
 
 def all_charts(reports: Sequence[Report]) -> list[Chart]:
@@ -63,13 +63,13 @@ def all_charts(reports: Sequence[Report]) -> list[Chart]:
     return [chart for row in rows if isinstance(row, list) for chart in row]
 
 
+def find_chart(reports: Sequence[Report], key: str) -> Chart | None:
+    return next((chart for chart in all_charts(reports) if chart.key == key), None)
+
+
 def gloss(reports: Sequence[Report], key: str) -> str:
     """For a section whose tables name metrics."""
     return max(report.gloss for report in reports) if key in ("metrics", "search", "headroom") else ""
-
-
-def _tables(reports: Sequence[Report]) -> Iterator[Table]:
-    return (part for key in OUTLINE for part in parts(reports, key) if isinstance(part, Table))
 
 
 def parts(reports: Sequence[Report], key: str) -> Iterator[Table | list[Chart]]:

@@ -18,9 +18,7 @@ class Accuracy(Share):
     interval: Interval
 
 
-class Coincidence(Accuracy):
-    baseline: float | None
-    table: list[list[int]]
+class Coincidence(Accuracy, CrossTable):
     threshold: NotRequired[float]  # where it is calibrated
 
 

@@ -10,7 +10,6 @@ from assessments.analysis.bootstrap import SEED, rounding
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Mask
 
-MARGIN = 0.1
 # Exactly 10% is a tie, and is common; without this slack, rounding would decide those cases.
 SLACK = 1e-9
 FOLDS = 5

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import QuerySet
 
-from assessments.models import Line, Segment, Translation
-from assessments.texts.searching import find_segments
+from assessments.models import Segment, Translation
+from assessments.texts.searching import find_segments, texts_at
 from metrics.runs.plan import Plan
 from metrics.runs.scores import scores_of
 from metrics.scoring.arrays import Ints, Numbers
@@ -81,11 +81,7 @@ class Browser:
         plan = self.plan
         shown = [*plan.references, *self.systems]
         segments = {one.number: one for one in plan.test_set.segments.filter(number__in=numbers)}
-        lines = Line.objects.filter(translation__in=shown, number__in=numbers)
-        texts = {
-            (owner, number): text
-            for owner, number, text in lines.values_list("translation", "number", "text")
-        }
+        texts = texts_at(shown, numbers)
         tags = tags_at(shown, plan.tagger, numbers) if with_tags else {}
         return [self._row(segments[number], texts, tags) for number in numbers if number in segments]
 

@@ -11,7 +11,9 @@ import numpy as np
 from django.core.exceptions import PermissionDenied
 from django.core.files import File as Stream
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
+from assessments.access import managed_test_sets
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
@@ -21,7 +23,6 @@ from assessments.formats.tables.grid import shorten
 from assessments.models import TestSet
 from assessments.texts.storing import stored_test_set
 from assessments.uploads.processing import AT_ONCE_BYTES, AT_ONCE_CELLS
-from metrics.access import managed_metrics
 from metrics.models import CustomMetric, Score
 from metrics.scoring.arrays import Floats
 from metrics.scoring.base import ImportedMetric
@@ -149,6 +150,13 @@ def delete_metric(test_set: TestSet, key: str, user: Any = None) -> None:
         raise InputError(f"{key} is a part of {', '.join(users)}, which must be deleted first.")
     Score.objects.filter(system__test_set=test_set, metric=key).only("pk").delete()
     metric.delete()
+
+
+def managed_metrics(user: Any) -> QuerySet[CustomMetric]:
+    """Their own, and all on a test set that they manage. A command has no user, and acts as an admin."""
+    if user is None:
+        return CustomMetric.objects.all()
+    return CustomMetric.objects.filter(Q(owner=user) | Q(test_set__in=managed_test_sets(user)))
 
 
 def _locked_plan(test_set: TestSet) -> Plan:

@@ -33,25 +33,21 @@ def scores_version(test_set: TestSet) -> str:
     return current_plan(test_set).version
 
 
-def load_scores(
-    test_set: TestSet, systems: Collection[str] | None = None, metrics: Collection[str] | None = None
-) -> Scores:
-    """All scores, or only those of some systems (by name) and metrics (by key)."""
-    return scores_of(current_plan(test_set), systems, metrics)
+def load_scores(test_set: TestSet) -> Scores:
+    plan = current_plan(test_set)
+    return scores_of(plan, [system.name for system in plan.systems], plan.metrics)
 
 
-def scores_of(plan: Plan, systems: Collection[str] | None, metrics: Collection[str] | None) -> Scores:
-    names = [system.name for system in plan.systems if systems is None or system.name in systems]
-    infos = {key: info for key, info in plan.metrics.items() if metrics is None or key in metrics}
-    states = {
-        (name, key): plan.states[name, key] for name in names for m in infos.values() for key in m.leaves
-    }
+def scores_of(plan: Plan, names: list[str], keys: Collection[str]) -> Scores:
+    """Only those of some systems and metrics."""
+    infos = {key: info for key, info in plan.metrics.items() if key in keys}
+    leaves = {key for metric in infos.values() for key in metric.leaves}
+    states = {(name, key): plan.states[name, key] for name in names for key in leaves}
     wanted = {plan.scores[cell].pk: cell for cell, state in states.items() if state.done}
     statistics = {}
     for pk, data in Score.objects.filter(pk__in=wanted).values_list("pk", "statistics").iterator(10):
         system, key = wanted.pop(pk)
         statistics[system, key] = plan.statistics(key, data)
     states |= dict.fromkeys(wanted.values(), REPLACED)
-    leaves = {key for metric in infos.values() for key in metric.leaves}
     states |= {(reference.name, key): IS_REFERENCE for reference in plan.references for key in leaves}
     return Scores(plan.test_set.segment_count, names, infos, statistics, states)

@@ -6,12 +6,7 @@ import numpy as np
 
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.base import Counter, Metric, sacrebleu_version
-from metrics.scoring.sequences import (
-    EncodedReferences,
-    References,
-    encode_characters,
-    ngram_totals,
-)
+from metrics.scoring.sequences import EncodedReferences, References, encode_characters, ngram_totals
 from metrics.scoring.tokenizers import CHRF_WORDS
 
 CHARACTER_ORDERS = 6

@@ -100,10 +100,10 @@ def _tagger(location: str | None, processes: int) -> Iterator[Tagger | None]:
         yield None
         return
     from metrics.tagging.files import read_model
-    from metrics.tagging.pool import TaggerPool
+    from metrics.tagging.pool import tagger_pool
 
     model = read_model(location)
-    with model.unpacked() as path, TaggerPool(path, processes) as pool:
+    with model.unpacked() as path, tagger_pool(path, processes) as pool:
         yield Tagger(model.signature, pool, model.language)
 
 

@@ -4,11 +4,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from pathlib import Path
 
 from assessments.errors import InputError
@@ -19,36 +20,25 @@ MOST_PROCESSES = 16  # each holds its own copy of the model
 TEXTS_PER_TASK = 100
 
 
-class TaggerPool:
+@contextmanager
+def tagger_pool(path: Path, processes: int = 0) -> Iterator[Engine]:
     """Processes start when first needed, and stay until the `with` block ends."""
+    spawn = multiprocessing.get_context("spawn")  # forking a process with threads can deadlock
+    executor = ProcessPoolExecutor(processes or min(usable_cores(), MOST_PROCESSES), spawn, _follow_parent)
 
-    def __init__(self, path: Path, processes: int = 0) -> None:
-        self.path = path
-        self._executor = ProcessPoolExecutor(
-            processes or min(usable_cores(), MOST_PROCESSES),
-            multiprocessing.get_context("spawn"),  # forking a process with threads can deadlock
-            _follow_parent,
-        )
-
-    def __enter__(self) -> "TaggerPool":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._executor.shutdown(cancel_futures=True)
-
-    def __call__(self, texts: Sequence[str]) -> list[str]:
+    def tag(texts: Sequence[str]) -> list[str]:
         distinct = list(dict.fromkeys(texts))
-        tasks = [
-            distinct[start : start + TEXTS_PER_TASK] for start in range(0, len(distinct), TEXTS_PER_TASK)
-        ]
-        try:
-            done: Iterable[list[str]] = self._executor.map(_tag, repeat(self.path), tasks)
-            tags = dict(zip(distinct, (line for lines in done for line in lines), strict=True))
-        except BrokenProcessPool:
-            raise InputError(
-                "The tagger crashed. Its model may be damaged, or memory may be short."
-            ) from None
+        tasks = [distinct[at : at + TEXTS_PER_TASK] for at in range(0, len(distinct), TEXTS_PER_TASK)]
+        done = chain.from_iterable(executor.map(_tag, repeat(path), tasks))
+        tags = dict(zip(distinct, done, strict=True))
         return [tags[text] for text in texts]
+
+    try:
+        yield tag
+    except BrokenProcessPool:
+        raise InputError("The tagger crashed. Its model may be damaged, or memory may be short.") from None
+    finally:
+        executor.shutdown(cancel_futures=True)
 
 
 def _follow_parent() -> None:

@@ -17,7 +17,7 @@ from metrics.models import TaggedLine, Tagger, TaggerPart
 from metrics.scoring.tokenizers import base_language, check_model_language
 from metrics.tagging import catalogue
 from metrics.tagging.files import ModelFile
-from metrics.tagging.pool import TaggerPool
+from metrics.tagging.pool import tagger_pool
 
 ROWS_DELETED_AT_ONCE = 5000
 
@@ -91,7 +91,7 @@ def local_path(tagger: Tagger) -> Path:
 
 
 def _try_out(model: ModelFile) -> None:
-    with model.unpacked() as path, TaggerPool(path) as tag:
+    with model.unpacked() as path, tagger_pool(path) as tag:
         if not tag(["1 2 3."])[0].strip():
             raise InputError(f"{model.name} gives no part-of-speech tags.")
 

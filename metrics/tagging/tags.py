@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from assessments.bulk import insert_rows
 from assessments.models import Line, Translation
 from metrics.models import TaggedLine, Tagger
-from metrics.tagging.pool import TaggerPool
+from metrics.tagging.pool import tagger_pool
 
 from .taggers import local_path
 
@@ -30,9 +30,7 @@ def tags_at(
 ) -> dict[tuple[int, int], str]:
     """By translation id and segment number."""
     lines = _tagged_lines(tagger).filter(translation__in=translations, number__in=numbers)
-    return {
-        (owner, number): tags for owner, number, tags in lines.values_list("translation", "number", "tags")
-    }
+    return {(pk, number): tags for pk, number, tags in lines.values_list("translation", "number", "tags")}
 
 
 def tag_translations(
@@ -43,7 +41,7 @@ def tag_translations(
     A block spans all translations, since it is within a segment that systems say the same.
     """
     step = max(1, LINES_PER_BLOCK // len(translations))
-    with TaggerPool(local_path(tagger)) as tag:
+    with tagger_pool(local_path(tagger)) as tag:
         for first in range(1, count + 1, step):
             report((first - 1) / count)
             block = {"translation__in": translations, "number__range": (first, first + step - 1)}

@@ -1,5 +1,7 @@
-"""How scores are written. A large leaderboard has thousands of cells, too many for includes."""
+"""How scores and matches are written. A large leaderboard has thousands of cells, too many for includes."""
 
+import html
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from django import template
@@ -39,6 +41,18 @@ def language_tag(code: str) -> str:
 def breakable(name: str) -> SafeString:
     """Lets a line end after an underscore, as it may after a hyphen."""
     return SafeString(escape(name).replace("_", "_<wbr>"))
+
+
+@register.filter
+def coloured(spans: Sequence[tuple[str, int | None]]) -> SafeString:
+    """A filter, since a template's loop over every word of a page takes ten times as long."""
+    if not any(text.strip() for text, _ in spans):
+        return SafeString('<em class="muted" lang="en">(empty)</em>')
+    words = (
+        html.escape(text) if match is None else f'<span class="match{match}">{html.escape(text)}</span>'
+        for text, match in spans
+    )
+    return SafeString("".join(words))
 
 
 @register.simple_tag

@@ -12,7 +12,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from assessments.errors import InputError
 from assessments.models import TestSet
 from assessments.views.base import errors_as_message
-from metrics.access import managed_metrics
 from metrics.forms import CombinationForm, OutsideScoresForm
 from metrics.models import CustomMetric
 from metrics.runs import custom
@@ -41,7 +40,7 @@ def metrics(request: HttpRequest, pk: int) -> HttpResponse:
                 form.add_error(None, f"{error} Choose another name for your scores.")
     added = CustomMetric.objects.filter(test_set=plan.test_set)
     owners = dict(added.values_list("key", "owner__username"))
-    managed = set(managed_metrics(request.user).filter(test_set=plan.test_set).values_list("key", flat=True))
+    managed = {metric.key for metric in custom.managed_metrics(request.user).filter(test_set=plan.test_set)}
     rows = [(metric, owners.get(key), key in managed) for key, metric in plan.metrics.items()]
     return render_tab(
         request, "metrics", plan, combination=combination, outside=outside, question=question, rows=rows

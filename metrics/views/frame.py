@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, render
 from assessments.access import managed_test_sets, may_upload, visible_campaigns, visible_test_sets
 from assessments.models import TestSet
 from metrics.runs.plan import Plan
+from metrics.scoring.registry import MetricInfo
 
 CAMPAIGNS_NAMED = 10
 
@@ -26,13 +27,14 @@ def chosen(request: HttpRequest, name: str, options: Iterable[str], default: str
     return next(iter(known), "") if default is None else default
 
 
-def possible_metrics(plan: Plan) -> list[str]:
-    """Those that some system has or will have a score for."""
-    return [
-        key
-        for key in plan.metrics
+def choose_metric(request: HttpRequest, plan: Plan) -> tuple[MetricInfo, list[MetricInfo]]:
+    """The chosen one, and all that some system has or will have a score for."""
+    possible = {
+        key: metric
+        for key, metric in plan.metrics.items()
         if any(plan.state(system.name, key).status != "impossible" for system in plan.systems)
-    ]
+    }
+    return plan.metrics[chosen(request, "metric", possible or plan.metrics)], list(possible.values())
 
 
 def render_tab(request: HttpRequest, tab: str, plan: Plan, **context: Any) -> HttpResponse:

@@ -12,7 +12,7 @@ from assessments.errors import InputError
 from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.results.versions import series_of, versions_chart
 from metrics.runs import computing
-from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
+from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 
 
 def _board(request: HttpRequest, pk: int) -> Leaderboard:
@@ -29,11 +29,9 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
     busy = any(cell.state.status == "pending" for cells in board.cells.values() for cell in cells.values())
     if "HX-Request" in request.headers and not busy:
         return HttpResponseClientRefresh()
-    keys = possible_metrics(board.plan)
-    key = chosen(request, "metric", keys or board.metrics)
-    names = (
-        sorted(board.cells[key], key=str.casefold) if request.GET.get("by") == "name" else board.ranked(key)
-    )
+    metric, columns = choose_metric(request, board.plan)
+    key, cells = metric.key, board.cells[metric.key]
+    names = sorted(cells, key=str.casefold) if request.GET.get("by") == "name" else board.ranked(key)
     if request.GET.get("reverse"):
         names.reverse()
     return render_tab(
@@ -42,10 +40,10 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
         board.plan,
         board=board,
         busy=busy,
-        metric=board.metrics[key],
-        columns=[board.metrics[one] for one in keys],
-        rows=[(name, [board.cells[one][name] for one in keys], board.cells[key][name]) for name in names],
-        has_precisions=any("precisions" in cell.details for cell in board.cells[key].values()),
+        metric=metric,
+        columns=columns,
+        rows=[(name, [board.cells[one.key][name] for one in columns], cells[name]) for name in names],
+        has_precisions=any("precisions" in cell.details for cell in cells.values()),
         most_segments=max((c.segments for cells in board.cells.values() for c in cells.values()), default=0),
         warning=board.warning(key),
         failed=_reasons(board, "failed"),
@@ -72,14 +70,14 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _versions(request: HttpRequest, board: Leaderboard) -> dict[str, Any]:
     all_series = series_of(board.plan) | {"": [system.name for system in board.plan.systems]}
-    keys = possible_metrics(board.plan)
+    metric, columns = choose_metric(request, board.plan)
     series = chosen(request, "series", all_series)
     return {
         "all_series": list(all_series),
         "series": series,
         "versions": all_series[series],
-        "columns": [board.metrics[key] for key in keys],
-        "metric": board.metrics[chosen(request, "metric", keys or board.metrics)],
+        "columns": columns,
+        "metric": metric,
     }
 
 

@@ -11,7 +11,7 @@ from assessments.texts.searching import numbers_called
 from metrics.results.browsing import ORDERS, Browser
 from metrics.results.leaderboard import stored_domains
 from metrics.runs.scores import current_plan
-from metrics.views.frame import chosen, find_test_set, possible_metrics, render_tab
+from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 
 PER_PAGE = 20
 LONGEST_QUERY = 200
@@ -25,8 +25,7 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
         return render_tab(request, "segments", plan)
     first = chosen(request, "first", systems)
     second = chosen(request, "second", [*(name for name in systems if name != first), ""])
-    keys = possible_metrics(plan)
-    key = chosen(request, "metric", keys or plan.metrics)
+    metric, columns = choose_metric(request, plan)
     domains = stored_domains(plan.test_set)
     domain, order = chosen(request, "domain", domains, ""), chosen(request, "order", ORDERS)
     query, called = (request.GET.get(key, "").replace("\0", "").strip() for key in ("q", "segment_id"))
@@ -36,7 +35,7 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
     with_tags = bool(request.GET.get("tags"))
 
     names = [name for name in (first, second) if name]
-    browser = Browser(plan, [systems[name] for name in names], key)
+    browser = Browser(plan, [systems[name] for name in names], metric.key)
     numbers = browser.find(query, domain, order, called).tolist()
     page = Paginator(numbers, PER_PAGE).get_page(request.GET.get("page"))
     return render_tab(
@@ -46,9 +45,9 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
         choice={"first": first, "second": second, "domain": domain, "order": order, "q": query},
         called=called,
         with_tags=with_tags,
-        metric=plan.metrics[key],
-        columns=[plan.metrics[one] for one in keys],
-        unscored=[(name, state) for name in names if not (state := plan.state(name, key)).done],
+        metric=metric,
+        columns=columns,
+        unscored=[(name, state) for name in names if not (state := plan.state(name, metric.key)).done],
         tag_state=plan.state(first, "bleu_pos"),
         domains=domains,
         orders=ORDERS,

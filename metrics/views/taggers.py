@@ -16,7 +16,7 @@ from assessments.access import admin_required
 from assessments.errors import InputError
 from assessments.formats.languages import base_language, is_stated
 from assessments.models import Job, TestSet
-from assessments.views.base import errors_on
+from assessments.views.base import errors_on, posted
 from metrics.forms import TaggerFromDiskForm
 from metrics.models import Tagger
 from metrics.tagging import catalogue, taggers
@@ -32,9 +32,7 @@ def _installations() -> QuerySet[Job]:
 def index(request: HttpRequest) -> HttpResponse:
     asked = request.GET.get("language", "")
     language = base_language(asked) if is_stated(asked) else ""
-    form = TaggerFromDiskForm(
-        request.POST if request.method == "POST" else None, initial={"language": language}
-    )
+    form = TaggerFromDiskForm(posted(request), initial={"language": language})
     if form.is_valid():
         # Here and not in a job: the path is on this machine, and a worker may be on another.
         with errors_on(form):

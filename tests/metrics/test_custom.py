@@ -7,7 +7,7 @@ from django.core.management import call_command
 from assessments.errors import InputError
 from metrics.results.leaderboard import leaderboard
 from metrics.runs.custom import delete_metric, save_combination, save_scores
-from metrics.runs.scores import finish_scoring, load_scores, scores_version
+from metrics.runs.scores import current_plan, finish_scoring, load_scores, scores_of, scores_version
 from tests.factories import make_test_set
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +26,7 @@ def test_a_combination_is_the_mean_of_its_parts_even_of_other_combinations(test_
     scores = load_scores(test_set)
     bleu, chrf, ter = (scores.corpus("beta", key) for key in ("bleu", "chrf", "ter"))
     expected = pytest.approx(((chrf + 100 - ter) / 2 + bleu) / 2)
-    assert load_scores(test_set, ["beta"], ["outer"]).corpus("beta", "outer") == expected
+    assert scores_of(current_plan(test_set), ["beta"], ["outer"]).corpus("beta", "outer") == expected
     assert leaderboard(test_set).cells["outer"]["beta"].estimate.score == expected
 
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from assessments.models import TestSet
 from metrics.results.leaderboard import leaderboard
 from metrics.runs.custom import save_combination, save_scores
-from metrics.runs.scores import finish_scoring, load_scores
+from metrics.runs.scores import current_plan, finish_scoring, scores_of
 from metrics.scoring.significance import compare_scores
 from tests.factories import make_test_set
 from tests.metrics.studies import damaged, sentences
@@ -50,7 +50,9 @@ def test_a_lead_in_a_few_documents_is_no_win(test_set, lead_client):
 
 def test_the_site_and_the_command_agree(test_set):
     finish_scoring(test_set)
-    expected = compare_scores(load_scores(test_set, metrics=["bleu"]), "base", DOCUMENTS)["bleu"]
+    plan = current_plan(test_set)
+    scores = scores_of(plan, [system.name for system in plan.systems], ["bleu"])
+    expected = compare_scores(scores, "base", DOCUMENTS)["bleu"]
     assert {name: cell.estimate for name, cell in leaderboard(test_set).cells["bleu"].items()} == expected
 
 

@@ -17,7 +17,7 @@ def imported(tmp_path):
     def run(name, *lines):
         (tmp_path / name).write_text("\n".join(lines))
         call_command("import_scores", "mine", tmp_path / name, test_set="news")
-        scores = load_scores(TestSet.objects.get(), ["a"], ["mine"])
+        scores = load_scores(TestSet.objects.get())
         return scores.segments("a", "mine").tolist(), scores.metrics["mine"].higher_is_better
 
     (tmp_path / "set.csv").write_text("id,source,ref,a\n2,Day.,Tag.,Der Tag.\n1,Night.,Nacht.,Die Nacht.\n")

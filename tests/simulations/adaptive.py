@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from assessments.analysis.adaptive import Counts, Floats, items_needed
+from assessments.analysis.adaptive import items_needed
+from assessments.analysis.verdicts import Floats, Ints
 from assessments.formats.files import load
 from assessments.formats.judgments.reading import read_judgments
 from assessments.formats.matching.mentions import StoredTestSet
@@ -16,7 +17,7 @@ RANKINGS = {
 }
 
 
-def verdict_counts(path: Path) -> Counts:
+def verdict_counts(path: Path) -> Ints:
     """`counts[a, b]` is how often a won, tied and lost against b."""
     judgments = read_judgments(load(str(path)), StoredTestSet(has_texts=False)).judgments
     names = sorted({name for judged in judgments for name in (judged.system1, judged.system2)})
@@ -28,12 +29,12 @@ def verdict_counts(path: Path) -> Counts:
     return counts
 
 
-def best_by_expected_wins(counts: Counts) -> int:
+def best_by_expected_wins(counts: Ints) -> int:
     won, lost = counts[..., 0], counts[..., 2]
     return int((won / np.maximum(won + lost, 1)).sum(axis=1).argmax())
 
 
-def success_rates(counts: Counts, budgets: list[int], runs: int, overlap: int, *, adaptive: bool) -> Floats:
+def success_rates(counts: Ints, budgets: list[int], runs: int, overlap: int, *, adaptive: bool) -> Floats:
     """The share of runs in which the best system leads, after each budget of judgments."""
     items = [budget // overlap for budget in budgets]
     found = []

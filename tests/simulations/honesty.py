@@ -10,7 +10,8 @@ from assessments.analysis.bootstrap import Bootstrap
 from assessments.analysis.ranking import Tournament, rank, winner
 from assessments.analysis.significance import compare_pairs
 from assessments.analysis.verdicts import Items
-from metrics.meta.preference import MARGIN, ItemScores
+from evalsite.reports.options import Options
+from metrics.meta.preference import ItemScores
 from metrics.meta.search import find_metric
 from metrics.meta.sentence_level import SentenceLevel
 from metrics.meta.system_level import SystemLevel
@@ -56,7 +57,7 @@ def false_metric_claims(studies: int) -> dict[str, float]:
     for _ in range(studies):
         quality = study.qualities(random)
         items = study.judge(quality, random)
-        level = SentenceLevel(items, bootstrap, MARGIN)
+        level = SentenceLevel(items, bootstrap, Options.margin)
         equal = {key: ItemScores.of(items, metric_scores(quality, 1, random)) for key in "abcde"}
         claims["Equal metrics are told apart"].append(len(level.compare(equal)["calibrated"]["as_good"]) < 5)
         # These have likes of their own among systems and documents, and know nothing of quality.
@@ -102,7 +103,7 @@ def _estimates(study: Study, bootstrap: Bootstrap, random: np.random.Generator) 
 
 def _metric_estimates(items: Items, tournament: Tournament, scores: np.ndarray) -> dict:
     bootstrap, found = tournament.bootstrap, {}
-    sentences = SentenceLevel(items, bootstrap, MARGIN).describe(ItemScores.of(items, scores))
+    sentences = SentenceLevel(items, bootstrap, Options.margin).describe(ItemScores.of(items, scores))
     for name, measure in (("Coincidence", "coincidence"), ("Calibrated accuracy", "calibrated")):
         for view, figures in sentences[measure].items():
             found[name, view] = figures["share"], figures["interval"]

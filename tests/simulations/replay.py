@@ -5,17 +5,18 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from assessments.analysis.adaptive import Counts, Floats, Tally, batch_size, choose_pairs
+from assessments.analysis.adaptive import Tally, batch_size, choose_pairs
+from assessments.analysis.verdicts import Floats, Ints
 
 # Given the two systems of some new items, their net verdicts: 1, 0 or -1 for the first.
-Panel = Callable[[Counts, Counts], NDArray[np.int64]]
+Panel = Callable[[Ints, Ints], NDArray[np.int64]]
 
 
-def replaying(counts: Counts, overlap: int, rng: np.random.Generator) -> Panel:
+def replaying(counts: Ints, overlap: int, rng: np.random.Generator) -> Panel:
     """Draws each judgment from its pair's real verdicts; `counts[a, b]` is won, tied, lost."""
     shares = counts / np.maximum(counts.sum(axis=2, keepdims=True), 1)
 
-    def judge(first: Counts, second: Counts) -> NDArray[np.int64]:
+    def judge(first: Ints, second: Ints) -> NDArray[np.int64]:
         won, _, lost = shares[first, second].T
         draws = rng.random((overlap, len(first)))
         return np.asarray(np.sign((draws < won).sum(axis=0) - (draws > 1 - lost).sum(axis=0)))
@@ -31,7 +32,7 @@ def correlated(quality: Floats, overlap: int, rng: np.random.Generator) -> Panel
     translations = quality + rng.standard_normal((20_000, len(quality)))
     taken = np.zeros((len(quality), len(quality)), dtype=np.int64)
 
-    def judge(first: Counts, second: Counts) -> NDArray[np.int64]:
+    def judge(first: Ints, second: Ints) -> NDArray[np.int64]:
         segments = []
         for pair in zip(np.minimum(first, second), np.maximum(first, second), strict=True):
             segments.append(taken[pair])
@@ -73,7 +74,7 @@ def run_until_settled(tallies: Iterator[Tally], most_items: int) -> Tally:
     return next(t for t in tallies if t.winner is not None or t.items >= most_items)
 
 
-def _add(tally: Tally, first: Counts, second: Counts, verdicts: NDArray[np.int64]) -> Tally:
+def _add(tally: Tally, first: Ints, second: Ints, verdicts: NDArray[np.int64]) -> Tally:
     wins, ties = tally.wins.copy(), tally.ties.copy()
     for ours, theirs, sign in ((first, second, 1), (second, first, -1)):
         np.add.at(wins, (ours, theirs), verdicts == sign)

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.db.models import Count, F, Q, Sum
 from django.utils import timezone
 
-from assessments.analysis.adaptive import Counts, Mask, Tally, batch_size, choose_pairs, items_needed
+from assessments.analysis.adaptive import Tally, batch_size, choose_pairs, items_needed
+from assessments.analysis.verdicts import Ints, Mask
 from assessments.campaigns import plans, shares
 from assessments.models import Campaign, Judgment, Standing
 
@@ -160,7 +161,7 @@ def _draw(
     campaign: Campaign,
     ids: list[int],
     pairs: list[tuple[int, int]],
-    sample: Counts,
+    sample: Ints,
     available: Mask,
     rng: np.random.Generator,
 ) -> list[tuple[int, int, int]]:

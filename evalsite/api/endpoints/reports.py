@@ -130,7 +130,7 @@ class ReportViewSet(ViewSet):
             return _wait()
         after, limit = self.query.pop("after"), self.query.pop("limit")
         selection = Selection(report, Filters(report, self.query).chosen())
-        keys, end = selection.find().keys, after + limit
+        (keys, _), end = selection.find(), after + limit
         if end < len(keys):
             self.paginator.continue_after(request, end)
         return self.reply(make_cards(selection, keys[after:end]))

@@ -1,5 +1,6 @@
 """Which charts a report has. They are drawn only when asked for, by drawing.py."""
 
+from base64 import b64encode
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,14 @@ class Chart:
         kinds = {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}
         figure = drawing.scatter(self.data, self.metric) if self.metric else kinds[self.kind](self.data)
         return drawing.with_conditions(figure, self.data)
+
+    def render(self, file_format: str) -> bytes:
+        from metrics.charts import render
+
+        return render(self.draw(), file_format)
+
+    def data_url(self) -> str:
+        return f"data:image/svg+xml;base64,{b64encode(self.render('svg')).decode()}"
 
 
 def of_systems(report: Report) -> list[Chart]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from assessments.errors import InputError
 
-from ..outline import all_charts, all_tables, find_table
+from ..outline import all_charts, all_tables, find_chart, find_table
 from ..report import Report, side_by_side
 from . import html, latex, sheets, text
 
@@ -48,15 +48,10 @@ def _export_whole(reports: Sequence[Report], file_format: str) -> str | bytes:
 
 def _export_part(reports: Sequence[Report], file_format: str, key: str) -> str | bytes:
     writers = {"text": text.table, "csv": sheets.csv, "latex": latex.table}
-    if file_format in writers:
-        if table := find_table(reports, key):
-            return writers[file_format](table.without_widgets())
-    elif file_format in ("svg", "pdf") and (
-        chart := next((c for c in all_charts(reports) if c.key == key), None)
-    ):
-        from metrics.charts import render  # matplotlib would slow every command's start.
-
-        return render(chart.draw(), file_format)
+    if file_format in writers and (table := find_table(reports, key)):
+        return writers[file_format](table.without_widgets())
+    if file_format in ("svg", "pdf") and (chart := find_chart(reports, key)):
+        return chart.render(file_format)
     raise InputError(f"This report has no “{key}” as {file_format}. {_choices(reports)}")
 
 

@@ -3,7 +3,7 @@
 import string
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -11,7 +11,7 @@ import regex
 
 from ..outline import table_sections
 from ..report import Report
-from ..tables.table import Cell, Kind, Table, printable
+from ..tables.table import Cell, Kind, Table, printable, printed_width
 
 ROWS_PER_PAGE = 50
 # The characters that fit a line in \footnotesize, and in \scriptsize.
@@ -41,20 +41,11 @@ SYMBOLS = {
     "‘": "{`}",
     "’": "'",
     "…": r"\dots{}",
-    **{
-        letter: f"\\{name}{{}}"
-        for letter, name in zip(
-            "ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True
-        )
-    },
 }
-ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
-        "`'^~=u.\"rHvc",
-        strict=True,
-    )
-)
+LETTERS = zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True)
+MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+ACCENTS = dict(zip(MARKS, "`'^~=u.\"rHvc", strict=True))
+SYMBOLS |= {letter: f"\\{name}{{}}" for letter, name in LETTERS}
 SYMBOLS |= {
     accented: f"\\{name}{{{letter}}}"
     for letter in string.ascii_letters
@@ -176,14 +167,9 @@ def _room(source: Table) -> list[int]:
 
 def _widths(source: Table) -> list[int]:
     return [
-        max(map(_length, [column.title, *(row[at].text(column.kind) for row in source.rows)]))
+        max(map(printed_width, [column.title, *(row[at].text(column.kind) for row in source.rows)]))
         for at, column in enumerate(source.columns)
     ]
-
-
-def _length(text: str) -> int:
-    """In the width of a digit, of which a Chinese character takes two."""
-    return len(text) + sum(unicodedata.east_asian_width(c) in "WF" for c in text if not c.isascii())
 
 
 def _tabular(piece: Table) -> Iterator[str]:
@@ -195,20 +181,18 @@ def _tabular(piece: Table) -> Iterator[str]:
     yield rf"\begin{{tabular}}{{{''.join(layout)}}}"
     yield r"\toprule"
     if groups := piece.groups():
-        yield (
-            " & ".join(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}" for title, span in groups) + r" \\"
-        )
-        start = 1
-        for title, span in groups:
-            if title:
-                yield rf"\cmidrule(lr){{{start}-{start + span - 1}}}"
-            start += span
-    yield " & ".join(escape(column.title) for column in piece.columns) + r" \\"
+        yield _row(rf"\multicolumn{{{span}}}{{c}}{{{escape(title)}}}" for title, _, span in groups)
+        yield from (rf"\cmidrule(lr){{{first + 1}-{first + span}}}" for title, first, span in groups if title)
+    yield _row(escape(column.title) for column in piece.columns)
     yield r"\midrule"
     for row in piece.rows:
-        yield " & ".join(_cell(cell, kind) for cell, kind in zip(row, kinds, strict=True)) + r" \\"
+        yield _row(map(_cell, row, kinds))
     yield r"\bottomrule"
     yield r"\end{tabular}"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return " & ".join(cells) + r" \\"
 
 
 def _cell(cell: Cell, kind: Kind) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from ..outline import table_sections
 from ..report import Report
-from ..tables.table import Cell, Kind, Table
+from ..tables.table import Cell, Kind, Table, printed_width
 
 WIDTH = 100
 MOST_ROWS = 500
@@ -32,13 +32,12 @@ def table(source: Table) -> str:
     lines = [[_plain(column.title) for column in source.columns]]
     star = "*" if source.emphasis else ""
     lines += [[_cell(cell, kind, star) for cell, kind in zip(row, kinds, strict=True)] for row in source.rows]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    spans, start = [], 0
-    for title, length in source.groups():
+    widths = [max(map(printed_width, column)) for column in zip(*lines, strict=True)]
+    spans = []
+    for title, start, length in source.groups():
         room = sum(widths[start : start + length]) + 2 * (length - 1)
         widths[start] += max(len(title) - room, 0)
         spans.append(f"{title} ".ljust(room, "-")[: max(room, len(title))] if title else " " * room)
-        start += length
     body = [
         "  ".join(_pad(text, width, kind) for text, width, kind in zip(line, widths, kinds, strict=True))
         for line in lines
@@ -54,19 +53,13 @@ def _cell(cell: Cell, kind: Kind, star: str) -> str:
 
 
 def _heading(title: str, line: str) -> str:
-    return f"{_plain(title)}\n{line * _width(title)}"
+    return f"{_plain(title)}\n{line * printed_width(title)}"
 
 
 def _wrap(text: str, lead: str = "") -> str:
-    indent = " " * len(lead)
-    return textwrap.fill(
-        _plain(text),
-        WIDTH,
-        initial_indent=lead,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    whole_words = textwrap.TextWrapper(WIDTH, break_long_words=False, break_on_hyphens=False)
+    whole_words.initial_indent, whole_words.subsequent_indent = lead, " " * len(lead)
+    return whole_words.fill(_plain(text))
 
 
 def _plain(text: str) -> str:
@@ -76,10 +69,6 @@ def _plain(text: str) -> str:
     )
 
 
-def _width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
-
-
 def _pad(text: str, width: int, kind: Kind) -> str:
-    space = " " * (width - _width(text))
+    space = " " * (width - printed_width(text))
     return text + space if kind is Kind.TEXT else space + text

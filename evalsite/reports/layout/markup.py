@@ -26,7 +26,7 @@ def table_markup(table: Table) -> SafeString:
 def _head(table: Table) -> str:
     groups = "".join(
         f'<th colspan="{span}" class="group">{escape(title)}</th>' if title else f'<td colspan="{span}"></td>'
-        for title, span in table.groups()
+        for title, _, span in table.groups()
     )
     titles = "".join(
         f'<th scope="col" class="{column.widget or _alignment(column)}">{escape(column.title)}</th>'

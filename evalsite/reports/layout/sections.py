@@ -1,6 +1,6 @@
 """The report's sections as the HTML templates take them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,18 +26,14 @@ ROWS_AT_ONCE = 600
 CHARTS_AT_ONCE = 2
 
 
-def lay_out(
-    reports: Sequence[Report], key: str, embed: Callable[[Chart], str] | None = None
-) -> dict[str, Any]:
-    """One section. With `embed`, which turns a chart into a data address, it is part of a whole file."""
+def lay_out(reports: Sequence[Report], key: str, standalone: bool = False) -> dict[str, Any]:
+    """One section, of a page or of a `standalone` file that holds all its rows and charts."""
 
     def block(part: Table | list[Chart]) -> dict[str, Any]:
         if isinstance(part, Table):
-            return _whole_table(part) if embed else table_block(part, later=part.folded)
-        shown = [
-            {"chart": chart, "source": embed and embed(chart)} for chart in part if not chart.download_only
-        ]
-        at_once = len(shown) if embed else CHARTS_AT_ONCE
+            return _whole_table(part) if standalone else table_block(part, later=part.folded)
+        shown = [chart for chart in part if not chart.download_only]
+        at_once = len(shown) if standalone else CHARTS_AT_ONCE
         downloads = [chart for chart in part if chart.download_only]
         return {"charts": shown[:at_once], "more_charts": shown[at_once:], "downloads": downloads}
 
@@ -50,9 +46,9 @@ def lay_out(
             for report in reports
             for finding in report.data["findings"]
             # A file has the three answers at its top.
-            if finding["section"] == key and not (embed and finding["kind"] in QUESTIONS)
+            if finding["section"] == key and not (standalone and finding["kind"] in QUESTIONS)
         ],
-        "gloss": gloss(reports, key) if blocks and not embed else "",
+        "gloss": gloss(reports, key) if blocks and not standalone else "",
         "blocks": blocks,
     }
 

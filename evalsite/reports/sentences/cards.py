@@ -5,11 +5,12 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
+import numpy as np
 from django.db.models import Q
 
 from assessments.analysis.verdicts import Ints, find
-from assessments.models import Item, Judgment, Line, Segment
-from assessments.texts.searching import ids_by_number
+from assessments.models import Item, Judgment, Segment
+from assessments.texts.searching import ids_by_number, texts_at
 from metrics.scoring.colouring import Span, colour
 
 from ..figures import scored_metrics
@@ -48,10 +49,7 @@ def make_cards(selection: Selection, keys: Ints) -> list[Card]:
     ids = {text.name: text.pk for text in translations}
     references = [text.pk for text in translations if text.is_reference]
     wanted = {ids[name] for pair in names for name in pair if name in ids}
-    lines = Line.objects.filter(translation__in=[*references, *wanted], number__in=numbers)
-    texts = {
-        (owner, number): text for owner, number, text in lines.values_list("translation", "number", "text")
-    }
+    texts = texts_at([*references, *wanted], numbers)
     with_texts = test_set.segments.filter(number__in=numbers) if test_set.has_texts else ()
     segments = {segment.number: segment for segment in with_texts}
     labels = ids_by_number(test_set, numbers)
@@ -74,29 +72,15 @@ def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
     metrics = scored_metrics(selection.report.data)
     selection.fetch(*(f"{kind}:{key}" for key in metrics for kind in ("scores", selection.tie_array)))
     for key, metric in metrics.items():
-        scores, preferences = (
-            selection.array(f"scores:{key}")[:, at],
-            selection.preference(key, selection.view)[at],
-        )
-        for place, card in enumerate(cards):
+        scores = selection.array(f"scores:{key}")[:, at]
+        preferences = selection.preference(key, selection.view)[at]
+        for place in np.flatnonzero((at >= 0) & (preferences >= 0)):
+            first, second = (f"{x:.1f}" if abs(x) > 2 or not x else f"{x:.3f}" for x in scores[:, place])
             preference = int(preferences[place])
-            if at[place] >= 0 and preference >= 0:
-                first, second = (
-                    f"{value:.1f}" if abs(value) > 2 or not value else f"{value:.3f}"
-                    for value in scores[:, place]
-                )
-                if turned[place]:
-                    first, second, preference = second, first, 2 - preference
-                chosen = key == selection.metric
-                card.scores.append(
-                    {
-                        "label": metric["label"],
-                        "first": first,
-                        "second": second,
-                        "preference": preference,
-                        "chosen": chosen,
-                    }
-                )
+            if turned[place]:
+                first, second, preference = second, first, 2 - preference
+            score = {"label": metric["label"], "first": first, "second": second, "preference": preference}
+            cards[place].scores.append(score | {"chosen": key == selection.metric})
 
 
 def _add_verdicts(selection: Selection, cards: list[Card], ids: dict[str, int]) -> None:

@@ -1,7 +1,6 @@
 """Which items a sentences page lists: chosen from the report's own arrays, so they add up to its counts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -90,14 +89,6 @@ class Filters(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if value}
 
 
-@dataclass(frozen=True)
-class Found:
-    """Item keys in the order shown, and how many judgments or verdicts of theirs were selected."""
-
-    keys: Ints
-    total: int
-
-
 class Selection:
     def __init__(self, report: Report, chosen: dict[str, Any]) -> None:
         self.report, self.chosen = report, chosen
@@ -131,7 +122,8 @@ class Selection:
         # Net verdicts have no threshold of their own: they come from all judgments.
         return stored[VIEWS.index("all" if view == "net" else view)] if self.calibrated else stored
 
-    def find(self) -> Found:
+    def find(self) -> tuple[Ints, int]:
+        """Item keys in the order shown, and how many judgments or verdicts of theirs were selected."""
         if not self.of_verdicts:
             return self._find_listed()
         votes, preference = self._verdicts(self.view)
@@ -141,7 +133,7 @@ class Selection:
         if self.show == "against" and len(at):
             first, second = self.array(f"scores:{self.metric}")[:, at]
             at = at[np.argsort(-np.abs(first - second), kind="stable")]
-        return Found(self.keys[at], int(weight.sum()))
+        return self.keys[at], int(weight.sum())
 
     def cross_table(self, view: str) -> Ints:
         """As [people, metric], under every filter but those that only choose among its cells."""
@@ -169,7 +161,7 @@ class Selection:
     def _at(self) -> Ints:
         return np.flatnonzero(self._in_scope(self.keys))
 
-    def _find_listed(self) -> Found:
+    def _find_listed(self) -> tuple[Ints, int]:
         """These arrays have a column a remark: its item, its evaluator and, for a reason, the loser."""
         reason = self.chosen.get("reason")
         keys, *rest = self.array(f"reason:{reason}" if reason else self.show)
@@ -178,7 +170,7 @@ class Selection:
             keep &= rest[0] == self.report.evaluator_ids.get(self.chosen["evaluator"])
         if reason and "system1" in self.chosen and "system2" not in self.chosen:
             keep &= rest[1] == self.systems.index(self.chosen["system1"])
-        return Found(np.unique(keys[keep]), int(keep.sum()))
+        return np.unique(keys[keep]), int(keep.sum())
 
     def _in_scope(self, keys: Ints) -> Mask:
         segment, first, second = self.unpack(keys)
@@ -219,12 +211,10 @@ class Selection:
             cast = [tally(items[own], given[own], len(self.keys))[at] for own in theirs]
             votes = cast[0] * (_has_any(votes) & _has_any(cast[-1]))
             judged = cast[0] + cast[1] if len(cast) == 2 else judged
-        if self.show in ("alike", "disputed"):
-            alike, disputed = (
-                _has_any(in_view(judged, "agreement")),
-                np.count_nonzero(judged, axis=1, keepdims=True) > 1,
-            )
-            votes = votes * (alike if self.show == "alike" else disputed)
+        if self.show == "alike":
+            votes = votes * _has_any(in_view(judged, "agreement"))
+        elif self.show == "disputed":
+            votes = votes * (np.count_nonzero(judged, axis=1, keepdims=True) > 1)
         return np.asarray(votes)
 
 

@@ -1,5 +1,6 @@
 """A table as plain values, which the page, the text and every export each write in their own way."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -121,19 +122,15 @@ class Table:
     options: Sequence[Options] = ()
 
     def legend(self, mark: str = "Bold") -> str:
-        return (
-            f"{self.explanation.rstrip()} {mark} marks {self.emphasis}."
-            if self.emphasis
-            else self.explanation
-        )
+        marked = f"{self.explanation.rstrip()} {mark} marks {self.emphasis}."
+        return marked if self.emphasis else self.explanation
 
     def add(self, *cells: Any) -> None:
         assert isinstance(self.rows, list)
         self.rows.append(_cells(cells))
 
     def without_widgets(self) -> "Table":
-        kept = [at for at, column in enumerate(self.columns) if not column.widget]
-        return self.select(kept)
+        return self.select([at for at, column in enumerate(self.columns) if not column.widget])
 
     def without_empty_columns(self) -> "Table":
         def used(at: int) -> bool:
@@ -145,10 +142,11 @@ class Table:
         columns, rows = [self.columns[at] for at in kept], [[row[at] for at in kept] for row in self.rows]
         return replace(self, columns=columns, rows=rows)
 
-    def groups(self) -> list[tuple[str, int]]:
-        """The upper row of headings, as (title, columns spanned). Empty if there is none."""
-        spans = [(title, len(list(run))) for title, run in groupby(column.group for column in self.columns)]
-        return spans if any(title for title, _ in spans) else []
+    def groups(self) -> list[tuple[str, int, int]]:
+        """The upper row of headings, as (title, first column, columns spanned). Empty if there is none."""
+        runs = groupby(range(len(self.columns)), lambda at: self.columns[at].group)
+        spans = [(title, first, 1 + len(rest)) for title, (first, *rest) in runs]
+        return spans if any(column.group for column in self.columns) else []
 
 
 def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
@@ -161,6 +159,11 @@ def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
 def printable(text: str) -> str:
     """With a space for each control character. The two joiners are part of Persian and Indic spelling."""
     return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in text)
+
+
+def printed_width(text: str) -> int:
+    """In the width of a digit, of which a Chinese character takes two."""
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def share(hits: int, total: int) -> float | None:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from assessments.access import managed_campaigns, visible_campaigns, visible_test_sets
 from assessments.errors import InputError
+from assessments.views.base import errors_as_message
 from metrics.runs.custom import save_combination
 from metrics.scoring.registry import parse_weight
 
@@ -38,15 +39,12 @@ def revoke(request: HttpRequest, pk: int) -> HttpResponse:
 @explained
 def save_metric(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_object_or_404(visible_campaigns(request.user), pk=pk)
-    try:
+    with errors_as_message(request):
         if not visible_test_sets(request.user).filter(pk=campaign.test_set_id).exists():
             raise InputError("A combination belongs to the test set, which has not been shared with you.")
         name, parts = request.POST.get("name", ""), request.POST.getlist("parts")
         weights = [parse_weight(text) for text in request.POST.getlist("weights")]
         key = save_combination(campaign.test_set, name, parts, request.user, weights)
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
         messages.success(request, f"Saved as {key}. It now stands beside the other metrics of this test set.")
     return _back(request, pk, "search")
 

@@ -14,7 +14,7 @@ from .. import store
 from ..exports import CONTENT_TYPES, EXTENSIONS, export
 from ..layout.overview import overviews
 from ..layout.sections import FIRST_PAGE, PAGES, lay_out, table_block
-from ..outline import OUTLINE, all_charts, find_table
+from ..outline import OUTLINE, find_chart, find_table
 from ..report import Report
 from .scope import Scope, scoped
 
@@ -99,8 +99,7 @@ def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
 @scoped
 def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
     reports = scope.reports()
-    found = next((chart for chart in all_charts(reports) if chart.key == key), None)
-    if not found:
+    if not (found := find_chart(reports, key)):
         raise Http404
     from metrics.charts import chart_response  # matplotlib would slow every command's start.
 
@@ -124,12 +123,8 @@ def download(request: HttpRequest, scope: Scope, key: str, extension: str) -> Ht
 
 
 def still_computing(request: HttpRequest) -> HttpResponse:
-    response = render(
-        request,
-        "reports/problem.html",
-        {"problem": "The report is being computed. This page tries again by itself."},
-        status=202,
-    )
+    problem = "The report is being computed. This page tries again by itself."
+    response = render(request, "reports/problem.html", {"problem": problem}, status=202)
     response.headers["Refresh"] = "3"
     return response
 

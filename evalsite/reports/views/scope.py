@@ -121,16 +121,12 @@ def public(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 def _scope(request: HttpRequest, pk: int | None, token: str) -> Scope:
     if token:
-        links = ShareLink.objects.filter(campaign__in=existing_campaigns()).select_related(
-            "campaign__test_set"
-        )
-        link = get_object_or_404(links, token=token)
+        links = ShareLink.objects.select_related("campaign__test_set")
+        link = get_object_or_404(links, token=token, campaign__in=existing_campaigns())
         campaigns, home = [link.campaign], link.get_absolute_url()
     elif pk is not None:
-        campaigns, home = (
-            [get_object_or_404(visible_campaigns(request.user), pk=pk)],
-            reverse("report", args=[pk]),
-        )
+        campaigns = [get_object_or_404(visible_campaigns(request.user), pk=pk)]
+        home = reverse("report", args=[pk])
     else:
         campaigns, home = _several(request), reverse("compare_reports")
     choices = {campaign: _options(request, campaign) for campaign in campaigns}

@@ -22,8 +22,8 @@ def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
     report = reports[0]
     filters = Filters(report, request.GET)
     selection = Selection(report, filters.chosen())
-    found = selection.find()
-    page = Paginator(range(len(found.keys)), PER_PAGE).get_page(request.GET.get("page"))
+    keys, total = selection.find()
+    page = Paginator(range(len(keys)), PER_PAGE).get_page(request.GET.get("page"))
     table = cross_table(selection)
     context = {
         "scope": scope,
@@ -32,10 +32,10 @@ def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
         "title": SHOW[selection.show] if selection.show else "Sentences",
         "metric": report.data["metrics"].get(selection.metric),
         "show": selection.show,
-        "total": found.total,
+        "total": total,
         "unit": _unit(selection),
         "page": page,
-        "cards": make_cards(selection, found.keys[list(page)]),
+        "cards": make_cards(selection, keys[list(page)]),
         "tie_rule": tie_rule(report, selection.calibrated),
         "cross_table": table,
         "cross_markup": table and table_markup(table),
@@ -47,9 +47,6 @@ def _unit(selection: Selection) -> str:
     """What the total counts, or nothing where it counts items."""
     if "reason" in selection.chosen:
         return "judgment"
-    by_item = selection.chosen.get("view") in ("agreement", "net") or selection.show == "identical"
-    return (
-        ""
-        if by_item
-        else {"comments": "comment", "skips": "skip", "repeats": "repeat"}.get(selection.show, "judgment")
-    )
+    if selection.view != "all" or selection.show == "identical":
+        return ""
+    return {"comments": "comment", "skips": "skip", "repeats": "repeat"}.get(selection.show, "judgment")

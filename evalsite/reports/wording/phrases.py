@@ -25,11 +25,11 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def listing(names: Iterable[str], most: int = 6, joint: str = "and") -> str:
+def listing(names: Iterable[str], most: int = 6) -> str:
     shown = list(names)
     if len(shown) > most:
         shown[most - 1 :] = [f"{len(shown) - most + 1} others"]
-    return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
 def agreeing(subjects: Sequence[Any], singular: str, plural: str) -> str:

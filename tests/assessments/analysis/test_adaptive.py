@@ -44,7 +44,7 @@ def test_a_winner_must_have_beaten_each_rival_itself():
     assert tally([0, 90, 0], [10, 0, 90], [0, 10, 0]).winner is None
     settled = tally([0, 90, 90], [10, 0, 5], [10, 5, 0])
     assert (settled.winner, items_needed(settled)) == (0, 0)
-    assert settled.rank_ranges == [(1, 1), (2, 3), (2, 3)]
+    assert np.argwhere(settled.beats).tolist() == [[0, 1], [0, 2]]
 
 
 def test_systems_that_beat_each_other_in_a_circle_have_no_winner():

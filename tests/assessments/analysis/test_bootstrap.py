@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assessments.analysis.bootstrap import MOST_BUNDLES, Bootstrap
+from assessments.analysis.bootstrap import MOST_BUNDLES, Bootstrap, interval, p_value
 from assessments.analysis.units import Units
 
 
@@ -20,14 +20,14 @@ def test_resamples_spread_as_theory_says_with_and_without_bundles(size):
 
 def test_a_sample_that_never_varies_is_no_certainty():
     bootstrap = Bootstrap(Units.segments(30))
-    assert bootstrap.interval(mean_draws(bootstrap, np.ones(30))) == [0.9, 1]
+    assert interval(mean_draws(bootstrap, np.ones(30)), bootstrap.size) == [0.9, 1]
 
 
 def test_a_few_segments_give_no_interval():
     bootstrap = Bootstrap(Units.segments(4))
-    assert bootstrap.interval(mean_draws(bootstrap, np.array([0, 1, 1, 0]))) is None
+    assert interval(mean_draws(bootstrap, np.array([0, 1, 1, 0])), bootstrap.size) is None
 
 
 def test_no_difference_has_a_p_value_of_one():
     bootstrap = Bootstrap(Units.segments(50))
-    assert bootstrap.p_value(mean_draws(bootstrap, np.zeros(50))) == 1
+    assert p_value(mean_draws(bootstrap, np.zeros(50)), bootstrap.size) == 1

@@ -121,7 +121,7 @@ def test_the_html_file_stands_alone(awkward):
     page = html.fromstring(export(awkward, "html").decode())
     assert not page.xpath("//script | //link | //a | //form | //button | //*[@hx-get]")
     assert {source[:18] for source in page.xpath("//img/@src")} == {"data:image/svg+xml"}
-    assert len(page.xpath("//table")) == len(all_tables(awkward))
+    assert len(page.xpath("//table")) == len(list(all_tables(awkward)))
     assert "<script>alert(1)</script>" in page.text_content()
 
 
