@@ -109,7 +109,7 @@ def _description(campaign: Campaign) -> Row:
         "sample": campaign.sample(),
         "stopped": Standing.objects.filter(campaign=campaign, stopped=True).exists(),
         "imports": [fields_of(layout.Import, record) for record in campaign.imports.all()],
-        "options": fields_of(layout.Options, campaign),
+        "options": fields_of(layout.CampaignOptions, campaign),
     }
 
 

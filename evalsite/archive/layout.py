@@ -79,7 +79,7 @@ class Metric(Record):
     weights: list[float] = []
 
 
-class Options(Record):
+class CampaignOptions(Record):
     """Their ranges and choices are checked by the campaign model."""
 
     state: Label
@@ -117,7 +117,7 @@ class Campaign(Record):
     sample: list[Count]
     stopped: bool | None = None  # Version 0.1.0 did not say.
     imports: list[Import] = []
-    options: Options
+    options: CampaignOptions
 
 
 class Study(Header):

@@ -8,7 +8,7 @@ from .charts import Chart
 from .options import Options
 from .report import Report
 from .tables import coincidence, cross_tables, evaluators, pairs, scores
-from .tables.table import Cell, Column, LazyRows, Table
+from .tables.table import Cell, Heading, LazyRows, Table
 
 Part = Callable[[Report], Table] | Callable[[Report], list[Chart]]
 
@@ -124,7 +124,7 @@ def _stack(tables: list[tuple[str, Table]]) -> Table:
     return replace(
         first,
         explanation=f"{'. '.join(sentences)}.",
-        columns=[Column("Campaign"), *first.columns],
+        columns=[Heading("Campaign"), *first.columns],
         rows=LazyRows(
             lambda name, rows, at: [Cell(name), *rows[at]],
             [(name, table.rows, at) for name, table in tables for at in range(len(table.rows))],

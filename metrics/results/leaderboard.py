@@ -29,7 +29,7 @@ SMALL_TEST_SET = 100
 
 
 @dataclass
-class Cell:
+class Result:
     metric: MetricInfo
     state: State
     estimate: Estimate | None = None
@@ -43,7 +43,7 @@ class Leaderboard:
     baseline: str
     domain: str
     domains: list[str]
-    cells: dict[str, dict[str, Cell]]  # by metric and system
+    cells: dict[str, dict[str, Result]]  # by metric and system
     unit: str  # of the scores that cover most. One with gaps may have another
     holds_for_documents: int
 
@@ -125,7 +125,7 @@ class _Summaries:
         }
         self._measured: dict[tuple[str, str], Statistics] = {}
 
-    def cells(self, metric: MetricInfo, baseline: str) -> dict[str, Cell]:
+    def cells(self, metric: MetricInfo, baseline: str) -> dict[str, Result]:
         from metrics.scoring.significance import compare
 
         plan, cells, systems = self.plan, {}, {}
@@ -133,19 +133,19 @@ class _Summaries:
             state = plan.state(name, metric.key)
             parts = {key: self.draws[name, key] for key in metric.leaves if (name, key) in self.draws}
             if not state.done:
-                cells[name] = Cell(metric, state)
+                cells[name] = Result(metric, state)
             elif parts.keys() != set(metric.leaves):
-                cells[name] = Cell(metric, plan.unfinished)
+                cells[name] = Result(metric, plan.unfinished)
             elif not (count := min(part.coverage.segments for part in parts.values())):
-                cells[name] = Cell(metric, State("impossible", "No segment of this domain has a score."))
+                cells[name] = Result(metric, State("impossible", "No segment of this domain has a score."))
             else:
                 systems[name] = parts
                 details = {} if metric.parts else self.stored[name, metric.key].details
-                cells[name] = Cell(metric, state, None, count, details)
+                cells[name] = Result(metric, state, None, count, details)
         try:
             estimates = compare(metric, systems, baseline, self._redraw)
         except Score.DoesNotExist:
-            return dict.fromkeys(cells, Cell(metric, REPLACED))
+            return dict.fromkeys(cells, Result(metric, REPLACED))
         for name, estimate in estimates.items():
             cells[name].estimate = estimate
         return cells

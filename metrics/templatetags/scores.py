@@ -9,7 +9,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 if TYPE_CHECKING:
-    from metrics.results.leaderboard import Cell, Leaderboard
+    from metrics.results.leaderboard import Leaderboard, Result
     from metrics.scoring.registry import MetricInfo
 
 register = template.Library()
@@ -65,7 +65,7 @@ def verdict_mark(verdict: str) -> str:
 
 
 @register.simple_tag
-def score_cell(cell: "Cell", most_segments: int = 0) -> SafeString:
+def score_cell(cell: "Result", most_segments: int = 0) -> SafeString:
     """The score over its interval, with a note if it rests on fewer segments than others do."""
     if not (estimate := cell.estimate):
         style, word = STATES[cell.state.status]
@@ -83,7 +83,7 @@ def score_cell(cell: "Cell", most_segments: int = 0) -> SafeString:
 
 
 @register.simple_tag
-def shared_note(cell: "Cell", board: "Leaderboard") -> str:
+def shared_note(cell: "Result", board: "Leaderboard") -> str:
     """Says why a difference is not that of the two scores shown, or is not tested as the others are."""
     estimate = cell.estimate
     if not estimate or (shared := estimate.shared_segments) is None:

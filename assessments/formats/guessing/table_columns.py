@@ -11,7 +11,7 @@ from assessments.formats.languages import Languages, as_pair, is_one_of
 from assessments.formats.plain.lines import read_lines
 from assessments.formats.tables import grid
 from assessments.formats.tables.delimited import parse_tabs
-from assessments.formats.tables.grid import Table, simplify
+from assessments.formats.tables.grid import Grid, simplify
 from assessments.formats.tables.headers import numbered
 from assessments.formats.tables.reading import read_table
 
@@ -99,12 +99,12 @@ def read_table_columns(file: File, languages: Languages) -> list[Column]:
 
 def read_tabbed_lines(file: File, lines: list[str], width: int, languages: Languages) -> list[Column]:
     """A text file with tabs on every line is a table without a header."""
-    table = Table.of(file, numbered(width), parse_tabs(lines))
+    table = Grid.of(file, numbered(width), parse_tabs(lines))
     table.layout.header_row = 0
     return _columns(table, languages)
 
 
-def _columns(table: Table, languages: Languages) -> list[Column]:
+def _columns(table: Grid, languages: Languages) -> list[Column]:
     file = table.file
     headless = table.layout.header_row == 0
     if headless and list(map(names_languages, table.columns)) == [True, True, False, False]:

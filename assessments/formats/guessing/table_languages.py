@@ -16,7 +16,7 @@ from assessments.formats.languages import (
     pair_of,
     same_language,
 )
-from assessments.formats.tables.grid import Table, shorten
+from assessments.formats.tables.grid import Grid, shorten
 
 PAIR_HEADERS = ("lp", "langpair", "languagepair", "langs", "languages", "direction")
 SOURCE_HEADERS = ("srclang", "srclanguage", "sourcelang", "sourcelanguage", "sourcelocale")
@@ -69,7 +69,7 @@ def header_language(header: str, languages: Languages) -> str:
     return header if is_one_of(header, languages) else code_of(header)
 
 
-def keep_language_pair(table: Table, languages: Languages) -> Table:
+def keep_language_pair(table: Grid, languages: Languages) -> Grid:
     """Shared tasks publish all their language pairs in one table."""
     pairs = _pairs(table, languages)
     found = set(pairs) - {Languages()}
@@ -89,7 +89,7 @@ def keep_language_pair(table: Table, languages: Languages) -> Table:
     return replace(kept, languages=min(fitting), notes=table.notes + notes * (len(kept) < len(table)))
 
 
-def _pairs(table: Table, languages: Languages) -> list[Languages]:
+def _pairs(table: Grid, languages: Languages) -> list[Languages]:
     """Each row's, or none if the table does not say."""
     joined, sources, targets = (
         _language_column(table, headers) for headers in (PAIR_HEADERS, SOURCE_HEADERS, TARGET_HEADERS)
@@ -112,7 +112,7 @@ def _pairs(table: Table, languages: Languages) -> list[Languages]:
     return []
 
 
-def _language_column(table: Table, headers: tuple[str, ...]) -> list[str] | None:
+def _language_column(table: Grid, headers: tuple[str, ...]) -> list[str] | None:
     cells = table.column(headers)
     return cells if cells and names_languages(cells) else None
 

@@ -10,7 +10,7 @@ from typing import Any
 from assessments.errors import InputError
 from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.names import clean_name, match_system
-from assessments.formats.tables.grid import Table, simplify
+from assessments.formats.tables.grid import Grid, simplify
 from assessments.formats.tables.numbers import whole_number
 from assessments.formats.tables.writing import unguard
 
@@ -23,7 +23,7 @@ def is_known(header: str) -> bool:
     return bool(re.fullmatch(r"judgeid|system\d+(id|rank)", simplify(header)))
 
 
-def read_rankings(table: Table, segments: list[int], test_set: StoredTestSet) -> Iterator[tuple[Any, ...]]:
+def read_rankings(table: Grid, segments: list[int], test_set: StoredTestSet) -> Iterator[tuple[Any, ...]]:
     """A ranking becomes a segment, two systems, a judge and a verdict for each pair in it."""
     judges, rankings = table.columns[table.require(JUDGE)], table.column(["rankingid"])
     numbers = [n for n in range(3, MOST_SYSTEMS + 1) if table.find([f"system{n}id"]) is not None]

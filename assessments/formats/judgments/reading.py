@@ -16,7 +16,7 @@ from assessments.formats.languages import UNKNOWN, Languages
 from assessments.formats.matching.mentions import SEGMENT_HEADERS, Mentions, StoredTestSet, rows_for
 from assessments.formats.matching.segments import IdKind
 from assessments.formats.names import clean_name
-from assessments.formats.tables.grid import BATCH_ROWS, Table, shorten, simplify
+from assessments.formats.tables.grid import BATCH_ROWS, Grid, shorten, simplify
 from assessments.formats.tables.json_lines import parse_json
 from assessments.formats.tables.numbers import MISSING, decimal_number, whole_number
 from assessments.formats.tables.reading import read_table
@@ -116,7 +116,7 @@ def read_judgments(file: File, test_set: StoredTestSet) -> JudgmentFile:
     return found
 
 
-def _read_ours(table: Table, segments: list[int], test_set: StoredTestSet) -> Iterator[tuple[Any, ...]]:
+def _read_ours(table: Grid, segments: list[int], test_set: StoredTestSet) -> Iterator[tuple[Any, ...]]:
     required = [table.columns[table.require(names)] for names in REQUIRED]
     system = cache(lambda cell: test_set.system(unguard(cell)))
     person, verdict = cache(lambda cell: clean_name(unguard(cell), "evaluator")), cache(_verdict)
@@ -142,7 +142,7 @@ def _verdict(cell: str) -> int:
 class _Details:
     """The optional columns. No result rests on a time, so one that a spreadsheet has garbled is left out."""
 
-    def __init__(self, table: Table, system: Callable[[str], str]) -> None:
+    def __init__(self, table: Grid, system: Callable[[str], str]) -> None:
         self.table, self.system = table, system
         self.columns = {name: cells for name in DETAILS if (cells := table.column([simplify(name)]))}
         self.all = [self.columns.get(name) for name in DETAILS]

@@ -14,7 +14,7 @@ from assessments.formats.guessing.table_languages import SAMPLE, keep_language_p
 from assessments.formats.languages import Languages, may_be
 from assessments.formats.names import clean_name, match_system, tidy, unknown_system
 from assessments.formats.tables import grid
-from assessments.formats.tables.grid import Table, simplify
+from assessments.formats.tables.grid import Grid, simplify
 from assessments.formats.tables.numbers import WHOLE, segment_number
 
 from .segments import IdKind, Match, Segments, identifier
@@ -86,7 +86,7 @@ class StoredTestSet:
 class Mentions:
     """What a table's rows say of their segments."""
 
-    table: Table
+    table: Grid
     ids: Sequence[str]
     documents: Sequence[str]
     sources: Sequence[str]
@@ -94,7 +94,7 @@ class Mentions:
     new_segments: dict[Key, int] = field(default_factory=dict)  # those that a test set without texts lacks
 
     @classmethod
-    def of(cls, table: Table, test_set: StoredTestSet) -> "Mentions":
+    def of(cls, table: Grid, test_set: StoredTestSet) -> "Mentions":
         at, header = _id_column(table, test_set)
         ids = table.columns[at] if at is not None else ()
         documents, sources = (_first_under(table, role) for role in (Role.DOCUMENT, Role.SOURCE))
@@ -168,7 +168,7 @@ def is_mention(header: str) -> bool:
     return simplify(header) in SEGMENT_HEADERS or plain_role(header) in (Role.ID, Role.DOCUMENT, Role.SOURCE)
 
 
-def column_holding(table: Table, texts: Callable[[], Iterable[str]]) -> Sequence[str]:
+def column_holding(table: Grid, texts: Callable[[], Iterable[str]]) -> Sequence[str]:
     """The column that holds such texts, whatever heads it. They are loaded only if one has sentences."""
     samples = [cells[:: len(cells) // SAMPLE + 1] for cells in table.columns]
     worded = [
@@ -182,14 +182,14 @@ def column_holding(table: Table, texts: Callable[[], Iterable[str]]) -> Sequence
     return next((table.columns[at] for at in held), ())
 
 
-def _first_under(table: Table, role: Role) -> Sequence[str]:
+def _first_under(table: Grid, role: Role) -> Sequence[str]:
     columns = (
         cells for name, cells in zip(table.header, table.columns, strict=True) if plain_role(name) == role
     )
     return next((cells for cells in columns if role != Role.SOURCE or not names_languages(cells)), ())
 
 
-def _id_column(table: Table, test_set: StoredTestSet) -> tuple[int | None, IdKind]:
+def _id_column(table: Grid, test_set: StoredTestSet) -> tuple[int | None, IdKind]:
     """Short of a sure header, any that ids may have, or a likely one over exactly our ids or numbers.
 
     Such a column may as well hold something else, or just count the file's rows, so it then comes last.
@@ -215,7 +215,7 @@ def _id_column(table: Table, test_set: StoredTestSet) -> tuple[int | None, IdKin
     return at, IdKind.NOTHING if vague else IdKind.IDS
 
 
-def rows_for(languages: Languages, table: Table) -> Table:
+def rows_for(languages: Languages, table: Grid) -> Grid:
     """The rows about a test set, for an import that has no preview in which to correct anything."""
     table = keep_language_pair(table, languages)
     if table.error:

@@ -9,7 +9,7 @@ from assessments.formats.files import File
 from assessments.formats.plain.lines import Lines, filled_length
 from assessments.formats.tables import grid
 from assessments.formats.tables.delimited import BLANKS, DELIMITERS
-from assessments.formats.tables.grid import Row, Table
+from assessments.formats.tables.grid import Grid, Row
 from assessments.formats.tables.headers import Known
 from assessments.formats.tables.json_lines import flatten, parse_json, read_records
 from assessments.formats.tables.numbers import DECIMAL, MISSING
@@ -31,7 +31,7 @@ FIELDS = {
 }
 
 
-def read_score_table(file: File, known: Known) -> Table:
+def read_score_table(file: File, known: Known) -> Grid:
     if file.extension in grid.WORKBOOKS:
         return read_table(file, known)
     lines = Lines(file, bare_cr=True)
@@ -40,10 +40,10 @@ def read_score_table(file: File, known: Known) -> Table:
         if top[0].strip() == "{" or (len(top) == 1 and re.search(r'"\s*:\s*\[', top[0])):
             document = parse_json(lines.text.strip() if len(top) > 1 else next(filter(None, lines)), file)
             if isinstance(document, dict) and (rows := list(_comet(document, file))):
-                return Table.of(file, WITH_TEXTS, rows)
+                return Grid.of(file, WITH_TEXTS, rows)
         return read_records(file)
     if COMET_LINE.search(lines.text):
-        return Table.of(file, [SYSTEM_FILE, "score"], _printed_by_comet(file, lines))
+        return Grid.of(file, [SYSTEM_FILE, "score"], _printed_by_comet(file, lines))
     if top and not any(known(cell) for line in top for cell in re.split(r'[\s,;|"]+', line)[:50]):
         fields = _fields(top[0])
         header = FIELDS.get(len(fields), [])
@@ -105,7 +105,7 @@ def _printed_by_comet(file: File, lines: Lines) -> Iterator[Row]:
             yield line, [system, match[3]]
 
 
-def _without_header(file: File, lines: Lines, header: list[str]) -> Table:
+def _without_header(file: File, lines: Lines, header: list[str]) -> Grid:
     def rows() -> Iterator[Row]:
         for line, text in enumerate(lines, 1):
             fields = _fields(text)
@@ -116,7 +116,7 @@ def _without_header(file: File, lines: Lines, header: list[str]) -> Table:
                     f"{file.at(line)}: {len(fields)} fields, where the first line has {len(header)}."
                 )
 
-    table = Table.of(file, header, rows())
+    table = Grid.of(file, header, rows())
     size = filled_length(table.columns[0])
     return table if size == len(table) else table.only([True] * size)
 

@@ -20,7 +20,7 @@ from assessments.formats.matching.mentions import (
     rows_for,
 )
 from assessments.formats.names import match_system, tidy, unknown_system
-from assessments.formats.tables.grid import Table, shorten, simplify
+from assessments.formats.tables.grid import Grid, shorten, simplify
 from assessments.formats.tables.numbers import DECIMAL, MISSING, decimal_number
 
 from .layouts import SYSTEM_FILE, read_score_table
@@ -67,7 +67,7 @@ def read_scores(file: File, test_set: StoredTestSet, metric: str = "") -> ScoreF
 
 
 class _Reader:
-    def __init__(self, table: Table, test_set: StoredTestSet) -> None:
+    def __init__(self, table: Grid, test_set: StoredTestSet) -> None:
         self.table, self.test_set, self.mentions = table, test_set, Mentions.of(table, test_set)
         self.pooled = False  # whether the rows of several systems were told apart by their texts alone
         translations: Sequence[str] = (test_set.has_texts and table.column(TRANSLATION)) or ()
@@ -175,7 +175,7 @@ def _with_sources(translations: Sequence[str], sources: Sequence[str]) -> list[s
     return list(map("{} ← {}".format, translations, sources) if sources else translations)
 
 
-def _system_called(name: str, table: Table, test_set: StoredTestSet) -> str | None:
+def _system_called(name: str, table: Grid, test_set: StoredTestSet) -> str | None:
     """Without a name, the file of scores may be called after the system."""
     if name.strip() and SYSTEM_FILE not in table.header:
         return test_set.find_system(name)
@@ -184,7 +184,7 @@ def _system_called(name: str, table: Table, test_set: StoredTestSet) -> str | No
     return next(filter(None, (test_set.find_system(each) for each in spellings if each)), None)
 
 
-def _without_other_systems(table: Table, test_set: StoredTestSet) -> Table:
+def _without_other_systems(table: Grid, test_set: StoredTestSet) -> Grid:
     """A shared task's file has references and systems beyond ours. A stray name is more likely a mistake."""
     names = table.column(SYSTEM) or []
     rows = Counter(names)
@@ -212,7 +212,7 @@ def _without_other_systems(table: Table, test_set: StoredTestSet) -> Table:
     return table.only([name not in others for name in names])
 
 
-def _columns_of_systems(table: Table, test_set: StoredTestSet) -> dict[str, int]:
+def _columns_of_systems(table: Grid, test_set: StoredTestSet) -> dict[str, int]:
     """For a table with a column of scores under each system's name."""
     if table.find(SYSTEM) is not None:
         return {}
@@ -225,7 +225,7 @@ def _columns_of_systems(table: Table, test_set: StoredTestSet) -> dict[str, int]
     return columns
 
 
-def _score_column(table: Table, metric: str) -> int:
+def _score_column(table: Grid, metric: str) -> int:
     others = {*SYSTEM, "", *map(simplify, filter(is_mention, table.header))}
     if (at := table.find([*({simplify(metric)} - others), *SCORE])) is not None:
         return at

@@ -9,7 +9,7 @@ from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.plain.lines import Lines
 
-from .grid import Row, Table
+from .grid import Grid, Row
 from .headers import Known, has_text, recognised, tabulate
 
 DELIMITERS = "\t,;|"
@@ -18,7 +18,7 @@ PEEK_LINES = 30
 PEEK_CHARACTERS = 20_000
 
 
-def read_delimited(file: File, known: Known, delimiters: str = DELIMITERS) -> Table:
+def read_delimited(file: File, known: Known, delimiters: str = DELIMITERS) -> Grid:
     lines = Lines(file, bare_cr=True)
     filled = (line for line in lines if line.strip(f" {DELIMITERS}"))
     top = [line[:PEEK_CHARACTERS].replace("\r", " ") for line in islice(filled, PEEK_LINES)]

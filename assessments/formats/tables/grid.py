@@ -24,7 +24,7 @@ REMEMBERED_CELLS = 200_000
 
 
 @dataclass
-class Table:
+class Grid:
     file: File
     header: list[str]
     columns: list[list[str]]
@@ -38,7 +38,7 @@ class Table:
     error: str = ""
 
     @classmethod
-    def of(cls, file: File, header: Sequence[str], rows: Iterable[Row]) -> "Table":
+    def of(cls, file: File, header: Sequence[str], rows: Iterable[Row]) -> "Grid":
         """Ends at a row that cannot be read, so that a preview can still show the columns."""
         limits.check(len(header), limits.COLUMNS, file.name, "columns")
         table = cls(file, list(header), [[] for _ in header], array("I"))
@@ -100,7 +100,7 @@ class Table:
         index = self.find(names)
         return None if index is None else self.columns[index]
 
-    def only(self, kept: Sequence[bool]) -> "Table":
+    def only(self, kept: Sequence[bool]) -> "Grid":
         columns = [list(compress(column, kept)) for column in self.columns]
         return replace(self, columns=columns, lines=array("I", compress(self.lines, kept)))
 

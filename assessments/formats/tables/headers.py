@@ -10,7 +10,7 @@ from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.plain.lines import filled_length
 
-from .grid import Row, Table
+from .grid import Grid, Row
 
 SEARCHED_ROWS = 30
 
@@ -32,7 +32,7 @@ def numbered(width: int) -> list[str]:
     return [f"Column {number}" for number in range(1, width + 1)]
 
 
-def tabulate(file: File, rows: Callable[[], Iterator[Row]], known: Known) -> Table:
+def tabulate(file: File, rows: Callable[[], Iterator[Row]], known: Known) -> Grid:
     """Empty rows are skipped, but in a single column they are empty texts and keep their place."""
     first = file.header_row or 0
     top = _top(row for row in rows() if row[0] >= first and has_text(row))
@@ -51,7 +51,7 @@ def tabulate(file: File, rows: Callable[[], Iterator[Row]], known: Known) -> Tab
         joined = _two_levels(header, below[0][1]) if below else None
         last = below[0][0] if joined else header_row
     body = (row for row in rows() if row[0] > last and (widest == 1 or has_text(row)))
-    table = Table.of(file, joined or header, body)
+    table = Grid.of(file, joined or header, body)
     if not (table.error or any(map(any, table.columns))):
         raise InputError(f"{file.name}: there are no rows under the header.")
     table.layout.header_row, table.nested = header_row, bool(joined)

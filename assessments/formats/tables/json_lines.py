@@ -10,7 +10,7 @@ from assessments.formats import limits
 from assessments.formats.files import UNSTORABLE, File
 from assessments.formats.plain.lines import Lines
 
-from .grid import Table
+from .grid import Grid
 
 MAX_NESTING = 8
 
@@ -26,7 +26,7 @@ def parse_json(text: str, file: File, first_line: int = 1) -> object:
         raise InputError(f"{file.at(first_line)}: the JSON is nested too deeply.") from None
 
 
-def read_records(file: File) -> Table:
+def read_records(file: File) -> Grid:
     columns: dict[str, list[str]] = {}
     lines = array("I")
     for line, value in _values(file):
@@ -43,7 +43,7 @@ def read_records(file: File) -> Table:
         lines.append(line)
     if not columns:
         raise InputError(f"{file.name}: the file has no records.")
-    return Table(file, list(columns), list(columns.values()), lines, nested=True)
+    return Grid(file, list(columns), list(columns.values()), lines, nested=True)
 
 
 def _values(file: File) -> Iterator[tuple[int, object]]:

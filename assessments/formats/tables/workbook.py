@@ -17,7 +17,7 @@ from assessments.formats.archives import ZIP_ERRORS, zip_members
 from assessments.formats.columns import Layout
 from assessments.formats.files import File
 
-from .grid import SHEET, Row, Table, shorten, simplify
+from .grid import SHEET, Grid, Row, shorten, simplify
 from .headers import Known, recognised, tabulate
 
 # The address of a cell that has content. Excel also lists those that are only formatted.
@@ -26,10 +26,10 @@ ASIDE = re.compile(r"(?i)\s*(examples?|samples?|templates?|instructions?|read ?m
 EXAMPLE_ROWS = 5  # a sheet with fewer may only show how to fill in another
 
 
-def read_workbook(file: File, known: Known) -> Table:
+def read_workbook(file: File, known: Known) -> Grid:
     """The sheets that the user picked, or else those that best pass for one table, joined."""
     measure(file)
-    tables: dict[str, Table] = {}
+    tables: dict[str, Grid] = {}
     errors = []
     with _opened(file) as book:
         names = book.sheet_names
@@ -99,10 +99,10 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters[:4].upper()[::-1]))
 
 
-def _choose(tables: dict[str, Table], known: Known) -> list[str]:
+def _choose(tables: dict[str, Grid], known: Known) -> list[str]:
     """The sheet with the most fitting header, and those that go on from it under the same headings."""
 
-    def fit(table: Table) -> tuple[int, ...]:
+    def fit(table: Grid) -> tuple[int, ...]:
         found = recognised(table.header, known)
         return min(found, 2), min(len(table), EXAMPLE_ROWS), found, len(table.header), len(table)
 
@@ -133,11 +133,11 @@ def _choose(tables: dict[str, Table], known: Known) -> list[str]:
     return [name for name in tables if name in chosen]
 
 
-def _headings(table: Table) -> set[str]:
+def _headings(table: Grid) -> set[str]:
     return set(map(simplify, table.header)) - {""}
 
 
-def _join(file: File, tables: dict[str, Table]) -> Table:
+def _join(file: File, tables: dict[str, Grid]) -> Grid:
     """One under the other. Columns are matched by their headers, and a last one names each row's sheet."""
     header: dict[tuple[str, int], str] = {}
     parts = []
@@ -149,7 +149,7 @@ def _join(file: File, tables: dict[str, Table]) -> Table:
     limits.check(len(header), limits.COLUMNS, file.name, "columns")
     limits.check(len(header) * sum(size for size, _ in parts), limits.CELLS, file.name, "cells")
     columns = [[cell for size, own in parts for cell in own.get(key) or [""] * size] for key in header]
-    return Table(
+    return Grid(
         file,
         [*header.values(), SHEET],
         [*columns, [name for name, table in tables.items() for _ in table.lines]],

@@ -35,7 +35,7 @@ class Said(NamedTuple):
     spare: bool
 
 
-class Comparison(NamedTuple):
+class Resemblance(NamedTuple):
     """A file's judgments under one name, beside one evaluator's."""
 
     evaluator: Evaluator
@@ -44,7 +44,7 @@ class Comparison(NamedTuple):
     matched: int  # how many of those have the same verdict
 
     @classmethod
-    def of(cls, rows: list[Said], evaluator: Evaluator) -> "Comparison":
+    def of(cls, rows: list[Said], evaluator: Evaluator) -> "Resemblance":
         stored = defaultdict(list)
         for row in evaluator.judgments.order_by("attempt").values_list(*FIELDS):
             stored[row[0]].append(Said(*row))
@@ -64,7 +64,7 @@ class Recogniser:
 
     def compare(
         self, names: list[str], rows_of: Callable[[str], list[Said]]
-    ) -> Iterator[tuple[str, Comparison]]:
+    ) -> Iterator[tuple[str, Resemblance]]:
         """For each name that means one of the campaign's evaluators, how their judgments compare."""
         if not self.people:
             return
@@ -72,7 +72,7 @@ class Recogniser:
         named = {spell(one.name): one for spell in (tidy, str) for one in self.people.values()}
         doubtful = []
         for name in names:
-            own = Comparison.of(rows_of(name), named[name]) if name in named else None
+            own = Resemblance.of(rows_of(name), named[name]) if name in named else None
             if own and own.matched == len(own.matches):
                 self.claimed.add(own.evaluator.pk)
                 self.seen_before = True
@@ -81,10 +81,10 @@ class Recogniser:
                 doubtful.append(name)
         for name in doubtful:
             rows = rows_of(name)
-            found = [Comparison.of(rows, named[name])] if name in named else []
-            others = (Comparison.of(rows, person) for person in self._candidates(rows))
+            found = [Resemblance.of(rows, named[name])] if name in named else []
+            others = (Resemblance.of(rows, person) for person in self._candidates(rows))
             found += [other for other in others if self._is_same_person(rows, other)]
-            if best := max(found, key=lambda comparison: comparison.matched, default=None):
+            if best := max(found, key=lambda resemblance: resemblance.matched, default=None):
                 if best.matched:
                     self.claimed.add(best.evaluator.pk)
                 yield name, best
@@ -109,9 +109,9 @@ class Recogniser:
             if person.had_another_name or (pk in stamped) + bool(person.answered) + self.seen_before >= 2
         ]
 
-    def _is_same_person(self, rows: list[Said], comparison: Comparison) -> bool:
+    def _is_same_person(self, rows: list[Said], resemblance: Resemblance) -> bool:
         """Errs towards no, since a second person who merely agrees must not be lost."""
-        person, stored, matches, _ = comparison
+        person, stored, matches, _ = resemblance
         judged_here = bool(person.answered)  # Only then can a verdict have been corrected.
         same = [
             (row, match)

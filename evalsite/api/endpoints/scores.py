@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from assessments import access
 from assessments.errors import InputError
-from metrics.results.leaderboard import Cell, leaderboard
+from metrics.results.leaderboard import Result, leaderboard
 from metrics.runs import computing, custom
 from metrics.runs.scores import current_plan, scores_of
 from metrics.scoring.table import WORST_FIRST
@@ -232,7 +232,7 @@ def _known(key: str, metrics: dict[str, Any]) -> str:
     raise InputError(f"There is no metric '{key}'. There are: {', '.join(metrics)}.")
 
 
-def _score(cell: Cell) -> dict[str, Any]:
+def _score(cell: Result) -> dict[str, Any]:
     estimate = vars(cell.estimate) if cell.estimate else {}
     verdict = estimate.get("verdict") or None
     return {

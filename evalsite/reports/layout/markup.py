@@ -6,7 +6,7 @@ from html import escape
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from ..tables.table import Cell, Column, Kind, Table
+from ..tables.table import Cell, Heading, Kind, Table
 
 
 def table_markup(table: Table) -> SafeString:
@@ -35,11 +35,11 @@ def _head(table: Table) -> str:
     return f"<tr>{groups}</tr><tr>{titles}</tr>" if groups else f"<tr>{titles}</tr>"
 
 
-def _alignment(column: Column) -> str:
+def _alignment(column: Heading) -> str:
     return "words" if column.kind is Kind.TEXT else "number"
 
 
-def _cell(cell: Cell, column: Column, tag: str, repeated: bool) -> str:
+def _cell(cell: Cell, column: Heading, tag: str, repeated: bool) -> str:
     if column.widget:
         return f'<td class="{column.widget}">{WIDGETS[column.widget](*cell.value) if cell.value else ""}</td>'
     content = escape(cell.main(column.kind))

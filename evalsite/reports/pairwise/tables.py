@@ -5,7 +5,7 @@ from typing import Any
 from ..figures import OTHER_SIDE, JudgedPair, is_connected, judged_pairs, ranked
 from ..report import Report
 from ..tables.pairs import PAIR, VERDICTS, pair_query
-from ..tables.table import Cell, Column, Kind, LazyRows, Table, share
+from ..tables.table import Cell, Heading, Kind, LazyRows, Table, share
 from ..wording.phrases import ranks
 from .figures import ahead_by_ranking, habits_in, tests_documents
 
@@ -20,14 +20,14 @@ def ranking(report: Report) -> Table:
         "rank lies in the range with 95% confidence, and systems in different clusters surely differ. "
         "Expected wins is the share of non-tied verdicts won, averaged over the opponents.",
         [
-            Column("System"),
-            Column("Group", Kind.COUNT),
-            Column("Cluster", Kind.COUNT),
-            Column("Rank range"),
-            Column("Possible ranks", widget="ranks"),
-            Column("Expected wins", Kind.PERCENT),
-            Column("Strength", Kind.GAIN),
-            Column("Judgments", Kind.COUNT),
+            Heading("System"),
+            Heading("Group", Kind.COUNT),
+            Heading("Cluster", Kind.COUNT),
+            Heading("Rank range"),
+            Heading("Possible ranks", widget="ranks"),
+            Heading("Expected wins", Kind.PERCENT),
+            Heading("Strength", Kind.GAIN),
+            Heading("Judgments", Kind.COUNT),
         ],
     )
     for row, best, worst in ranked(rows):
@@ -66,12 +66,12 @@ def significance(report: Report) -> Table:
         "0.05. More judgments estimates what an open pair would take if its present lead is real.",
         [
             *PAIR,
-            *(Column(title, Kind.COUNT, "Items") for title in VERDICTS.values()),
-            Column("System 1's share of wins", Kind.PERCENT),
-            Column("p", Kind.P),
-            Column("Holm's p", Kind.P),
-            Column("Better"),
-            Column("More judgments", Kind.COUNT),
+            *(Heading(title, Kind.COUNT, "Items") for title in VERDICTS.values()),
+            Heading("System 1's share of wins", Kind.PERCENT),
+            Heading("p", Kind.P),
+            Heading("Holm's p", Kind.P),
+            Heading("Better"),
+            Heading("More judgments", Kind.COUNT),
         ],
         LazyRows(row, [(pair,) for pair in judged_pairs(report.data["pairs"])]),
         labels=2,
@@ -100,9 +100,9 @@ def head_to_head(report: Report) -> Table:
         "Head to head",
         "The share of non-tied judgments that the row's system won against the column's.",
         [
-            Column("System"),
+            Heading("System"),
             *(
-                Column(str(place) if numbered else name, Kind.WHOLE_PERCENT)
+                Heading(str(place) if numbered else name, Kind.WHOLE_PERCENT)
                 for place, name in enumerate(names, 1)
             ),
         ],
@@ -122,15 +122,15 @@ def habits(report: Report) -> Table:
         "often they repeated their own verdict on an item seen again. Left: how often they chose the left "
         "side when they chose one.",
         [
-            Column("Evaluator"),
-            Column("Judgments", Kind.COUNT),
-            Column("Ties", Kind.COUNT),
-            Column("Agrees with others", Kind.PERCENT),
-            Column("Repeats", Kind.COUNT),
-            Column("Agrees with self", Kind.PERCENT),
-            Column("Left", Kind.PERCENT),
-            Column("Median seconds", Kind.SECONDS),
-            Column("In the results", widget="leave_out"),
+            Heading("Evaluator"),
+            Heading("Judgments", Kind.COUNT),
+            Heading("Ties", Kind.COUNT),
+            Heading("Agrees with others", Kind.PERCENT),
+            Heading("Repeats", Kind.COUNT),
+            Heading("Agrees with self", Kind.PERCENT),
+            Heading("Left", Kind.PERCENT),
+            Heading("Median seconds", Kind.SECONDS),
+            Heading("In the results", widget="leave_out"),
         ],
         emphasis="a lean to one side that chance does not explain",
     )
@@ -166,7 +166,7 @@ def reasons(report: Report) -> Table:
         "reasons",
         "Reasons",
         "How often each reason was ticked: in all judgments, and in those that a system lost.",
-        [Column("Judgments"), *(Column(row["reason"], Kind.COUNT) for row in ticked)],
+        [Heading("Judgments"), *(Heading(row["reason"], Kind.COUNT) for row in ticked)],
     )
     if any(row["count"] for row in ticked):
         table.add("All", *(Cell(row["count"], link=report.link(reason=at)) for at, row in enumerate(ticked)))

@@ -8,12 +8,12 @@ from ..report import Report
 from ..wording.phrases import count, label
 from .pairs import PAIR, VIEWS, pair_query
 from .scores import against_best, in_order
-from .table import Cell, Column, Kind, LazyRows, Table, in_points
+from .table import Cell, Heading, Kind, LazyRows, Table, in_points
 
 
-def _by_view(titles: dict[str, Kind]) -> list[Column]:
-    figures = [Column(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()]
-    return [Column("Metric"), *figures, Column("Against the best")]
+def _by_view(titles: dict[str, Kind]) -> list[Heading]:
+    figures = [Heading(title, kind, view) for view in VIEWS.values() for title, kind in titles.items()]
+    return [Heading("Metric"), *figures, Heading("Against the best")]
 
 
 def overall(report: Report) -> Table:
@@ -102,10 +102,10 @@ def by_pair(report: Report) -> Table:
         + (" A count opens its 3 × 3 cross-table and its sentences." if report.home else ""),
         [
             *PAIR,
-            Column("View"),
-            Column("Verdicts", Kind.COUNT),
-            Column("Commonest answer", Kind.PERCENT),
-            *(Column(metric["label"], Kind.COUNT) for metric in metrics.values()),
+            Heading("View"),
+            Heading("Verdicts", Kind.COUNT),
+            Heading("Commonest answer", Kind.PERCENT),
+            *(Heading(metric["label"], Kind.COUNT) for metric in metrics.values()),
         ],
         LazyRows(row, list(product(pairs, VIEWS))),
         labels=3,
@@ -121,9 +121,9 @@ def margin_curve(report: Report) -> Table:
         "Coincidence at other margins",
         "The points of the curve, with 95% intervals.",
         [
-            Column("View"),
-            Column("Margin", Kind.PERCENT),
-            *(Column(m["label"], Kind.PERCENT) for m in metrics.values()),
+            Heading("View"),
+            Heading("Margin", Kind.PERCENT),
+            *(Heading(m["label"], Kind.PERCENT) for m in metrics.values()),
         ],
         labels=2,
         folded=True,
@@ -150,10 +150,10 @@ def search(report: Report) -> Table:
         "How often each picks the people's side, of the verdicts that are not ties; equal scores count half."
         + (weights if found and found["real_gain"] else ""),
         [
-            Column("Metric"),
-            Column("Right", Kind.PERCENT),
-            Column("Weight", Kind.WEIGHT),
-            Column("Influence", Kind.PERCENT),
+            Heading("Metric"),
+            Heading("Right", Kind.PERCENT),
+            Heading("Weight", Kind.WEIGHT),
+            Heading("Influence", Kind.PERCENT),
         ],
     )
     if not found:

@@ -10,24 +10,24 @@ from metrics.meta.figures import CrossTable
 from ..figures import JudgedPair, judged_pairs, scored_metrics
 from ..report import Report
 from .pairs import PAIR, VERDICTS, VIEWS, pair_query
-from .table import Cell, Column, Kind, LazyRows, Table
+from .table import Cell, Heading, Kind, LazyRows, Table
+
+METRIC = Heading("Metric")
 
 
 def overall(report: Report) -> Table:
-    table = empty_cross_table("cross-tables", "Cross-tables over all pairs", [Column("Metric")])
+    table = empty_cross_table("cross-tables", "Cross-tables over all pairs", [METRIC])
     return _for_each_metric(report, table, "coincidence")
 
 
 def calibrated(report: Report) -> Table:
-    table = empty_cross_table(
-        "cross-tables-calibrated", "Cross-tables with calibrated ties", [Column("Metric")]
-    )
+    table = empty_cross_table("cross-tables-calibrated", "Cross-tables with calibrated ties", [METRIC])
     table.explanation += f" {tie_rule(report, calibrated=True)}"
     return _for_each_metric(report, table, "calibrated", ties="calibrated")
 
 
 def by_pair(report: Report) -> Table:
-    table = empty_cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, Column("Metric")])
+    table = empty_cross_table("cross-tables-by-pair", "Cross-tables for each pair", [*PAIR, METRIC])
     metrics = scored_metrics(report.data)
     pairs = judged_pairs(report.data["pairs"])
 
@@ -58,11 +58,11 @@ def _for_each_metric(
 
 
 def empty_cross_table(
-    key: str, title: str, labels: list[Column], views: Iterable[str] = VIEWS.values()
+    key: str, title: str, labels: list[Heading], views: Iterable[str] = VIEWS.values()
 ) -> Table:
-    counts = [Column(v, Kind.COUNT, f"Metric prefers ({view})") for view in views for v in VERDICTS.values()]
+    counts = [Heading(v, Kind.COUNT, f"Metric prefers ({view})") for view in views for v in VERDICTS.values()]
     explanation = "The people's verdict against the metric's."
-    columns = [*labels, Column("People prefer"), *counts]
+    columns = [*labels, Heading("People prefer"), *counts]
     return Table(
         key,
         title,

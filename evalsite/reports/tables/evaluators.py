@@ -4,7 +4,7 @@ from typing import Literal
 
 from ..report import Report
 from .pairs import PAIR, pair_query
-from .table import Cell, Column, Kind, Table
+from .table import Cell, Heading, Kind, Table
 
 
 def agreement(report: Report) -> Table:
@@ -15,12 +15,12 @@ def agreement(report: Report) -> Table:
         "Kappa and Krippendorff's alpha are 1 when people always agree and 0 when they agree only by chance. "
         "Brackets hold 95% intervals.",
         [
-            Column("Kappa", Kind.NUMBER),
-            Column("Alpha", Kind.NUMBER),
-            Column("Same verdict", Kind.PERCENT),
-            Column("By chance", Kind.PERCENT),
-            Column("Items agreed on", Kind.COUNT),
-            Column("Items in dispute", Kind.COUNT),
+            Heading("Kappa", Kind.NUMBER),
+            Heading("Alpha", Kind.NUMBER),
+            Heading("Same verdict", Kind.PERCENT),
+            Heading("By chance", Kind.PERCENT),
+            Heading("Items agreed on", Kind.COUNT),
+            Heading("Items in dispute", Kind.COUNT),
         ],
         labels=0,
     )
@@ -48,11 +48,11 @@ def each_two(report: Report) -> Table:
             else ""
         ),
         [
-            Column("Evaluator 1"),
-            Column("Evaluator 2"),
-            Column("Items in common", Kind.COUNT),
-            Column("Same verdict", Kind.COUNT),
-            Column("Kappa", Kind.NUMBER),
+            Heading("Evaluator 1"),
+            Heading("Evaluator 2"),
+            Heading("Items in common", Kind.COUNT),
+            Heading("Same verdict", Kind.COUNT),
+            Heading("Kappa", Kind.NUMBER),
         ],
         labels=2,
         folded=len(rows) > 10,
@@ -83,7 +83,7 @@ def _quotes(report: Report, key: Literal["comments", "skips"], heading: str, wha
         key,
         key.title(),
         f"{what}: {total:,} in all." + (f" These are the first {len(rows)}." if total > len(rows) else ""),
-        [Column("Segment", Kind.COUNT), *PAIR, Column("Evaluator"), Column(heading)],
+        [Heading("Segment", Kind.COUNT), *PAIR, Heading("Evaluator"), Heading(heading)],
     )
     for row in rows:
         link = report.link(**pair_query(row), show=key, segment=row["segment"])

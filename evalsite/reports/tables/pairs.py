@@ -2,11 +2,11 @@
 
 from ..figures import OTHER_SIDE, PairNames, View
 from ..report import Report
-from .table import Cell, Column, Kind, Table, in_points, share
+from .table import Cell, Heading, Kind, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
 VIEWS: dict[View, str] = {"agreement": "Agreement", "all": "All"}
-PAIR = [Column("System 1"), Column("System 2")]
+PAIR = [Heading("System 1"), Heading("System 2")]
 
 
 def pair_query(pair: PairNames) -> dict[str, str]:
@@ -21,9 +21,9 @@ def verdicts(report: Report) -> Table:
         "it and all said the same.",
         [
             *PAIR,
-            Column("All: 1 · tied · 2", widget="bars"),
-            *(Column(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
-            Column("Identical", Kind.COUNT),
+            Heading("All: 1 · tied · 2", widget="bars"),
+            *(Heading(title, Kind.COUNT, view) for view in VIEWS.values() for title in VERDICTS.values()),
+            Heading("Identical", Kind.COUNT),
         ],
         emphasis="a system that is significantly better",
         labels=2,
@@ -57,9 +57,9 @@ def headroom(report: Report) -> Table:
         "hybrid gains less.",
         [
             *PAIR,
-            Column("Items improved", Kind.COUNT, "By the people"),
+            Heading("Items improved", Kind.COUNT, "By the people"),
             *(
-                Column(metric["label"], in_points(report.data, key, Kind.GAIN), "Gain by each metric")
+                Heading(metric["label"], in_points(report.data, key, Kind.GAIN), "Gain by each metric")
                 for key, metric in metrics.items()
             ),
         ],

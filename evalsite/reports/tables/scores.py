@@ -7,7 +7,7 @@ from metrics.meta.figures import Comparison, SystemFigures, Use
 from ..figures import Data, possible_metrics
 from ..report import Report
 from ..wording.phrases import label, labels
-from .table import Cell, Column, Kind, Table, in_points
+from .table import Cell, Heading, Kind, Table, in_points
 
 ABSENT = {"pending": "pending", "failed": "failed", "impossible": "n/a"}
 USES: dict[Use, str] = {"systems": "Comparing systems", "sentences": "Single sentences"}
@@ -52,13 +52,13 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
         return Cell(scores[system][key], strong=scores[system][key] == best[key])
 
     columns = [
-        Column(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", in_points(data, key))
+        Heading(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", in_points(data, key))
         for key, m in metrics.items()
     ]
     if data["counts"]["judgments"]:
         explanation += " Systems stand in the people's order."
     table = Table(
-        f"scores-{which}", title, explanation, [Column("System"), *columns], emphasis="each metric's best"
+        f"scores-{which}", title, explanation, [Heading("System"), *columns], emphasis="each metric's best"
     )
     if metrics and (which == "full" or data["counts"]["judgments"]):
         for row in data["ranking"]:
@@ -72,12 +72,12 @@ def contradictions(report: Report) -> Table:
         "Where a metric contradicts the people",
         "Settled pairs in which a metric's corpus score favours the system that lost.",
         [
-            Column("People prefer"),
-            Column("To"),
-            Column("Won", Kind.COUNT, "Judgments"),
-            Column("Lost", Kind.COUNT, "Judgments"),
-            Column("Holm's p", Kind.P),
-            Column("Metrics that disagree"),
+            Heading("People prefer"),
+            Heading("To"),
+            Heading("Won", Kind.COUNT, "Judgments"),
+            Heading("Lost", Kind.COUNT, "Judgments"),
+            Heading("Holm's p", Kind.P),
+            Heading("Metrics that disagree"),
         ],
         labels=2,
     )
@@ -102,9 +102,9 @@ def system_level(report: Report) -> Table:
     fewest = data["settings"]["fewest_systems_for_correlation"]
     few = any(metric["systems"] < fewest for metric in metrics.values())
 
-    def columns(group: str) -> list[Column]:
-        correlations = [Column(title, Kind.NUMBER, group) for title in ("Pearson", "Spearman", "Kendall")]
-        return [*correlations, Column("Pairwise accuracy", Kind.PERCENT, group)]
+    def columns(group: str) -> list[Heading]:
+        correlations = [Heading(title, Kind.NUMBER, group) for title in ("Pearson", "Spearman", "Kendall")]
+        return [*correlations, Heading("Pairwise accuracy", Kind.PERCENT, group)]
 
     def cells(level: SystemFigures) -> list[Cell]:
         return [
@@ -123,10 +123,10 @@ def system_level(report: Report) -> Table:
         "puts in the same order. Brackets hold 95% intervals for these systems, not for others. "
         + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
         [
-            Column("Metric"),
-            Column("Systems", Kind.COUNT),
+            Heading("Metric"),
+            Heading("Systems", Kind.COUNT),
             *columns(whole),
-            Column("Against the best", group=whole),
+            Heading("Against the best", group=whole),
             *columns("Judged segments"),
         ],
     )
@@ -146,13 +146,13 @@ def recommendation(report: Report) -> Table:
         "only if it surely does better than knowing nothing. Leads in is the share of resamples in which "
         "no other beats it.",
         [
-            Column("Use"),
-            Column("Recommended"),
-            Column("Measure"),
-            Column("Best value", Kind.NUMBER),
-            Column("Knowing nothing", Kind.NUMBER),
-            Column("Leads in", Kind.WHOLE_PERCENT),
-            Column("May be as good"),
+            Heading("Use"),
+            Heading("Recommended"),
+            Heading("Measure"),
+            Heading("Best value", Kind.NUMBER),
+            Heading("Knowing nothing", Kind.NUMBER),
+            Heading("Leads in", Kind.WHOLE_PERCENT),
+            Heading("May be as good"),
         ],
     )
     for use, title in USES.items():
@@ -178,13 +178,13 @@ def differences(report: Report) -> Table:
         "Both metrics are measured on the same items and the same resamples. The adjusted p-value allows for "
         "comparing every metric with every other, and decides whether two can be told apart.",
         [
-            Column("Measure"),
-            Column("Metric"),
-            Column("Against"),
-            Column("Lead × 100", Kind.POINTS),
-            Column("p", Kind.P),
-            Column("Adjusted p", Kind.P),
-            Column("Told apart"),
+            Heading("Measure"),
+            Heading("Metric"),
+            Heading("Against"),
+            Heading("Lead × 100", Kind.POINTS),
+            Heading("p", Kind.P),
+            Heading("Adjusted p", Kind.P),
+            Heading("Told apart"),
         ],
         labels=3,
         folded=True,

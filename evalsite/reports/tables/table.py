@@ -39,7 +39,7 @@ class Kind(Enum):
         return str(pattern.format(value * factor))
 
 
-class Column(NamedTuple):
+class Heading(NamedTuple):
     title: str
     kind: Kind = Kind.TEXT
     group: str = ""
@@ -108,7 +108,7 @@ class Table:
     key: str
     title: str
     explanation: str
-    columns: list[Column]
+    columns: list[Heading]
     rows: Sequence[list[Cell]] = field(default_factory=list)
     # How many columns at the start say what a row is about.
     labels: int = 1

@@ -98,7 +98,7 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
         (models.Evaluator, layout.Evaluator, "campaign token participant judged assigned finished"),
         (
             models.Campaign,
-            layout.Options,
+            layout.CampaignOptions,
             "name test_set owner baseline open_token completion_code completion_url planned surplus revision "
             "dealing deleted",
         ),
