@@ -13,23 +13,24 @@ class Reply(BaseModel):
 
 
 class Content(Reply):
-    """What an evaluator said of a task."""
+    """What an evaluator said of a task. Without limits, since a file may have brought it."""
 
-    skip: Text = Field(default="", description="Why they skipped it, if they did.")
-    comment: Text = ""
-    reasons: list[Text] = []
+    skip: str
+    comment: str
+    reasons: list[str]
 
 
-class Answer(Content):
+class Answer(BaseModel):
     model_config = ConfigDict(extra="ignore", strict=True)
     # Completes "Send either ... or a reason to skip."
     wanted: ClassVar[str]
 
+    skip: Text = Field(default="", description="Why they skipped it, if they did.")
+    comment: Text = ""
+    reasons: list[Text] = []
     seconds: float | None = Field(default=None, ge=0, lt=1e9, description="The time taken.")
     correction: bool = Field(default=True, description="With false, an earlier answer is kept.")
-    only: Literal["answer", "notes"] | None = Field(
-        default=None, description="Corrects the comment and reasons alone, or all but those."
-    )
+    only: str = ""  # "notes", or "answer" for all but those.
 
     @property
     def is_given(self) -> bool:

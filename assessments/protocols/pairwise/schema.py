@@ -10,12 +10,16 @@ Choice = Literal["left", "tied", "right"]
 
 
 class Content(schema.Content):
-    choice: Choice | Literal[""] = Field(default="", description="Empty for a skip.")
+    choice: Choice | Literal[""]
 
 
-class Answer(schema.Answer, Content):
-    model_config = schema.Answer.model_config
+class Answer(schema.Answer):
     wanted: ClassVar[str] = 'a choice ("left", "tied" or "right")'
+
+    choice: Choice | Literal[""] = Field(default="", description="Empty for a skip.")
+    only: Literal["", "answer", "choice", "notes"] = Field(
+        default="", description="Corrects the notes (comment and reasons) alone, or else all but those."
+    )
 
     @property
     def is_given(self) -> bool:

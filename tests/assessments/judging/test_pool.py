@@ -13,7 +13,7 @@ from assessments.models import Judgment, Showing
 from assessments.protocols.pairwise.planning import hidden_identical_count
 from tests.factories import make_test_set, recount
 
-from .people import Person, judgments_per_item, people_of, start_campaign
+from .people import Person, judgments_per_item, people_of, prefer_alpha, start_campaign
 
 pytestmark = pytest.mark.django_db
 
@@ -162,6 +162,19 @@ def test_importing_a_verdict_on_a_held_pair_keeps_the_overlap_exact():
     for person in (first, second):
         person.judge()
     assert judgments_per_item(campaign) == {2}
+
+
+@pytest.mark.parametrize("only", ["answer", "choice"])
+def test_correcting_an_imported_verdict_keeps_its_sides_and_its_long_comment(only):
+    campaign = start_campaign()
+    person, _ = people_of(campaign)
+    pair, comment = person.pairs()[0], "long " * 500
+    item = Showing.objects.get(key=pair["id"]).item
+    campaign.judgments.create(item=item, evaluator=person.evaluator, verdict=0, comment=comment)
+    recount(campaign)
+    assert person.put(pair, "left", correction=False).json()["stored"]["comment"] == comment
+    assert person.put(pair, prefer_alpha(pair), only=only).status_code == 200
+    assert Judgment.objects.values_list("verdict", "swapped", "comment").get() == (1, None, comment)
 
 
 def test_pausing_hands_out_nothing_but_keeps_a_verdict_on_its_way():
