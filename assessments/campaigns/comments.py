@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models import Case, F, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 
 from assessments.models import Campaign, Probe, Showing
+from assessments.models.judgments import HAS_NOTES, HAS_NOTES_OR_SKIP
 
-SAID = ~Q(comment="") | ~Q(reasons=[])
 COLUMNS = ("evaluator", "evaluator__name", "comment", "reasons", "number", "kind", "skip")
 
 
 def of(campaign: Campaign) -> QuerySet[Any]:
     """By segment, each with the kind of pair that it was said of. Skips are among them."""
-    judged = campaign.judgments.filter(SAID).annotate(
+    judged = campaign.judgments.filter(HAS_NOTES).annotate(
         number=F("item__segment"),
         kind=Case(
             When(attempt__gt=0, then=Value("Repeat")),
@@ -23,7 +23,7 @@ def of(campaign: Campaign) -> QuerySet[Any]:
         skip=Value(""),
     )
     showings = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
-    others = showings.filter(SAID | Q(state=Showing.State.SKIPPED)).annotate(
+    others = showings.filter(HAS_NOTES_OR_SKIP).annotate(
         number=Coalesce("item__segment", "probe__segment"),
         kind=Case(
             *(When(probe__kind=kind, then=Value(label)) for kind, label in Probe.Kind.choices),

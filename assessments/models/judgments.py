@@ -9,6 +9,10 @@ from assessments.analysis.counting import COUNTED
 
 from .campaigns import Campaign, Evaluator, Item
 
+# Spelt once, since SQLite uses a partial index only for the very same condition.
+HAS_NOTES = ~Q(comment="") | ~Q(reasons=[])
+HAS_NOTES_OR_SKIP = HAS_NOTES | Q(state="skipped")
+
 
 class Verdict(models.IntegerChoices):
     """Signed, so that swapping the pair negates the verdict."""
@@ -73,7 +77,10 @@ class Judgment(models.Model):
             models.UniqueConstraint(fields=["item", "evaluator", "attempt"], name="judgment_once"),
             models.CheckConstraint(condition=Q(verdict__in=[1, 0, -1]), name="judgment_verdict"),
         ]
-        indexes = [models.Index(fields=["campaign", "item"], condition=Q(spare=True), name="judgment_spare")]
+        indexes = [
+            models.Index(fields=["campaign", "item"], condition=Q(spare=True), name="judgment_spare"),
+            models.Index(fields=["campaign"], condition=HAS_NOTES, name="judgment_notes"),
+        ]
 
 
 class Probe(models.Model):
@@ -140,6 +147,7 @@ class Showing(models.Model):
         ]
         indexes = [
             models.Index(fields=["evaluator", "state", "id"], name="showing_state"),
+            models.Index(fields=["evaluator"], condition=HAS_NOTES_OR_SKIP, name="showing_notes"),
             models.Index(
                 fields=["probe", "evaluator"], condition=Q(probe__isnull=False), name="showing_probe"
             ),
