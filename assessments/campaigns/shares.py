@@ -77,6 +77,13 @@ def deal(job: Job | None, campaign_id: int) -> None:
             row.update(dealing=Dealing.DONE)
 
 
+def failed_dealing(campaign: Campaign) -> Job | None:
+    """The job that left its shares unfinished, if one did."""
+    is_under_way = campaign.dealing in (Dealing.QUEUED, Dealing.RUNNING)
+    job = jobs.unfinished("deal", campaign_id=campaign.pk) if is_under_way else None
+    return job if job and not job.is_pending else None
+
+
 def mend(campaign_id: int, item_ids: list[int]) -> None:
     """Deal the seats that these items have gained, and take back those that they lost. Needs the lock."""
     if campaign := Campaign.objects.filter(pk=campaign_id, dealing__in=Campaign.HAS_SHARES).first():

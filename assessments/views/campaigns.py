@@ -78,6 +78,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         ),
         "outlook": adaptive.outlook(campaign),
         "planning": planning,
+        "job": planning or shares.failed_dealing(campaign),
     }
     return render(request, "campaigns/progress.html", context)
 
@@ -113,7 +114,7 @@ def act(request: HttpRequest, pk: int) -> HttpResponse:
             shares.recall(campaign)
         case "issue_open_link" | "withdraw_open_link":
             crowd.set_link(campaign, enabled=action == "issue_open_link")
-        case "retry" if job := plans.planning(campaign):
+        case "retry" if job := plans.planning(campaign) or shares.failed_dealing(campaign):
             jobs.retry(job)
     return redirect(campaign)
 

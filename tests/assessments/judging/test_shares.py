@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
+from django.urls import reverse
 
 from assessments import jobs
 from assessments.analysis.dealing import Dealer, Hand
@@ -59,6 +60,21 @@ def test_a_large_campaign_is_dealt_in_the_background_while_people_judge(monkeypa
     jobs.run_pending()
     assert [len(person.do_share()) for person in (first, *others)] == [16, 20, 20]
     assert judgments_per_item(campaign) == {2}
+
+
+def test_the_lead_is_told_of_a_failed_dealing_and_can_try_again(admin_client, monkeypatch):
+    monkeypatch.setattr(shares, "SEATS_AT_ONCE", 10)
+    campaign = start_campaign(evaluators="3")
+    address = campaign.get_absolute_url()
+    assert "failed" not in admin_client.get(address).text
+    with monkeypatch.context() as broken:
+        broken.setattr(Dealer, "deal", lambda *_: 1 / 0)
+        jobs.run_pending()
+    assert "Dealing the shares failed: ZeroDivisionError" in admin_client.get(address).text
+    admin_client.post(reverse("campaign_act", args=[campaign.pk]), {"action": "retry"})
+    jobs.run_pending()
+    assert "failed" not in admin_client.get(address).text
+    assert [person.get().json()["share"] for person in people_of(campaign)] == [20, 20, 20]
 
 
 def test_pairs_that_a_helper_left_on_screen_return_to_their_owner():
