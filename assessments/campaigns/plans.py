@@ -27,7 +27,7 @@ def widen(campaign: Campaign, systems: Collection[Translation], sample_size: int
     Sample.objects.update_or_create(campaign=campaign, defaults={"segments": sample})
     check_references(campaign)
     shares.recall(campaign)
-    if campaign.adaptive or not (count := protocols.named(campaign.protocol).count_items(campaign)):
+    if campaign.adaptive or not (count := _count_items(campaign)):
         return  # An adaptive one's items are made as judgments come in.
     if count > MAX_ITEMS:
         raise InputError(
@@ -70,7 +70,7 @@ def seen_under(campaign: Campaign, text: Translation) -> dict[int, int]:
 
 def check_references(campaign: Campaign) -> None:
     """Monolingual evaluators have nothing else to go by."""
-    if campaign.prompt == Campaign.Prompt.REFERENCE and has_work(campaign):
+    if campaign.prompt == Campaign.Prompt.REFERENCE and _count_items(campaign):
         lines = Line.objects.filter(translation__in=campaign.shown_references()).exclude(text="")
         if lacking := set(campaign.sample()) - set(lines.values_list("number", flat=True)):
             raise InputError(
@@ -79,9 +79,8 @@ def check_references(campaign: Campaign) -> None:
             )
 
 
-def has_work(campaign: Campaign) -> bool:
-    """Whether its systems leave anything to ask."""
-    return protocols.named(campaign.protocol).count_items(campaign) > 0
+def _count_items(campaign: Campaign) -> int:
+    return protocols.named(campaign.protocol).count_items(campaign)
 
 
 def plan(job: Job | None, campaign_id: int) -> None:

@@ -68,7 +68,7 @@ def deal(job: Job | None, campaign_id: int) -> None:
                         row.update(dealing=Dealing.OFF)
                         return
                     row.update(dealing=Dealing.RUNNING)
-                    dealer = _dealer(campaign, open_seats(campaign))
+                    dealer = Dealer(hands(campaign), open_seats(campaign), campaign.overlap)
                     break
         for item_ids in batches(_open_items(campaign), ITEMS_PER_LOCK):
             with _while(row, Dealing.RUNNING):
@@ -87,7 +87,7 @@ def failed_dealing(campaign: Campaign) -> Job | None:
 def mend(campaign_id: int, item_ids: list[int]) -> None:
     """Deal the seats that these items have gained, and take back those that they lost. Needs the lock."""
     if campaign := Campaign.objects.filter(pk=campaign_id, dealing__in=Campaign.HAS_SHARES).first():
-        _deal_items(item_ids, _dealer(campaign, len(item_ids) * campaign.overlap))
+        _deal_items(item_ids, Dealer(hands(campaign), len(item_ids) * campaign.overlap, campaign.overlap))
 
 
 def open_seats(campaign: Campaign) -> int:
@@ -125,10 +125,6 @@ def is_growing(campaign: Campaign) -> bool:
 def _can_be_dealt(campaign: Campaign) -> bool:
     """While a whole team of newcomers can still join, no order of work strands a seat."""
     return campaign.planned > 0 and campaign.free_places() < campaign.overlap and not is_growing(campaign)
-
-
-def _dealer(campaign: Campaign, seats: int) -> Dealer:
-    return Dealer(hands(campaign), seats, campaign.overlap)
 
 
 def _dealt(campaign: Campaign) -> QuerySet[Assignment]:

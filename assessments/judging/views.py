@@ -46,9 +46,8 @@ def judge(request: HttpRequest, token: str) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_campaign(request, pk)
     with _language(request, campaign):
-        return _judging_page(
-            request, campaign, previewed=protocols.named(campaign.protocol).preview(campaign)
-        )
+        tasks = protocols.named(campaign.protocol).preview(campaign)
+        return _judging_page(request, campaign, previewed=tasks)
 
 
 def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> HttpResponse:

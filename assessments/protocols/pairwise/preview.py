@@ -41,6 +41,5 @@ def _for_browser(campaign: Campaign, texts: Probe, systems: list[int]) -> dict[s
         *("" if campaign.prompt == Campaign.Prompt.REFERENCE else source, texts.text1, texts.text2),
         None if campaign.prompt == Campaign.Prompt.SOURCE else reference.first(),
     )
-    return pair.for_browser() | {
-        "context": pair.context(campaign, systems) if campaign.show_context else None
-    }
+    context = pair.context(campaign, systems) if campaign.show_context else None
+    return pair.for_browser() | {"context": context}

@@ -63,9 +63,8 @@ class Pairwise(Protocol):
 
     def is_growing(self, campaign: Campaign) -> bool:
         systems = campaign.systems.values("pk")
-        return campaign.items.filter(system1__in=systems, system2__in=systems).count() < self.count_items(
-            campaign
-        )
+        made = campaign.items.filter(system1__in=systems, system2__in=systems)
+        return made.count() < self.count_items(campaign)
 
     def is_settled(self, campaign: Campaign) -> bool:
         return bool((outlook := adaptive.outlook(campaign)) and outlook.settled)

@@ -7,7 +7,9 @@ export class Store {
   /** Without a name, or where storage is blocked or full, a value lasts as long as the page. */
   constructor(name) {
     this.prefix = `evalsite:${name}:`;
-    this.#storage = name ? attempt(() => localStorage) : undefined;
+    try {
+      if (name) this.#storage = localStorage;
+    } catch {}
   }
 
   get wouldLoseValues() {
@@ -44,13 +46,5 @@ export class Store {
   /** Call back when another tab changes a value whose name begins so. */
   watch(start, callback) {
     addEventListener("storage", (event) => event.key?.startsWith(this.prefix + start) && callback());
-  }
-}
-
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
   }
 }
