@@ -172,11 +172,11 @@ def test_other_files_bombs_and_taken_names_are_refused(study):
 @pytest.mark.django_db(transaction=True)
 def test_fuzzed_archives_give_a_study_or_a_clear_error(study):
     file, rng = archive_of(study), random.Random(0)
-    members = {name: data.decode() for name, data in members_of(file).items() if data}
+    members = {name: data.decode() for name, data in members_of(file).items()}
     values = ["null", "-1", "0", "1e999", "9" * 30, '""', '"\\ud800"', '"zeta"', "[]", "{}", "true", "32767"]
     turns, refused = int(os.environ.get("EVALSITE_TEST_ARCHIVES", "40")), 0
     for turn in range(turns):
-        name = rng.choice([*members, *["study.json"] * 9])
+        name = rng.choice([*filter(members.get, members), *["study.json"] * 9])
         value = rng.choice(list(re.finditer(r'(?<=":) ?("[^"]*"|[\w.]+)', members[name])))
         text = members[name][: value.start()] + rng.choice(values) + members[name][value.end() :]
         flipped = bytearray(file.data)
