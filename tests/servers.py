@@ -22,14 +22,22 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tests.commands import run_forked
 from tests.services import free_port, new_database, wait_until
 
 ROOT = Path(__file__).parent.parent
+MANAGE = (sys.executable, ROOT / "manage.py")
 PASSWORD = "correct horse battery"
 
 
+def pytest_configure():
+    Site.forks = True
+
+
 class Site:
-    def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
+    forks = False  # Benchmarks time whole commands, so only tests spare them their start.
+
+    def __init__(self, folder, program=MANAGE, **environment):
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         self.data = self.folder / "data"
@@ -80,12 +88,13 @@ class Site:
         return self.server.wait(60)
 
     def attempt(self, *args, stdin=""):
-        """Run an `evalsite` command, and return the finished process."""
+        """Run an `evalsite` command in a new interpreter, and return the finished process."""
         return subprocess.run(**self._command(args), input=stdin, capture_output=True, text=True)
 
     def run(self, *args):
         """Run an `evalsite` command that must succeed, and return its standard output."""
-        done = self.attempt(*args)
+        forked = self.forks and self.program == MANAGE
+        done = run_forked(args, self.environment, self.folder) if forked else self.attempt(*args)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

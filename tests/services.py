@@ -31,10 +31,11 @@ def port_is_free(port):
 
 def wait_until(condition, what, seconds=120):
     """Return the first true result of `condition`."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.05)
+        waited = time.monotonic() - start
+        assert waited < seconds, f"Gave up waiting for {what}."
+        time.sleep(min(0.05 + waited / 40, 0.3))  # Asking takes time from what is waited for.
     return result
 
 

@@ -18,5 +18,8 @@ from evalsite.settings import DATA_DIR, DATABASE
 
 if DATABASE["ENGINE"] == "evalsite.operations.sqlite":
     DATABASE["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    # Durability is tested on real sites, which do not have these settings.
+    DATABASE["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 WAKE_WORKER = None
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or each test client would list every static file.

@@ -107,7 +107,8 @@ def test_a_classroom_logs_in_from_one_address_but_trying_many_names_is_stopped()
     assert [log_in(f"name{n}", "wrong") for n in range(301)] == [200] * 300 + [429]
 
 
-def test_accounts_in_a_browser(site, page, new_page):
+def test_accounts_in_a_browser(idle_site, page, new_page):
+    site = idle_site.start_small()
     site.log_in(page)
     page.get_by_role("link", name="Accounts").click()
     assert accessibility_violations(page) == []

@@ -211,7 +211,8 @@ def test_an_invalid_field_is_unfolded(admin_page, live_server, campaign):
     assert page.locator("details[open]").count() == 1
 
 
-def test_a_drop_after_the_login_ended_says_so(page, site, tmp_path):
+def test_a_drop_after_the_login_ended_says_so(page, idle_site, tmp_path):
+    site = idle_site.start_small()
     site.log_in(page)
     page.goto(f"{site.url}/test-sets/new/")
     page.context.clear_cookies(name="sessionid")

@@ -4,7 +4,7 @@ import signal
 import psutil
 import pytest
 
-from tests.servers import Site
+from tests.servers import site_on_this_setup
 from tests.services import wait_until
 
 
@@ -26,8 +26,10 @@ def test_a_dead_worker_is_replaced(site):
     assert "The worker ended with status -9" in site.log
 
 
-def test_a_port_in_use_is_refused_and_not_shared(site, tmp_path):
-    refusal = Site(tmp_path / "other").attempt("serve", "--bind", f"127.0.0.1:{site.port}")
+def test_a_port_in_use_is_refused_and_not_shared(idle_site, migrated_site, tmp_path):
+    site = idle_site.start_small()
+    with site_on_this_setup(tmp_path / "other", migrated_site) as other:
+        refusal = other.attempt("serve", "--bind", f"127.0.0.1:{site.port}")
     assert refusal.returncode == 1
     assert refusal.stderr.startswith(f"Error: Cannot listen on 127.0.0.1:{site.port}")
 
