@@ -12,6 +12,7 @@ from metrics.results.leaderboard import leaderboard
 from metrics.runs.scores import finish_scoring
 from tests.factories import accessibility_violations, log_in, make_test_set
 from tests.metrics.studies import damaged, sentences, upload_tags
+from tests.snapshots import built_once
 
 pytestmark = pytest.mark.django_db
 
@@ -26,18 +27,27 @@ SYSTEMS["base"][6] = "<script>Ärger</script>"
 SYSTEMS["twin"][6] = REFERENCE[6]
 
 
-@pytest.fixture
-def unscored(lead):
+def make_unscored(lead):
     domains = ["news"] * 115 + ["chat"] * 5
     found = make_test_set(systems=SYSTEMS, references={"ref": REFERENCE}, domains=domains, owner=lead)
     upload_tags(*found.translations.all())
     return found
 
 
+@built_once
+def make_scored(lead):
+    finish_scoring(found := make_unscored(lead))
+    return found
+
+
 @pytest.fixture
-def test_set(unscored):
-    finish_scoring(unscored)
-    return unscored
+def unscored(lead):
+    return make_unscored(lead)
+
+
+@pytest.fixture
+def test_set(lead):
+    return make_scored(lead)
 
 
 def get(client, name, test_set, **query):

@@ -12,6 +12,7 @@ from metrics.models import TaggedLine, Tagger
 from metrics.runs import custom
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.factories import make_judged_campaign, make_test_set
+from tests.snapshots import built_once
 
 WORDS = [
     "der",
@@ -32,7 +33,13 @@ SIZE = 30
 
 
 @pytest.fixture
-def study(db, lead, monkeypatch):
+def study(lead, monkeypatch):
+    monkeypatch.setattr("metrics.runs.computing.tag_translations", lambda *args: None)  # The tags are stored.
+    return make_study(lead)
+
+
+@built_once
+def make_study(lead):
     """A test set with all that can travel, and two campaigns: one that was run here and one imported."""
     rng = random.Random(0)
 
@@ -46,9 +53,6 @@ def study(db, lead, monkeypatch):
     tagger = Tagger.objects.create(
         name="toy", kind="udpipe", language="de", size=1, digest="f" * 64, ready=True
     )
-    monkeypatch.setattr(
-        "metrics.runs.computing.tag_translations", lambda *args: None
-    )  # Its work is stored below.
     for line in Line.objects.all():
         tags = " ".join(f"T{len(word)}" for word in line.text.split())
         TaggedLine.objects.create(tagger=tagger, translation=line.translation, number=line.number, tags=tags)

@@ -1,5 +1,6 @@
 import re
 from html import unescape
+from unittest import mock
 from urllib.parse import urljoin
 
 import pytest
@@ -75,9 +76,10 @@ def check_counts_open_their_items(client, url):
     links = [a for a in page.xpath("//td/a") if re.fullmatch(r"[\d,]+", a.text_content())]
     # The first of each kind of link is enough, and quick.
     kinds = {re.sub(r"(system\d|metric|evaluator|other)=[^&]*", r"\1", a.get("href")): a for a in links[::-1]}
-    for link in kinds.values():
-        total = words(read(client, link.get("href")).get_element_by_id("total"))
-        assert total.split()[0] == link.text_content(), link.get("href")
+    with mock.patch("evalsite.reports.views.sentences.PER_PAGE", 2):  # Only the total is read.
+        for link in kinds.values():
+            total = words(read(client, link.get("href")).get_element_by_id("total"))
+            assert total.split()[0] == link.text_content(), link.get("href")
     return len(kinds)
 
 
