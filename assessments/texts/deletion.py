@@ -145,7 +145,8 @@ def drain(rows: QuerySet[Any]) -> None:
     while True:
         batch = rows.model.objects.filter(pk__in=rows.values("pk")[:ROWS_PER_TRANSACTION])
         with transaction.atomic():
-            if not batch._raw_delete(batch.db):
+            # On PostgreSQL, another purge of the same rows may have taken just this batch.
+            if not batch._raw_delete(batch.db) and not rows.exists():
                 return
 
 
@@ -165,7 +166,8 @@ def clear_abandoned() -> None:
     before = timezone.now() - ABANDONED_AFTER
     for pk in TestSet.including_unready.filter(ready=False, created__lt=before).values_list("pk", flat=True):
         jobs.enqueue("purge_test_set", test_set_id=pk)
-    for pk in Campaign.including_deleted.filter(deleted=True).values_list("pk", flat=True):
+    deleted = Campaign.including_deleted.filter(deleted=True, test_set__ready=True)  # Others go with theirs.
+    for pk in deleted.values_list("pk", flat=True):
         jobs.enqueue("purge_campaign", campaign_id=pk)
     if _abandoned_systems().exists():
         jobs.enqueue("purge_abandoned_systems")

@@ -1,8 +1,11 @@
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 from django.utils import timezone
 
 from assessments import jobs
@@ -188,6 +191,22 @@ def test_a_deleted_campaign_is_seen_nowhere_and_is_purged_even_if_its_job_is_los
     Job.objects.all().delete()
     jobs.sweep()
     jobs.run_pending()
+    assert (Campaign.including_deleted.count(), Judgment.objects.count()) == (0, 0)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_request_and_the_sweep_may_purge_a_campaign_together(monkeypatch):
+    monkeypatch.setattr(deletion, "ROWS_PER_TRANSACTION", 5)
+    judged = [(number, "alpha", "beta", f"p{n}", 1) for number in range(1, 11) for n in range(20)]
+    campaign = make_judged_campaign(make_test_set(), judged)
+    Campaign.objects.update(deleted=True)
+
+    def purge(pk):
+        with closing(connection):
+            deletion.purge_campaign(None, pk)
+
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(purge, [campaign.pk] * 2))
     assert (Campaign.including_deleted.count(), Judgment.objects.count()) == (0, 0)
 
 
