@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from django.db import connection, models, transaction
 
 ROWS_PER_TRANSACTION = 2000
 ANALYZE_FROM_ROWS = 20_000
 
+Row = TypeVar("Row")
 
-def batches(ids: list[int], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[int]]:
-    return (ids[start : start + size] for start in range(0, len(ids), size))
+
+def batches(rows: Iterable[Row], size: int = ROWS_PER_TRANSACTION) -> Iterator[list[Row]]:
+    remaining = iter(rows)
+    return iter(lambda: list(islice(remaining, size)), [])
 
 
 def batch_rows(model: type[models.Model]) -> int:
@@ -41,8 +44,8 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
     defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
     names = [connection.ops.quote_name(str(field.column)) for field in [*given, *others]]
     target = f"{model._meta.db_table} ({', '.join(names)})"
-    remaining, count = iter(rows), 0
-    while batch := [(*row, *defaults) for row in islice(remaining, batch_rows(model))]:
+    count = 0
+    for batch in batches(((*row, *defaults) for row in rows), batch_rows(model)):
         count += len(batch)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             if connection.vendor == "postgresql":

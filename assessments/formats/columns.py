@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count, repeat
 
+from assessments.formats import limits
+
 Key = tuple[str, str]  # a segment's document, or "", and its id
 
 
@@ -68,6 +70,11 @@ class Column:
 
     def at(self, index: int) -> str:
         return f"{self.title}, line {self.lines[index] if self.lines else index + 1}"
+
+    def check_lengths(self, limit: int, what: str) -> None:
+        longest = max(self.texts, key=len, default="")
+        if len(longest) > limit:
+            limits.check(len(longest), limit, self.at(self.texts.index(longest)), f"characters in a {what}")
 
     def add(self, key: Key, text: str, line: int) -> None:
         if self.keys is None or self.lines is None:

@@ -1,8 +1,8 @@
 """When two translations are the same, so that there is nothing to choose between them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
+from assessments.bulk import batches
 from assessments.models import Line
 
 ItemKey = tuple[int, int, int]  # the segment, and the two systems' ids with the lower first
@@ -16,8 +16,7 @@ def are_identical(first: str, second: str) -> bool:
 
 def identical_items(items: Iterable[ItemKey]) -> Iterator[ItemKey]:
     """Those whose two translations are identical. Quickest if a segment's items stand together."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, ITEMS_AT_ONCE)):
+    for batch in batches(items, ITEMS_AT_ONCE):
         lines = Line.objects.filter(
             translation__in={system for _, *pair in batch for system in pair},
             number__in={number for number, _, _ in batch},

@@ -67,10 +67,9 @@ class PreviewForm(forms.Form):
         )
         if upload.kind == Upload.Kind.SYSTEMS:
             del self.fields["languages"]
-            self.fields["name"].label = "Series (optional)"
-            self.fields[
-                "name"
-            ].help_text = "Give versions of one system the same series, to chart their scores."
+            series = self.fields["name"]
+            series.label = "Series (optional)"
+            series.help_text = "Give versions of one system the same series, to chart their scores."
         else:  # needed to import, though not to update the preview
             for field in ("name", "languages"):
                 self.fields[field].widget.attrs["required"] = True

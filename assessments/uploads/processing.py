@@ -81,11 +81,10 @@ def start_judgments(
     languages: str = "",
 ) -> Upload:
     """Import into a campaign, or a new one of the given name. Judgments need no preview."""
-    existing = campaign.pk if isinstance(campaign, Campaign) else None
     upload = Upload(kind=Upload.Kind.JUDGMENTS, owner=owner, test_set=test_set, name=str(campaign))
     upload.choices = {
         "has_test_set": bool(test_set),
-        "campaign": existing,
+        "campaign": campaign.pk if isinstance(campaign, Campaign) else None,
         "encoding": encoding,
         "languages": languages,
     }
@@ -158,7 +157,7 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
 
 
 def _import_judgments(upload: Upload, job: Job | None) -> None:
-    choices = dict(upload.choices)
+    choices = upload.choices
     test_set = _test_set(upload) if choices["has_test_set"] else None
     campaign = access.visible_campaigns(upload.owner).filter(pk=choices["campaign"]).first()
     if choices["campaign"] and campaign is None:

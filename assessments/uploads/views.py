@@ -28,21 +28,16 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @form_page
-def upload_test_set(request: HttpRequest) -> HttpResponse:
-    return _drop_files(request, Upload(kind=Upload.Kind.TEST_SET))
-
-
-@form_page
 def add_system(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk, has_texts=True)
-    return _drop_files(request, Upload(kind=Upload.Kind.SYSTEMS, test_set=test_set))
+    return drop_files(request, Upload(kind=Upload.Kind.SYSTEMS, test_set=test_set))
 
 
 @form_page
 def replace_translation(request: HttpRequest, pk: int) -> HttpResponse:
     text = get_object_or_404(access.managed_translations(request.user), pk=pk, test_set__has_texts=True)
     upload = Upload(kind=Upload.Kind.SYSTEMS, test_set=text.test_set, choices={"replace": text.name})
-    return _drop_files(request, upload)
+    return drop_files(request, upload)
 
 
 @form_page
@@ -86,7 +81,7 @@ def _confirmed(request: HttpRequest, change: Callable[[int], None], message: str
     return False
 
 
-def _drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
+def drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
     access.check_may_upload(request.user)
     if request.method == "POST":
         try:
@@ -136,10 +131,10 @@ def follow(request: HttpRequest, upload: Upload) -> HttpResponse | None:
     return None
 
 
-def refused(request: HttpRequest, upload: Upload, form_page: str) -> HttpResponse:
+def refused(request: HttpRequest, upload: Upload, back: str) -> HttpResponse:
     messages.error(request, f"Nothing was imported. {upload.message}")
     deletion.delete_chunks(upload)  # The row stays: the same form, sent again, leads here too.
-    return redirect(form_page)
+    return redirect(back)
 
 
 def _preview(request: HttpRequest, upload: Upload) -> HttpResponse:
@@ -216,6 +211,5 @@ def delete_test_set(request: HttpRequest, pk: int) -> HttpResponse:
     except InputError as error:
         messages.error(request, str(error))
         return redirect(test_set)
-    context = {"test_set": test_set, "judgments": judgments, "changed": request.method == "POST"}
-    context["campaigns"] = test_set.campaigns.all()
+    context = {"test_set": test_set, "judgments": judgments, "campaigns": test_set.campaigns.all()}
     return render(request, "importing/delete.html", context)

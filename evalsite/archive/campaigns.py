@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from assessments.bulk import ROWS_PER_TRANSACTION, batches, insert_rows
+from assessments.bulk import batches, insert_rows
 from assessments.campaigns import judgments, plans, seats
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -82,15 +82,8 @@ class CampaignImport:
                 raise InputError("system1 must come before system2 in the list of translations.")
             if not item.identical:
                 self.unmarked.append((segment, first, second))
-            yield (
-                self.campaign.pk,
-                self._segment(segment),
-                first,
-                second,
-                item.identical,
-                item.position,
-                item.seats,
-            )
+            self._segment(segment)
+            yield self.campaign.pk, segment, first, second, item.identical, item.position, item.seats
 
     def _mark_identical(self) -> None:
         """Version 0.1.0 missed some among imported items."""
@@ -120,8 +113,8 @@ class CampaignImport:
             self._segment(probe.segment)
             probes.append(Probe(campaign=self.campaign, expected=SPELLINGS[probe.expected], **fields))
             answers += [(self._showing(answer, answer.choice), probes[-1]) for answer in probe.answers]
-        for start in range(0, len(probes), ROWS_PER_TRANSACTION):
-            Probe.objects.bulk_create(probes[start : start + ROWS_PER_TRANSACTION])
+        for batch in batches(probes):
+            Probe.objects.bulk_create(batch)
         return [(*showing, probe.pk) for showing, probe in answers]
 
     def _finish_plan(self, sample: list[int]) -> None:

@@ -44,6 +44,7 @@ def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
     return redirect(test_set)
 
 
+@importing.form_page
 def upload_test_set(request: HttpRequest) -> HttpResponse:
     """The Upload page, which takes a study archive as well as texts."""
     from .reading import is_study  # Pydantic is slow to load.
@@ -53,7 +54,7 @@ def upload_test_set(request: HttpRequest) -> HttpResponse:
     # The page for texts says so when a file is too large.
     if len(files) == 1 and (files[0].size or 0) <= limits.UPLOAD_BYTES and is_study(files[0]):
         return redirect(start_study(files[0], "", request.user.pk))
-    return importing.upload_test_set(request)
+    return importing.drop_files(request, Upload(kind=Upload.Kind.TEST_SET))
 
 
 def import_study(request: HttpRequest) -> HttpResponse:

@@ -11,7 +11,6 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from assessments.bulk import batch_rows, insert_rows
+from assessments.bulk import batch_rows, batches, insert_rows
 from assessments.errors import InputError
 from evalsite.environment import WRONG_SITE
 
@@ -144,7 +143,7 @@ def _write_table(archive: zipfile.ZipFile, model: Model) -> dict[str, Any]:
     rows = model._base_manager.order_by().values_list(*columns).iterator(batch_rows(model))
     count = 0
     with archive.open(f"{model._meta.label_lower}.jsonl", "w", force_zip64=True) as file:
-        while batch := list(islice(rows, batch_rows(model))):
+        for batch in batches(rows, batch_rows(model)):
             file.write("".join(f"{encode(row)}\n" for row in batch).encode(errors="replace"))
             count += len(batch)
     return {"columns": columns, "rows": count}

@@ -9,7 +9,7 @@ from assessments.formats.columns import TRANSLATIONS, Column, Role
 from assessments.formats.files import MARKUP, File, load
 from assessments.formats.guessing import accents
 from assessments.formats.languages import parse_languages
-from assessments.formats.plain.lines import check_lengths, equalize, read_lines, split_lines, tab_columns
+from assessments.formats.plain.lines import Lines, check_lengths, equalize, read_lines, tab_columns
 from assessments.formats.plain.tags import find_owner, read_tags
 
 
@@ -134,7 +134,7 @@ def _read_nbest(file: File) -> tuple[list[str], list[int]]:
     """Moses's `INDEX ||| TEXT ||| ...`: all candidates, and how many each segment has."""
     texts: list[str] = []
     counts: list[int] = []
-    for number, line in enumerate(split_lines(file), 1):
+    for number, line in enumerate(Lines(file), 1):
         if not line.strip():
             continue
         index, *fields = (part.strip() for part in line.split("|||"))

@@ -5,7 +5,7 @@ from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.formats.plain.lines import split_lines
+from assessments.formats.plain.lines import Lines
 
 FEWEST_SENTENCES = 20
 EPOCHS = 3  # of the tokenizer, which takes most of the time and learns spaced scripts at once
@@ -37,7 +37,7 @@ def _read_sentences(treebank: File) -> list[Any]:
     from ufal import udpipe
 
     reader, error = udpipe.InputFormat.newConlluInputFormat(), udpipe.ProcessingError()
-    reader.setText("\n".join(split_lines(treebank)) + "\n\n")
+    reader.setText("\n".join(Lines(treebank)) + "\n\n")
     sentences: list[Any] = []
     while reader.nextSentence(sentence := udpipe.Sentence(), error):
         if not all(word.upostag for word in sentence.words):

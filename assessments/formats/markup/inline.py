@@ -25,21 +25,14 @@ Natives = Mapping[str | tuple[str, Edge], str]
 Attributes = dict[str, str]
 
 PAIRS = {"g", "pc"}
-SUFFIXES = {
-    Edge.START: "Start",
-    Edge.END: "End",
-}  # a pair has dispStart and dispEnd where others have disp
+# A pair has dispStart and dispEnd where others have disp.
+SUFFIXES = {Edge.START: "Start", Edge.END: "End"}
 CODES = {
     **dict.fromkeys(("bpt", "bx", "sc"), Edge.START),
     **dict.fromkeys(("ept", "ex", "ec"), Edge.END),
     **dict.fromkeys(("ph", "x", "it", "ut"), Edge.ALONE),
 }
-POSITIONS = {
-    "begin": Edge.START,
-    "open": Edge.START,
-    "end": Edge.END,
-    "close": Edge.END,
-}  # of an <it>
+POSITIONS = {"begin": Edge.START, "open": Edge.START, "end": Edge.END, "close": Edge.END}  # of an <it>
 ANNOTATIONS = {"mrk", "sm", "em", "hi", "sub"}  # these say something about text, and are no part of it
 # The types of code in TMX, XLIFF 1.2 and XLIFF 2 that everyone knows by an HTML tag.
 FORMATTING = {

@@ -41,9 +41,8 @@ class Segments:
     texts: Sequence[str] = ()
 
     def key(self, index: int) -> Key:
-        return self.documents[index] if self.documents else "", self.ids[index] if self.ids else str(
-            index + 1
-        )
+        document = self.documents[index] if self.documents else ""
+        return document, self.ids[index] if self.ids else str(index + 1)
 
 
 @dataclass

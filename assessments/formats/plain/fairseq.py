@@ -20,13 +20,11 @@ def read_fairseq(file: File, lines: list[str], name: str) -> list[Column]:
         if match := LINE.fullmatch(text):
             kind, number, rest = match.groups()
             found[kind].setdefault(int(number), (rest.partition("\t")[2] if kind in "HD" else rest, line))
+    hypotheses = found["D"] or found["H"]  # D is detokenized
     parts = [
         (Column(file.name, "source", Role.SOURCE, "", []), found["S"]),
         (Column(file.name, "target", Role.REFERENCE, "reference", []), found["T"]),
-        (
-            Column(file.name, "hypothesis", Role.SYSTEM, name, []),
-            found["D"] or found["H"],
-        ),  # D is detokenized
+        (Column(file.name, "hypothesis", Role.SYSTEM, name, []), hypotheses),
     ]
     for column, rows in parts:
         for number in sorted(rows):

@@ -42,13 +42,9 @@ class Lines:
             yield lines if lines[-1] else lines[:-1]
 
 
-def split_lines(file: File, limit: int = limits.ROWS, *, bare_cr: bool = False) -> list[str]:
-    return list(Lines(file, limit, bare_cr=bare_cr))
-
-
 def read_lines(file: File) -> list[str]:
     """A file's segments. Blank lines at the end stay until `equalize` has seen the other files."""
-    lines = split_lines(file, limits.SEGMENTS)
+    lines = list(Lines(file, limits.SEGMENTS))
     check_lengths(lines, file.name, "line")
     return lines
 

@@ -8,7 +8,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 
-from .lines import check_lengths, split_lines
+from .lines import Lines, check_lengths
 
 CONLLU_FIELDS = 10
 CONLLU_WORD = re.compile(r"[0-9]+(-[0-9]+)?(\t[^\t]*){9}")
@@ -16,7 +16,7 @@ CONLLU_WORD = re.compile(r"[0-9]+(-[0-9]+)?(\t[^\t]*){9}")
 
 def read_tags(file: File) -> list[str]:
     """Each segment's tags, joined by single spaces."""
-    lines = split_lines(file, bare_cr=True)
+    lines = list(Lines(file, bare_cr=True))
     first = next((line for line in lines if line.strip() and not line.startswith("#")), "")
     if file.extension == ".conllu" or CONLLU_WORD.fullmatch(first):
         tags = _read_conllu(file, lines)

@@ -1,5 +1,7 @@
 """Turns the columns of all files, with their roles settled, into one corpus."""
 
+from dataclasses import replace
+
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.columns import TRANSLATIONS, Column, Corpus, Role, Text, first_with_role, with_role
@@ -71,11 +73,9 @@ def _labels(columns: list[Column], role: Role) -> list[str]:
     column = first_with_role(columns, role)
     if column is None:
         return []
-    labels = [text.strip() for text in column.texts]
-    longest = max(labels, key=len)
-    where = column.at(labels.index(longest))
-    limits.check(len(longest), limits.NAME_CHARACTERS, where, f"characters in a {role}'s name")
-    return labels
+    column = replace(column, texts=[text.strip() for text in column.texts])
+    column.check_lengths(limits.NAME_CHARACTERS, f"{role}'s name")
+    return column.texts
 
 
 def _translations(columns: list[Column], role: Role) -> list[Text]:

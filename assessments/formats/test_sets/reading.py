@@ -243,7 +243,7 @@ def read_columns(file: File, guess: Role | None, languages: Languages, named_lan
     if role in TEXTS and columns and columns[0].layout and columns[0].layout.header_row == 0:
         _name_after_file(columns, file, role)
     for column in columns:
-        _check_limits(column)
+        column.check_lengths(limits.SEGMENT_CHARACTERS, "segment")
         if column.unsure and role in TRANSLATIONS:
             column.role, column.unsure = role, False
     if file.role in TEXTS:
@@ -275,13 +275,6 @@ def _read_markup(file: File, languages: Languages) -> list[Column]:
         case "xliff":
             return read_xliff(file, languages)
     return read_wmt_sgml(file)
-
-
-def _check_limits(column: Column) -> None:
-    longest = max(column.texts, key=len, default="")
-    if len(longest) > limits.SEGMENT_CHARACTERS:
-        where = column.at(column.texts.index(longest))
-        limits.check(len(longest), limits.SEGMENT_CHARACTERS, where, "characters in a segment")
 
 
 def _keep_role(columns: list[Column], file: File) -> None:
