@@ -180,7 +180,8 @@ def test_fuzzed_archives_give_a_study_or_a_clear_error(study):
         value = rng.choice(list(re.finditer(r'(?<=":) ?("[^"]*"|[\w.]+)', members[name])))
         text = members[name][: value.start()] + rng.choice(values) + members[name][value.end() :]
         flipped = bytearray(file.data)
-        flipped[rng.randrange(len(flipped))] ^= 1 << rng.randrange(8)
+        # The size varies with the times in it, and `randrange` would then draw more or less often.
+        flipped[int(rng.random() * len(flipped))] ^= 1 << rng.randrange(8)
         before = row_counts()
         try:
             import_study(
