@@ -8,7 +8,8 @@ from assessments.formats.files import File
 from assessments.formats.plain.lines import Lines
 
 FEWEST_SENTENCES = 20
-EPOCHS = 3  # of the tokenizer, which takes most of the time and learns spaced scripts at once
+EPOCHS = 3  # of the tokenizer, which learns spaced scripts at once
+ITERATIONS = 10  # of the tagger
 # Only universal tags are wanted; guessing lemmas and features too would be slower.
 TAGGER_OPTIONS = (
     "models=1;use_lemma=0;provide_lemma=0;use_xpostag=0;provide_xpostag=0;use_feats=0;provide_feats=0"
@@ -26,7 +27,7 @@ def train_udpipe(treebanks: Sequence[File], epochs: int = EPOCHS) -> bytes:
     if len(sentences) < FEWEST_SENTENCES:
         raise InputError(f"Training needs at least {FEWEST_SENTENCES} sentences, not {len(sentences)}.")
     error = udpipe.ProcessingError()
-    options = (f"epochs={epochs}", f"{TAGGER_OPTIONS};iterations=10", udpipe.Trainer.NONE)
+    options = (f"epochs={epochs}", f"{TAGGER_OPTIONS};iterations={ITERATIONS}", udpipe.Trainer.NONE)
     model = udpipe.Trainer.train("morphodita_parsito", sentences, udpipe.Sentences(), *options, error)
     if error.occurred():
         raise InputError(f"UDPipe could not train on this treebank: {error.message}")

@@ -128,6 +128,7 @@ def test_basque_goes_from_a_treebank_to_comb_bleu_with_udpipe(
 ):
     sentences = (shared_data / "ud-basque/eu_bdt-ud-dev.conllu").read_bytes().split(b"\n\n")
     (tmp_path / "eu.conllu").write_bytes(b"\n\n".join(sentences[:500]))
+    monkeypatch.setattr("metrics.tagging.training.ITERATIONS", 2)
     call_command("train_tagger", "eus", tmp_path / "eu.conllu", epochs=1)
     model = capsys.readouterr().out.strip().split("\t")[-1]
 
