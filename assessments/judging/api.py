@@ -57,7 +57,7 @@ def call(method: str) -> Callable[[Call], Callable[..., HttpResponse]]:
                 return _error(refusal, method)
             except (OperationalError, InterfaceError) as error:
                 logger.error("A judging request could not be stored: %s", error)
-                return _error(Refusal(503, "not_saved", "The site cannot store anything right now."), method)
+                return _error(Refusal(503, "not_saved", "The site cannot store anything just now."), method)
 
         return login_not_required(csrf_exempt(view))
 
