@@ -1,8 +1,9 @@
 """Writing and reading much data without building a model instance for each row."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
@@ -39,23 +40,29 @@ def insert_rows(model: type[models.Model], fields: Sequence[str], rows: Iterable
 
     Outside a transaction, each batch commits by itself, so that evaluators' verdicts get their turn.
     """
-    given = [cast("models.Field[Any, Any]", model._meta.get_field(name)) for name in fields]
-    others = [field for field in model._meta.concrete_fields if not (field in given or field.primary_key)]
+    target, others, size = _layout(model, tuple(fields))
     defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
-    names = [connection.ops.quote_name(str(field.column)) for field in [*given, *others]]
-    target = f"{model._meta.db_table} ({', '.join(names)})"
     count = 0
-    for batch in batches(((*row, *defaults) for row in rows), batch_rows(model)):
+    for batch in batches(((*row, *defaults) for row in rows), size):
         count += len(batch)
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            if connection.vendor == "postgresql":
+            if len(batch) > 1 and connection.vendor == "postgresql":
                 with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                     for row in batch:
                         copy.write_row(row)
             else:
-                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})", batch)
+                cursor.executemany(f"INSERT INTO {target} VALUES (%s{', %s' * (len(batch[0]) - 1)})", batch)
     if count >= ANALYZE_FROM_ROWS and "campaign" in fields and connection.vendor == "postgresql":
         _analyze(model)
+
+
+@cache
+def _layout(model: Any, fields: tuple[str, ...]) -> tuple[str, list[Any], int]:
+    """The table with its columns, the fields that get their defaults, and the size of a batch."""
+    given = [model._meta.get_field(name) for name in fields]
+    others = [field for field in model._meta.concrete_fields if not (field in given or field.primary_key)]
+    names = [connection.ops.quote_name(field.column) for field in [*given, *others]]
+    return f"{model._meta.db_table} ({', '.join(names)})", others, batch_rows(model)
 
 
 def _analyze(model: type[models.Model]) -> None:

@@ -112,7 +112,8 @@ else:
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             # Without fullfsync, macOS leaves commits and checkpoints in the drive's cache.
-            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+            " PRAGMA wal_autocheckpoint=4000",
         },
     }
 DATABASES = {"default": DATABASE}

@@ -18,9 +18,11 @@ from pydantic import ValidationError
 from assessments.models import Campaign, Judgment
 
 from . import answers, pool, schema
+from .commits import Commits
 from .session import Refusal, Session
 
 MAX_BODY_BYTES = 64_000
+COMMITS = Commits()
 
 logger = logging.getLogger(__name__)
 Call = Callable[..., schema.Reply]
@@ -79,11 +81,14 @@ def answer_task(request: HttpRequest, cursor: Any, token: str, key: int) -> sche
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY_BYTES:
         raise Refusal(400, "invalid", f"The body is larger than the limit of {MAX_BODY_BYTES:,} bytes.")
     body = request.body
-    with transaction.atomic():
+
+    def write(cursor: Any) -> Callable[[], schema.Progress]:
         session = Session.lock(cursor, token, changes_report=True)
         recorded = answers.record(session, session.task(key), _parse(session, body))
         pool.top_up(session)
-    return _progress(session, **recorded)
+        return lambda: _progress(session, **recorded)
+
+    return COMMITS.run(write)
 
 
 @call("GET")

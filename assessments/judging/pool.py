@@ -78,11 +78,12 @@ def _next_items(session: Session, count: int, holding: int) -> list[int]:
         if not seats.reclaim(session.campaign(), session.evaluator_id):
             break
         session.reload()
-    if len(found := _vacant(session, count)) == count:
+    found = _vacant(session, count)
+    if len(found) == count or ((found or holding) and not session.adaptive):
         return found
     if session.adaptive:
         session.protocol.extend(session.campaign())
-    else:
+    else:  # Before they are told that nothing is left. Otherwise the worker sees to it.
         seats.release_abandoned(session.campaign_id)
     session.reload()
     return _vacant(session, count) if session.gets_tasks else []

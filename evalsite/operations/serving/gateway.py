@@ -26,7 +26,8 @@ from evalsite.security import STRANGER_BYTES
 from .client import Client, Gone, Headers
 from .downloads import PIECE_BYTES, Download
 
-TURNS = 4
+# PostgreSQL has few connections to give. On SQLite, more turns let more answers share a commit.
+TURNS = 8 if connections[DEFAULT_DB_ALIAS].vendor == "sqlite" else 4
 VISITORS_TURNS = 2  # Anyone with a share link can ask for pages that take a second each.
 DOWNLOAD_THREADS = 2
 

@@ -84,6 +84,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         connection.lock = private_file(Path(f"{path}.lock")).open("w")
         return connection
 
+    def repeating_cursor(self) -> Any:
+        """SQLite keeps its statements prepared anyway."""
+        return self.cursor()
+
     def create_cursor(self, name: str | None = None) -> Cursor:
         cursor: Cursor = self.connection.cursor(factory=Cursor)
         return cursor

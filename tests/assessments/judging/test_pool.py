@@ -1,6 +1,7 @@
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import pytest
 from django.db import IntegrityError, connection
@@ -9,6 +10,8 @@ from django.db.models import F
 from assessments import jobs
 from assessments.campaigns import evaluators, plans
 from assessments.judging import sql
+from assessments.judging.commits import Commits
+from assessments.judging.session import Refusal
 from assessments.models import Judgment, Showing
 from assessments.protocols.pairwise.planning import hidden_identical_count
 from tests.factories import make_test_set, recount
@@ -310,3 +313,32 @@ def test_context_stays_in_the_document_and_on_each_systems_side():
     assert person.get(f"{pair['id']}/context/").json() == {"before": [before], "after": []}
     person, _ = people_of(start_campaign(test_set, name="without"))
     assert person.get(f"{person.pairs()[0]['id']}/context/").status_code == 404
+
+
+@pytest.mark.django_db(transaction=True)
+def test_answers_that_share_a_commit_fail_alone_and_none_is_lost():
+    campaign, commits, together = start_campaign(evaluators="0"), Commits(), Barrier(4)
+
+    def send(name):
+        def write(cursor):
+            if name.startswith("refused"):
+                raise Refusal(409, "closed", "")
+            campaign.touch()
+            campaign.evaluators.create(name=name)
+            if name == "broken 7":
+                raise OSError
+            return lambda: name
+
+        together.wait()
+        try:
+            return commits.run(write)
+        except (Refusal, OSError) as error:
+            return type(error)
+        finally:
+            connection.close()
+
+    names = [f"{kind} {n}" for n in range(10) for kind in ("first", "refused", "broken", "last")]
+    with ThreadPoolExecutor(4) as threads:
+        outcomes = list(threads.map(send, names))
+    assert outcomes == [Refusal if "refused" in n else OSError if n == "broken 7" else n for n in names]
+    assert set(campaign.evaluators.values_list("name", flat=True)) == set(outcomes) - {Refusal, OSError}
