@@ -7,8 +7,6 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from .session import Refusal
-
 # It takes a cursor, and returns the function that reads the reply once the lock is given back.
 Write = Callable[[Any], Callable[[], Any]]
 
@@ -23,17 +21,14 @@ class Commits:
     def run(self, write: Write) -> Any:
         """Call it in a transaction, perhaps on another thread, and return its reply once that is on disk.
 
-        It must be safe to run again, and may raise a Refusal only before it has stored anything.
+        It must be safe to run again, even after it was committed. If it raises, it has stored nothing.
         """
         # PostgreSQL has many writers, and campaigns should not wait for each other.
         outcome = self._in_company(write) if connection.vendor == "sqlite" else None
-        outcome = outcome or _commit([write], [])[write]
-        if isinstance(outcome, Refusal):
-            raise outcome
-        return outcome
+        return outcome or _commit([write], [])[write]
 
     def _in_company(self, write: Write) -> Any:
-        """None if the group failed. Each then tries alone, so that an error reaches only its own request."""
+        """None if any failed or was refused. Each then tries alone, and gets only its own error."""
         with self._turn:
             self._waiting.append(write)
             self._turn.wait_for(lambda: write in self._outcomes or not self._is_busy)
@@ -55,14 +50,11 @@ class Commits:
 
 def _commit(group: list[Write], waiting: list[Write]) -> dict[Write, Any]:
     """Those that come to wait meanwhile join the group. They are few, as each has a turn in Django."""
-    replies, refusals = {}, {}
+    replies = {}
     with connection.repeating_cursor() as cursor:  # type: ignore[attr-defined]
         with transaction.atomic():
             for write in group:
-                try:
-                    replies[write] = write(cursor)
-                except Refusal as refusal:
-                    refusals[write] = refusal
+                replies[write] = write(cursor)
                 while waiting:
                     group.append(waiting.pop(0))
-        return {write: reply() for write, reply in replies.items()} | refusals
+        return {write: reply() for write, reply in replies.items()}

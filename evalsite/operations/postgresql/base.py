@@ -1,5 +1,7 @@
 """Django's PostgreSQL backend, fit for a pooler that runs each transaction in another session."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -13,13 +15,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """Outside a transaction, a server-side cursor would be left behind in the session that opened it."""
         return super().chunked_cursor() if self.in_atomic_block or not self.is_pooled else self.cursor()
 
-    def repeating_cursor(self) -> Any:
+    @contextmanager
+    def repeating_cursor(self) -> Iterator[Any]:
         """Prepares its statements, since planning takes most of their time. A pooler would lose them."""
-        if self.is_pooled:
-            return self.cursor()
         self.cursor().close()  # Connects, or reconnects.
-        self.connection.prepare_threshold = 1  # Django's own cursors never prepare.
-        return CursorWrapper(psycopg.Cursor(self.connection), self)
+        connection = self.connection
+        connection.prepare_threshold = None if self.is_pooled else 1  # Django's own cursors never prepare.
+        try:
+            with CursorWrapper(psycopg.Cursor(connection), self) as cursor:
+                yield cursor
+        finally:  # Or psycopg keeps the text of the last hundred queries, uploads and all.
+            connection.prepare_threshold = None
 
     @cached_property
     def is_pooled(self) -> bool:

@@ -1,5 +1,6 @@
 import json
 import re
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -318,27 +319,41 @@ def test_context_stays_in_the_document_and_on_each_systems_side():
 @pytest.mark.django_db(transaction=True)
 def test_answers_that_share_a_commit_fail_alone_and_none_is_lost():
     campaign, commits, together = start_campaign(evaluators="0"), Commits(), Barrier(4)
+    failures = {"5": Refusal(409, "closed", ""), "18": OSError(), "31": Refusal(409, "closed", "")}
 
     def send(name):
         def write(cursor):
-            if name.startswith("refused"):
-                raise Refusal(409, "closed", "")
             campaign.touch()
             campaign.evaluators.create(name=name)
-            if name == "broken 7":
-                raise OSError
+            if name in failures:
+                raise failures[name]
             return lambda: name
 
         together.wait()
         try:
             return commits.run(write)
         except (Refusal, OSError) as error:
-            return type(error)
+            return error
         finally:
             connection.close()
 
-    names = [f"{kind} {n}" for n in range(10) for kind in ("first", "refused", "broken", "last")]
+    names = [str(n) for n in range(40)]
     with ThreadPoolExecutor(4) as threads:
         outcomes = list(threads.map(send, names))
-    assert outcomes == [Refusal if "refused" in n else OSError if n == "broken 7" else n for n in names]
-    assert set(campaign.evaluators.values_list("name", flat=True)) == set(outcomes) - {Refusal, OSError}
+    assert outcomes == [failures.get(name, name) for name in names]
+    assert set(campaign.evaluators.values_list("name", flat=True)) == set(names) - set(failures)
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
+def test_answers_are_prepared_and_later_queries_are_not_kept_in_memory():
+    people_of(start_campaign())[0].judge(limit=3)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT count(*) FROM pg_prepared_statements")
+        assert cursor.fetchone()[0]
+        tracemalloc.start()
+        for letter in "abcde":
+            cursor.execute("SELECT length(%s)", [letter * 1_000_000])
+        cursor.execute("SELECT 1")
+        kept, _ = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    assert kept < 3_000_000
