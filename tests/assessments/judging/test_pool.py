@@ -344,12 +344,12 @@ def test_answers_that_share_a_commit_fail_alone_and_none_is_lost():
     assert set(campaign.evaluators.values_list("name", flat=True)) == set(names) - set(failures)
 
 
-@pytest.mark.skipif(connection.vendor != "postgresql", reason="needs PostgreSQL")
 def test_answers_are_prepared_and_later_queries_are_not_kept_in_memory():
     people_of(start_campaign())[0].judge(limit=3)
     with connection.cursor() as cursor:
-        cursor.execute("SELECT count(*) FROM pg_prepared_statements")
-        assert cursor.fetchone()[0]
+        if connection.vendor == "postgresql":
+            cursor.execute("SELECT count(*) FROM pg_prepared_statements")
+            assert cursor.fetchone()[0]
         tracemalloc.start()
         for letter in "abcde":
             cursor.execute("SELECT length(%s)", [letter * 1_000_000])
