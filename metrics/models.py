@@ -1,6 +1,6 @@
 """Stored statistics, the metrics that leads add, and taggers."""
 
-from typing import ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +9,9 @@ from django.utils import timezone
 from assessments.models import TestSet, Translation
 from assessments.models.texts import ReadyManager
 from metrics.tagging import tagger_signature
+
+if TYPE_CHECKING:
+    from metrics.learned.engines.base import Engine
 
 
 class Score(models.Model):
@@ -19,6 +22,7 @@ class Score(models.Model):
     basis = models.CharField(max_length=64, help_text="Stands for the references and tags it came from.")
     signature = models.TextField(default="")
     error = models.TextField(default="", help_text="Why there are no statistics.")
+    gaps = models.TextField(default="", help_text="Why some segments have none.")
     statistics = models.BinaryField(default=b"", help_text="A NumPy array with a row for each segment.")
 
     class Meta:
@@ -36,18 +40,67 @@ class Summary(models.Model):
 
 
 class CustomMetric(models.Model):
-    """A combination, which has parts, or scores that were computed elsewhere."""
+    """A combination, which has parts, or segment scores that were imported or that a learned metric gave."""
 
     test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="custom_metrics", db_index=False)
     key = models.CharField(max_length=100)
     higher_is_better = models.BooleanField(default=True)
     parts = models.JSONField(default=list)
     weights = models.JSONField(default=list, help_text="One for each part, or none for the plain mean.")
+    # A learned metric's scores outlive it and its settings, so they keep what it was.
+    signature = models.TextField(default="", help_text="Empty for imported scores.")
+    description = models.TextField(default="")
+    uses_references = models.BooleanField(default=False, help_text="The scores then go when those change.")
     # Without one, it belongs to whoever manages the test set.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["test_set", "key"], name="custom_metric_key")]
+
+
+class MarkedLine(models.Model):
+    """The errors that a model saw in one line of a system."""
+
+    metric = models.ForeignKey(CustomMetric, models.CASCADE, related_name="marked_lines")
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="marked_lines", db_index=False)
+    number = models.PositiveIntegerField()
+    spans = models.JSONField(help_text="As in a rating.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["translation", "metric", "number"], name="marked_line_number")
+        ]
+
+
+class LearnedMetric(models.Model):
+    """A model, a command or an LLM judge that leads can run on their test sets."""
+
+    key = models.CharField(max_length=100, unique=True)
+    kind = models.CharField(max_length=20, help_text="A key of metrics.learned.engines.KINDS.")
+    settings = models.JSONField(help_text="The fields of its engine. Never a secret.")
+    ready = models.BooleanField(default=False, help_text="Whether it has been installed and tried.")
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def engine(self) -> "Engine":
+        from metrics.learned.engines import engine_of  # Late, since it loads NumPy.
+
+        return engine_of(self.kind, self.settings)
+
+
+class StoredAnswer(models.Model):
+    """What an engine said of an input, so that nothing is paid for twice. It holds no text."""
+
+    engine = models.CharField(max_length=32, help_text="The engine's identity.")
+    input = models.CharField(max_length=32, help_text="A digest.")
+    score = models.FloatField()
+    spans = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["engine", "input"], name="stored_answer_input")]
 
 
 class Tagger(models.Model):

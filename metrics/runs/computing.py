@@ -15,7 +15,7 @@ from assessments.errors import InputError
 from assessments.models import Job, TestSet, Translation
 from metrics.models import Score, Summary
 from metrics.scoring.arrays import Ints, from_bytes, to_bytes
-from metrics.scoring.base import Metric
+from metrics.scoring.base import Context, Metric
 from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
 from metrics.tagging.tags import stored_tags, tag_translations
 
@@ -53,11 +53,12 @@ def forget_lines(translation: Translation, numbers: list[int]) -> None:
     """Their texts were replaced. Outside scores cannot be computed again, so they get gaps."""
     for batch in batches(numbers):
         translation.tagged_lines.filter(number__in=batch).delete()
-    for score in list(translation.scores.filter(basis=OUTSIDE)):
+        translation.marked_lines.filter(number__in=batch).delete()
+    for score in list(translation.scores.filter(basis__startswith=OUTSIDE)):
         rows = from_bytes(score.statistics)
         rows[np.array(numbers, dtype=int) - 1] = 0
         if rows.any():
-            replace_score(translation, score.metric, basis=OUTSIDE, statistics=to_bytes(rows))
+            replace_score(translation, score.metric, basis=score.basis, statistics=to_bytes(rows))
         else:
             score.delete()
 
@@ -82,9 +83,7 @@ class Run:
         self.documents = plan.test_set.documents()
 
     def _read(self, text: Translation, tags: bool) -> list[str]:
-        if tags:
-            return list(stored_tags(text, self.plan.tagger).values())
-        return list(text.lines.order_by("number").values_list("text", flat=True))
+        return list(stored_tags(text, self.plan.tagger).values()) if tags else read_lines(text)
 
     def score(self, uses_tags: bool) -> None:
         plan = self.plan
@@ -97,25 +96,26 @@ class Run:
             message = f"Tagging with {plan.tagger.name}"
             texts, count = [*plan.references, *plan.systems], plan.test_set.segment_count
             tag_translations(texts, count, plan.tagger, lambda share: self.job.report(share, message))
-        references = by_segment([self._read(text, uses_tags) for text in plan.references])
+        references = [self._read(text, uses_tags) for text in plan.references]
+        context = read_context(plan, references, any(one.uses_source and missing[one.key] for one in metrics))
         for group in batches(systems, self.group_size):
             lines = {system: self._read(system, uses_tags) for system in group}
             for metric in metrics:
                 if wanted := {system: lines[system] for system in group if system in missing[metric.key]}:
                     self.job.report(self.done / self.steps, f"Computing {metric.label}")
-                    self._score(metric, references, wanted)
+                    self._score(metric, context, wanted)
                     self.summarise()
                     self.done += len(wanted)
 
-    def _score(
-        self, metric: Metric, references: list[list[str]], lines: dict[Translation, list[str]]
-    ) -> None:
+    def _score(self, metric: Metric, context: Context, lines: dict[Translation, list[str]]) -> None:
         plan = self.plan
         outcomes: list[dict[str, str | bytes]]
         try:
-            prepared = PreparedMetric(metric, references, plan.test_set.target_language, plan.tag_source)
-            measured = prepared.measure_systems(list(lines.values()))
-            outcomes = [{"signature": prepared.signature, "statistics": to_bytes(m.rows)} for m in measured]
+            prepared = PreparedMetric(metric, context)
+            outcomes = [
+                {"signature": prepared.signature, "statistics": to_bytes(m.rows), "gaps": prepared.gaps(m)}
+                for m in prepared.measure_systems(list(lines.values()))
+            ]
         except InputError as error:
             outcomes = [{"error": str(error)}] * len(lines)
         except Exception as error:  # one broken plug-in must not cost the other scores
@@ -148,6 +148,23 @@ class Run:
             yield Summary(
                 score=score, domain=domain, coverage=coverage, samples=samples, details=found.details()
             )
+
+
+def read_lines(text: Translation) -> list[str]:
+    return list(text.lines.order_by("number").values_list("text", flat=True))
+
+
+def read_context(plan: Plan, references: list[list[str]], with_source: bool) -> Context:
+    """`references` has each reference's lines, or its tags."""
+    test_set = plan.test_set
+    sources = test_set.segments.order_by("number").values_list("source", flat=True)
+    return Context(
+        test_set.target_language,
+        by_segment(references),
+        list(sources) if with_source else [],
+        test_set.source_language,
+        plan.tag_source,
+    )
 
 
 def resampler_for(documents: list[str], subset: Ints | None) -> "Resampler":

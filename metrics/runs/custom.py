@@ -30,7 +30,7 @@ from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import check_combination, check_new_name
 
 from .computing import replace_score, schedule
-from .plan import OUTSIDE, Plan
+from .plan import Plan
 from .scores import scores_of
 
 DIRECTIONS = {"higher": True, "lower": False}
@@ -227,5 +227,5 @@ def _store(plan: Plan, key: str, columns: Mapping[str, Floats]) -> None:
     for system in plan.systems:
         if (column := columns.get(system.name)) is not None:
             rows = Statistics.of_scores(key, column).rows
-            replace_score(system, key, basis=OUTSIDE, statistics=to_bytes(rows))
+            replace_score(system, key, basis=plan.basis(system, key), statistics=to_bytes(rows))
     schedule(plan.test_set)

@@ -31,8 +31,8 @@ class Plan:
         self.references = [text for text in translations if text.is_reference]
         self.systems = [text for text in translations if not text.is_reference]
         self.custom = list(CustomMetric.objects.filter(test_set=test_set).order_by("pk"))
-        outside = {metric.key for metric in self.custom}
-        self.installed = {key: metric for key, metric in installed_metrics().items() if key not in outside}
+        self.added = {metric.key: metric for metric in self.custom}
+        self.installed = {key: metric for key, metric in installed_metrics().items() if key not in self.added}
         self.tagger = self._choose_tagger(translations)
         stored = Score.objects.filter(system__test_set=test_set).defer("statistics")
         stored = stored.annotate(summarised=Exists(Summary.objects.filter(score=OuterRef("pk"))))
@@ -64,12 +64,16 @@ class Plan:
 
     def basis(self, system: Translation, key: str) -> str:
         if key not in self.installed:
+            if key in self.added and self.added[key].uses_references:
+                return OUTSIDE + _digest([(text.pk, text.revision) for text in self.references])
             return OUTSIDE
         metric = self.installed[key]
         tags = self.tag_source if metric.uses_tags else ""
-        references, language = [text.pk for text in self.references], self.test_set.target_language
-        revised = [(text.pk, text.revision) for text in (*self.references, system) if text.revision]
-        return _digest(references, language, tags, metric.package, *revised)
+        references = self.references if metric.uses_references else []
+        revised = [(text.pk, text.revision) for text in (*references, system) if text.revision]
+        source = [self.test_set.source_language] if metric.uses_source else []
+        language = self.test_set.target_language
+        return _digest([text.pk for text in references], language, tags, metric.package, *revised, *source)
 
     def statistics(self, key: str, stored: bytes | memoryview) -> Statistics:
         rows = from_bytes(stored)
@@ -90,7 +94,8 @@ class Plan:
                 found[custom.key] = MetricInfo.mean_of(custom.key, parts, custom.weights)
             else:
                 metric = ImportedMetric(custom.key, custom.higher_is_better)
-                found[custom.key] = MetricInfo.of(metric, "imported|corpus:mean")
+                metric.description = custom.description or metric.description
+                found[custom.key] = MetricInfo.of(metric, f"{custom.signature or 'imported'}|corpus:mean")
         return found
 
     @cached_property
@@ -106,7 +111,7 @@ class Plan:
         if obstacle := self._obstacle(system, key):
             return State("impossible", obstacle)
         if score := self.scores.get((system.name, key)):
-            return State("failed", score.error) if score.error else State("done")
+            return State("failed", score.error) if score.error else State("done", score.gaps)
         return self.unfinished
 
     @property
@@ -119,10 +124,13 @@ class Plan:
         if key not in self.metrics:
             return f"The plug-in that computes {key} is no longer installed."
         if key not in self.installed:
-            return "" if (system.name, key) in self.scores else f"No {key} scores were imported for it."
+            if (system.name, key) in self.scores:
+                return ""
+            learned = key in self.added and self.added[key].signature
+            return f"{key} has not been run on it." if learned else f"No {key} scores were imported for it."
         if not self.test_set.has_texts:
             return "The test set has no texts."
-        if not self.references:
+        if self.installed[key].uses_references and not self.references:
             return "The test set has no reference."
         return self._tag_obstacle(system) if self.installed[key].uses_tags and not self.tagger else ""
 

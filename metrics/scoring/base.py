@@ -3,9 +3,10 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,37 @@ from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.sequences import References
 
 Counter = Callable[[Sequence[str], Ints], Numbers]
-"""Takes hypotheses and the index of each one's segment, and gives a row of statistics for each."""
+"""Takes hypotheses and the index of each one's segment. Gives a row of statistics for each, NaN for none."""
+
+
+class Input(NamedTuple):
+    """One translation to score, with all that a metric may know of it."""
+
+    source: str
+    hypothesis: str
+    references: tuple[str, ...] = ()
+    source_language: str = ""
+    target_language: str = ""
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a test set's hypotheses are scored against. Its lists have an entry for each segment, or none."""
+
+    target_language: str
+    references: References = ()
+    sources: Sequence[str] = ()
+    source_language: str = ""
+    tagged_by: str = ""  # where the tags came from, if `references` holds tags
+
+    @property
+    def size(self) -> int:
+        return len(self.references or self.sources)
+
+    def input(self, hypothesis: str, segment: int) -> Input:
+        source = self.sources[segment] if self.sources else ""
+        references = tuple(self.references[segment]) if self.references else ()
+        return Input(source, hypothesis, references, self.source_language, self.target_language)
 
 
 class Metric(ABC):
@@ -21,14 +52,20 @@ class Metric(ABC):
     label: str
     description = ""
     higher_is_better = True
-    uses_tags = False
+    uses_source = False
+    uses_references = True  # A segment without one then has no score.
+    uses_tags = False  # in the place of the hypotheses and the references
     decimals = 2  # shown on pages
     bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
     package = ""  # a plug-in's name and version
 
-    @abstractmethod
+    def counter(self, context: Context) -> Counter:
+        """Do the work that is the same for all hypotheses. Several threads call the result."""
+        return self.prepare(context.references, context.target_language)
+
     def prepare(self, references: References, language: str) -> Counter:
-        """Do the work that depends on the references alone. Several threads call the result."""
+        """`counter`, for a metric that needs only the references."""
+        raise NotImplementedError("A metric defines prepare or counter.")
 
     @abstractmethod
     def corpus_score(self, totals: Floats) -> Floats:
@@ -49,13 +86,18 @@ class Metric(ABC):
 class MeanMetric(Metric):
     """A metric that scores each segment, and whose corpus score is the mean of those scores."""
 
-    @abstractmethod
-    def score(self, hypothesis: str, references: Sequence[str]) -> float: ...
+    def score_batch(self, batch: Sequence[Input]) -> Sequence[float | None]:
+        """A score for each, or None where there is none."""
+        return [self.score(one.hypothesis, list(one.references)) for one in batch]
 
-    def prepare(self, references: References, language: str) -> Counter:
+    def score(self, hypothesis: str, references: Sequence[str]) -> float | None:
+        """`score_batch`, for a metric that needs only the references and gains nothing from batches."""
+        raise NotImplementedError("A mean metric defines score or score_batch.")
+
+    def counter(self, context: Context) -> Counter:
         def count(texts: Sequence[str], segments: Ints) -> Floats:
-            pairs = zip(texts, segments, strict=True)
-            return np.array([(self.score(text, references[at]), 1.0) for text, at in pairs])
+            batch = [context.input(text, at) for text, at in zip(texts, segments.tolist(), strict=True)]
+            return np.column_stack([np.array(self.score_batch(batch), dtype=float), np.ones(len(batch))])
 
         return count
 
@@ -77,18 +119,20 @@ class ImportedMetric(MeanMetric):
         self.key = self.label = key
         self.higher_is_better = higher_is_better
 
-    def score(self, hypothesis: str, references: Sequence[str]) -> float:
-        raise TypeError(f"{self.key} is imported, not computed.")
 
-
-def signature(metric: Metric, references: References, language: str, tags: str = "") -> str:
-    """In sacrebleu's form. `tags` names where the tags came from."""
+def reference_count(references: References) -> str:
+    """As a signature says it."""
     counts = {len(texts) for texts in references} - {0}
+    return f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}"
+
+
+def signature(metric: Metric, context: Context) -> str:
+    """In sacrebleu's form."""
     fields = [
-        f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}",
-        metric.settings(language),
+        reference_count(context.references) if metric.uses_references else "nrefs:0",
+        metric.settings(context.target_language),
         f"plugin:{metric.package}" if metric.package else "",
-        f"tags:{tags}" if metric.uses_tags else "",
+        f"tags:{context.tagged_by}" if metric.uses_tags else "",
     ]
     return "|".join(filter(None, fields))
 

@@ -11,8 +11,7 @@ import numpy as np
 
 from assessments.errors import InputError
 from metrics.scoring.arrays import Floats, Ints, Numbers, compact
-from metrics.scoring.base import ImportedMetric, Metric, signature
-from metrics.scoring.sequences import References
+from metrics.scoring.base import Context, ImportedMetric, MeanMetric, Metric, signature
 
 BATCH = 500
 
@@ -75,17 +74,25 @@ def by_segment(references: Sequence[Sequence[str | None]]) -> list[list[str]]:
 
 
 class PreparedMetric:
-    """A metric with its references tokenized, ready for any number of hypotheses."""
+    """A metric that has taken in its context, ready for any number of hypotheses."""
 
-    def __init__(self, metric: Metric, references: References, language: str, tags: str = "") -> None:
+    def __init__(self, metric: Metric, context: Context) -> None:
         self.metric = metric
-        self.signature = signature(metric, references, language, tags)
-        self._count = metric.prepare(references, language)
-        self._referenced = np.array([bool(texts) for texts in references])
+        self.signature = signature(metric, context)
+        self._count = metric.counter(context)
+        self._scorable = np.ones(context.size, bool)
+        if metric.uses_references:
+            self._scorable = np.array([bool(texts) for texts in context.references])
+        self._failure = "It gave no number."
+
+    def gaps(self, measured: Statistics) -> str:
+        """Says so if the metric failed on some of a system's segments."""
+        count = int(self._scorable.sum() - measured.scored.sum())
+        return f"It failed on {count:,} segment{'s' * (count != 1)}. {self._failure}" if count else ""
 
     def measure_systems(self, systems: Sequence[Sequence[str]]) -> list[Statistics]:
         texts = [text for translations in zip(*systems, strict=True) for text in translations]
-        segments = np.arange(len(self._referenced)).repeat(len(systems))
+        segments = np.arange(len(self._scorable)).repeat(len(systems))
         return self.measure(texts, segments).deal(len(systems))
 
     def measure(self, texts: Sequence[str], segments: Ints, threads: int = 0) -> Statistics:
@@ -106,20 +113,35 @@ class PreparedMetric:
         if width == 1:
             raise InputError("There is nothing to score against: every reference is empty.")
         rows = [np.broadcast_to(batch, (len(batch), width)) for batch in batches]
-        return Statistics(self.metric, np.concatenate(rows))
+        measured = Statistics(self.metric, np.concatenate(rows))
+        if not measured.scored.any():
+            raise InputError(f"{self.metric.label} failed on every segment. {self._failure}")
+        return measured
 
     def _measure_batch(self, texts: Sequence[str], segments: Ints) -> Numbers:
         distinct: dict[tuple[str, int], int] = {}
-        scorable = self._referenced[segments].tolist()
+        scorable = self._scorable[segments].tolist()
         places = [
-            distinct.setdefault((text, segment), len(distinct)) if referenced else -1
-            for text, segment, referenced in zip(texts, segments.tolist(), scorable, strict=True)
+            distinct.setdefault((text, segment), len(distinct)) if possible else -1
+            for text, segment, possible in zip(texts, segments.tolist(), scorable, strict=True)
         ]
         if not distinct:
             return np.zeros((len(texts), 1), np.uint8)
-        counted = self._count([text for text, _ in distinct], np.array([at for _, at in distinct]))
-        if not np.isfinite(counted).all():
-            raise InputError(f"{self.metric.label} gave a value that is not a finite number.")
+        counted = self._count_apart([text for text, _ in distinct], np.array([at for _, at in distinct]))
         rows = np.zeros((len(distinct) + 1, counted.shape[1] + 1))
         rows[:-1, :-1], rows[:-1, -1] = counted, 1
+        rows[~np.isfinite(rows).all(axis=1)] = 0
         return compact(rows)[places]
+
+    def _count_apart(self, texts: Sequence[str], segments: Ints) -> Numbers:
+        """Where segments are scored each for itself, one that raises costs no other its score."""
+        try:
+            return self._count(texts, segments)
+        except Exception as error:
+            if not isinstance(self.metric, MeanMetric):
+                raise
+            self._failure = f"{type(error).__name__}: {error}"
+        if len(texts) == 1:
+            return np.full((1, 2), np.nan)
+        halves = (slice(len(texts) // 2), slice(len(texts) // 2, None))
+        return np.concatenate([self._count_apart(texts[half], segments[half]) for half in halves])

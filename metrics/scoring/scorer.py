@@ -1,13 +1,14 @@
 """The Python API: prepare the references once, then score any number of systems or candidates."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from assessments.errors import InputError
 from metrics.scoring.arrays import Floats, Ints
+from metrics.scoring.base import Context, Metric
 from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
 from metrics.scoring.registry import (
     MetricInfo,
@@ -17,7 +18,7 @@ from metrics.scoring.registry import (
     describe,
     installed_metrics,
 )
-from metrics.scoring.table import Scores
+from metrics.scoring.table import Scores, State
 from metrics.scoring.tokenizers import check_model_language
 
 Lines = Sequence[str]
@@ -35,7 +36,7 @@ class Tagger:
 @dataclass(frozen=True)
 class Score:
     score: float
-    segments: Floats  # NaN where a segment has no reference
+    segments: Floats  # NaN where a segment has no score
     signature: str
     details: dict[str, Any]
 
@@ -66,6 +67,7 @@ class NBest:
 class Scorer:
     """`references` has one list of segments for each reference, where "" or None is a missing one.
 
+    It may be empty if there are `sources`, which the metrics that need no reference take.
     PoS metrics need either a `tagger`, or `reference_tags` here and `tags` with each call.
     """
 
@@ -75,32 +77,36 @@ class Scorer:
         language: str,
         metrics: Sequence[str] | None = None,
         *,
+        sources: Lines = (),
+        source_language: str = "",
         reference_tags: References | None = None,
         tagger: Tagger | None = None,
         combinations: Combinations | None = None,
         threads: int = 0,
     ) -> None:
-        if not references or any(isinstance(lines, str) for lines in references):
+        if not (references or sources) or any(isinstance(lines, str) for lines in references):
             raise InputError("References are a list of lists: one list of segments for each reference.")
         if tagger and reference_tags:
             raise InputError("Give tags or a tagger, not both: all tags must come from one tagger.")
         if tagger:
             check_model_language(tagger.signature, tagger.language, language)
-        self.size, self.tagger, self.threads = len(references[0]), tagger, threads
+        self.size, self.tagger, self.threads = len(references[0] if references else sources), tagger, threads
+        self._first = "the first reference" if references else "the source"
+        if sources:
+            self._check_length(sources, "The source")
         for lines in [*references, *(reference_tags or [])]:
             self._check_length(lines, "A reference")
         installed = installed_metrics()
-        chosen = _choose(metrics, combinations or {}, tagged=bool(tagger or reference_tags))
+        given = _Given(bool(sources), bool(references), bool(tagger or reference_tags))
+        chosen = _choose(metrics, combinations or {}, given)
         needed = [installed[key] for key in dict.fromkeys(key for info in chosen for key in info.leaves)]
         self.needs_tags = any(metric.uses_tags for metric in needed)
         if tagger and self.needs_tags:
             reference_tags = [tagger.tag([text or "" for text in lines]) for lines in references]
-        texts, tags = by_segment(references), by_segment(reference_tags or [])
-        source = tagger.signature if tagger else "uploaded"
-        self._prepared = {
-            metric.key: PreparedMetric(metric, tags if metric.uses_tags else texts, language, source)
-            for metric in needed
-        }
+        texts = Context(language, by_segment(references), sources, source_language)
+        origin = tagger.signature if tagger else "uploaded"
+        tags = replace(texts, references=by_segment(reference_tags or []), tagged_by=origin)
+        self._prepared = {one.key: PreparedMetric(one, tags if one.uses_tags else texts) for one in needed}
         signed = _describe({key: one.signature for key, one in self._prepared.items()}, combinations or {})
         self.metrics = {info.key: signed[info.key] for info in chosen}
 
@@ -125,7 +131,8 @@ class Scorer:
             for key, found in measured.items()
             for name, own in zip(systems, found.deal(len(systems)), strict=True)
         }
-        return Scores(self.size, list(systems), self.metrics, statistics)
+        states = {cell: State("done", self._prepared[cell[1]].gaps(own)) for cell, own in statistics.items()}
+        return Scores(self.size, list(systems), self.metrics, statistics, states)
 
     def score_nbest(self, candidates: Sequence[Lines], tags: Sequence[Lines] | None = None) -> NBest:
         """`candidates` has a list of one or more translations for each segment; `tags` likewise."""
@@ -155,7 +162,7 @@ class Scorer:
         if isinstance(lines, str):
             raise InputError(f"{what} must be a list of segments, not one string.")
         if len(lines) != self.size:
-            raise InputError(f"{what} has {len(lines)} segments, but the first reference has {self.size}.")
+            raise InputError(f"{what} has {len(lines)} segments, but {self._first} has {self.size}.")
 
 
 def _describe(signatures: Mapping[str, str], combinations: Combinations) -> dict[str, MetricInfo]:
@@ -168,17 +175,31 @@ def _describe(signatures: Mapping[str, str], combinations: Combinations) -> dict
     return found
 
 
-def _choose(keys: Sequence[str] | None, combinations: Combinations, tagged: bool) -> list[MetricInfo]:
+@dataclass(frozen=True)
+class _Given:
+    source: bool
+    references: bool
+    tags: bool
+
+    def lacks(self, metric: Metric) -> str:
+        if metric.uses_source and not self.source:
+            return "the source."
+        if metric.uses_references and not self.references:
+            return "a reference."
+        if metric.uses_tags and not self.tags:
+            return (
+                "part-of-speech tags. Give tags for every text, or a tagger: a spaCy "
+                "pipeline or a UDPipe model, which “evalsite install_tagger LANGUAGE” can fetch."
+            )
+        return ""
+
+
+def _choose(keys: Sequence[str] | None, combinations: Combinations, given: _Given) -> list[MetricInfo]:
     """The metrics asked for, or else all that are possible."""
     known, installed = _describe({}, combinations), installed_metrics()
-    possible = [
-        key for key, info in known.items() if tagged or not any(installed[k].uses_tags for k in info.leaves)
-    ]
-    wanted = [*(keys or possible), *map(str.strip, combinations)]
+    lacking = {key: max(given.lacks(installed[leaf]) for leaf in info.leaves) for key, info in known.items()}
+    wanted = [*(keys or (key for key in known if not lacking[key])), *map(str.strip, combinations)]
     check_known(wanted, known)
-    if impossible := [key for key in wanted if key not in possible]:
-        raise InputError(
-            f"{impossible[0]} needs part-of-speech tags. Give tags for every text, or a tagger: a spaCy "
-            "pipeline or a UDPipe model, which “evalsite install_tagger LANGUAGE” can fetch."
-        )
+    if impossible := [key for key in wanted if lacking[key]]:
+        raise InputError(f"{impossible[0]} needs {lacking[impossible[0]]}")
     return [known[key] for key in dict.fromkeys(wanted)]

@@ -17,7 +17,7 @@ WORST_FIRST = ("impossible", "failed", "pending", "done")
 @dataclass(frozen=True)
 class State:
     status: Status
-    reason: str = ""
+    reason: str = ""  # why there is no score, or why one that is done has gaps
 
     @property
     def done(self) -> bool:
