@@ -73,7 +73,9 @@ class Plan:
         revised = [(text.pk, text.revision) for text in (*references, system) if text.revision]
         source = [self.test_set.source_language] if metric.uses_source else []
         language = self.test_set.target_language
-        return _digest([text.pk for text in references], language, tags, metric.package, *revised, *source)
+        version = [metric.version] if metric.version else []
+        texts = [text.pk for text in references]
+        return _digest(texts, language, tags, metric.package, *revised, *source, *version)
 
     def statistics(self, key: str, stored: bytes | memoryview) -> Statistics:
         rows = from_bytes(stored)

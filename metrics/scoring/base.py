@@ -58,6 +58,7 @@ class Metric(ABC):
     decimals = 2  # shown on pages
     bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
     package = ""  # a plug-in's name and version
+    version = 0  # Raise it when the counting changes, and stored scores are computed again.
 
     def counter(self, context: Context) -> Counter:
         """Do the work that is the same for all hypotheses. Several threads call the result."""

@@ -12,11 +12,12 @@ from typing import Any
 from assessments.errors import InputError
 from metrics.scoring.base import Metric
 from metrics.scoring.bleu import Bleu, BleuPos
+from metrics.scoring.checks import Checks
 from metrics.scoring.chrf import Chrf, ChrfPlusPlus
 from metrics.scoring.ter import Ter, TerPos, Wer
 
 ENTRY_POINT_GROUP = "evalsite.metrics"
-BUILT_IN = (Bleu(), Chrf(), ChrfPlusPlus(), Ter(), Wer(), BleuPos(), TerPos())
+BUILT_IN = (Bleu(), Chrf(), ChrfPlusPlus(), Ter(), Wer(), BleuPos(), TerPos(), Checks())
 COMBINATIONS = {
     "comb_bleu": ("bleu", "bleu_pos"),
     "comb_all": ("bleu", "bleu_pos", "ter", "ter_pos"),
