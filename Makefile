@@ -11,13 +11,17 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 pin = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test lint install install-dev pin
+.PHONY: run test test-models lint install install-dev pin
 
 run: install
 	@exec $(BIN)/evalsite serve --demo --bind $(BIND)
 
 test: install-dev
 	$(BIN)/python -m pytest --numprocesses auto --dist worksteal $(ARGS)
+
+# One at a time, since a model takes every core.
+test-models: install-dev
+	$(BIN)/python -m pytest --real-models $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from metrics.scoring import Scorer
 from metrics.scoring.measuring import usable_cores
 
-pytest_plugins = ["tests.no_skips", "tests.servers"]
+pytest_plugins = ["tests.no_skips", "tests.real_models", "tests.servers"]
 pytest.register_assert_rewrite("tests.faults.study")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
