@@ -11,7 +11,16 @@ from typing import ClassVar, Self
 from pydantic import BaseModel, ConfigDict
 
 from assessments.analysis.weights import Span
+from assessments.errors import InputError
 from metrics.scoring.base import Input
+
+
+class Failed(InputError):
+    """Anyone may see the message. The details, which may hold paths or secrets, are for admins."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,177 @@
+"""The base of engines whose model, from the hub or from disk, runs in an environment of its own."""
+
+import hashlib
+import json
+import math
+import os
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import Field, field_validator
+
+from assessments.errors import InputError
+from metrics.scoring.base import Input
+
+from . import hub
+from .base import Answer, Cost, Engine, Facts, Failed, Host, digest
+from .environment import Environment
+from .process import Child
+
+SCRIPTS = Path(__file__).with_name("scripts")
+TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein.",), "en", "de")
+
+
+class ModelEngine(Engine):
+    """A subclass names its environment and its script, which calls `serve` of scripts/serving.py."""
+
+    environment: ClassVar[Environment]
+    script: ClassVar[str]  # in scripts/, and not named as a library that it imports
+    characters_a_second: ClassVar[float]  # of distinct text, on two cores
+    batch_size: ClassVar[int] = 256  # inputs, and then those that are left of the last one's segment
+
+    model: str = Field(min_length=1)  # a name on the hub, or a path
+    revision: str = ""  # the hub's commit, or the digest of the files on disk
+    files: tuple[str, ...] = ()  # those to download
+
+    @field_validator("model")
+    @classmethod
+    def _absolute(cls, model: str) -> str:
+        """A worker has another working folder."""
+        path = os.path.expanduser(model)  # noqa: PTH111 (pathlib's raises on an unknown user)
+        return os.path.abspath(path) if os.path.exists(path) else model  # noqa: PTH100, PTH110
+
+    @abstractmethod
+    def needed(self, files: Collection[str]) -> Collection[str]:
+        """Which of a model's files are loaded. It refuses what is no model of this kind."""
+
+    @property
+    def on_disk(self) -> bool:
+        return not hub.NAME.fullmatch(self.model)
+
+    @property
+    def folder(self) -> Path:
+        """Of a model on disk: where its files are."""
+        return Path(self.model)
+
+    @property
+    def name(self) -> str:
+        """Without the server's paths."""
+        return self.folder.name if self.on_disk else self.model
+
+    @property
+    def model_signature(self) -> str:
+        return f"model:{self.name}|{'sha256' if self.on_disk else 'revision'}:{self.revision[:12]}"
+
+    def facts(self) -> Facts:
+        libraries = f"About {self.environment.size / 1e9:.0f} GB is for libraries, which are installed once."
+        if self.on_disk:
+            self._files_on_disk()
+            return Facts(self.environment.size, notes=[libraries, "Workers need the model at the same path."])
+        listed = hub.listing(self.model, self.revision)
+        sizes = [listed.files[file] for file in self.needed(listed.files)] if listed.files else [None]
+        known = None not in sizes
+        notes = [libraries if known else f"The hub did not give the model's size. {libraries}"]
+        if listed.gated:
+            notes.append("It is gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers.")
+        if "-nc" in listed.licence.lower():
+            notes.append("It is not for commercial use.")
+        size = self.environment.size + sum(filter(None, sizes))
+        return Facts(size if known else None, listed.licence, notes)
+
+    def install(self, host: Host) -> Self:
+        if self.on_disk:
+            pinned = self.model_copy(update={"revision": self._digest()})
+        elif (listed := hub.listing(self.model, self.revision)).files:
+            files = tuple(sorted(self.needed(listed.files)))
+            pinned = self.model_copy(update={"revision": listed.revision, "files": files})
+        else:
+            pinned = self
+        with pinned._loaded(host) as (shown, score):
+            installed = pinned.model_copy(update=shown)
+            [answer] = score([installed.sees(TRIAL)])
+        if answer.score is None:
+            raise InputError(f"{self.name} loads, but gave no score for a trial sentence. {answer.problem}")
+        return installed
+
+    def cost(self, inputs: Iterable[Input]) -> Cost:
+        characters = sum(
+            len(text)
+            for batch in self._batches(inputs)
+            for text in {text for one in batch for text in (one.source, one.hypothesis, *one.references)}
+        )
+        return Cost(seconds=20 + characters / self.characters_a_second if characters else 0)
+
+    def answers(self, inputs: Iterable[Input], host: Host) -> Iterator[tuple[Input, Answer]]:
+        batches = self._batches(takewhile(lambda _: host.may_call(), inputs))
+        if not (batch := next(batches, None)):
+            return
+        if self.on_disk and self.revision not in ("", self._digest()):
+            raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
+        with self._loaded(host) as (_, score):
+            while batch:
+                yield from zip(batch, score(batch), strict=True)
+                batch = next(batches, None)
+
+    def _batches(self, inputs: Iterable[Input]) -> Iterator[list[Input]]:
+        """A segment's inputs stay together, since they share texts."""
+        batch: list[Input] = []
+        for one in inputs:
+            if len(batch) >= self.batch_size * (2 if batch and one.source == batch[-1].source else 1):
+                yield batch
+                batch = []
+            batch.append(one)
+        if batch:
+            yield batch
+
+    @contextmanager
+    def _loaded(self, host: Host) -> Iterator[tuple[dict[str, Any], Callable[[list[Input]], list[Answer]]]]:
+        """The settings that loading showed, and a function that scores."""
+        with (
+            self.environment.python(host) as python,
+            # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
+            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder) as child,
+        ):
+            replies = map(json.loads, child.lines())
+
+            def ask(request: object) -> Any:
+                child.send(json.dumps(request).encode() + b"\n")
+                for reply in replies:
+                    if "report" in reply:
+                        host.report(reply["report"])
+                    elif "refusal" in reply:
+                        raise Failed(reply["refusal"], reply["details"])
+                    else:
+                        return reply["result"]
+                raise child.failure(f"{self.name} stopped.")
+
+            def score(batch: list[Input]) -> list[Answer]:
+                return [_answer(result) for result in ask([one._asdict() for one in batch])]
+
+            yield ask(self.model_dump() | {"name": self.name, "on_disk": self.on_disk}), score
+
+    def _files_on_disk(self) -> list[str]:
+        if not (Path(self.model).is_absolute() and os.path.isdir(self.folder)):  # noqa: PTH112
+            raise InputError(f"{self.name} is neither on this machine's disk nor a name like owner/model.")
+        found = [path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file()]
+        visible = [str(path) for path in found if not any(part.startswith(".") for part in path.parts)]
+        return sorted(self.needed(visible))
+
+    def _digest(self) -> str:
+        hashes = {}
+        for name in self._files_on_disk():
+            try:
+                with (self.folder / name).open("rb") as file:
+                    hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()
+            except OSError as error:
+                raise Failed(f"The files of {self.name} cannot be read.", str(error)) from None
+        return digest(hashes)
+
+
+def _answer(result: float | str) -> Answer:
+    if isinstance(result, str):
+        return Answer(problem=result)
+    return Answer(float(result)) if math.isfinite(result) else Answer(problem="The model gave no number.")

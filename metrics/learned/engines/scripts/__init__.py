@@ -1,0 +1,1 @@
+"""These run in a model's own environment, and so import nothing of the site."""
