@@ -1,0 +1,186 @@
+"""Many calls at once: which goes next, which is tried again, and when the run gives up.
+
+Threads only wait for the endpoint. Everything is decided on the caller's thread.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from threading import Thread
+from time import monotonic
+
+from assessments.errors import InputError
+from metrics.scoring.base import Input
+
+from ..base import Answer, Host
+from . import pace as timing
+from .asking import PLAIN, Form
+from .failures import Cause, Failure
+
+TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause.CONNECTION: 5}
+DOUBTS = 5  # segments on which the endpoint fails, with no reply between, before it is to blame
+HOPELESS = 32  # unusable replies in a row, after which asking twice is a waste
+
+
+@dataclass(eq=False)
+class Call:
+    given: Input
+    first: float  # when it was first sent
+    form: Form = field(default_factory=Form)
+    started: float = 0.0
+    due: float = 0.0
+    failures: Counter[Cause] = field(default_factory=Counter)
+
+
+class Calls:
+    def __init__(self, ask: Callable[[Input, Form], Answer | Failure], pace: timing.Pace, host: Host) -> None:
+        self.ask, self.pace, self.host = ask, pace, host
+        self.finished: SimpleQueue[tuple[Call, Answer | Failure | Exception]] = SimpleQueue()
+        self.running = 0
+        self.waiting: list[Call] = []
+        self.upcoming: Input | None = None
+        self.form = Form()  # the first that the endpoint took
+        self.last_reply = 0.0
+        self.limited_since: float | None = None
+        self.doubts: set[str] = set()
+        self.unusable = 0
+        self.stopped = False
+        self.error: Exception | None = None
+
+    def answers(self, inputs: Iterable[Input]) -> Iterator[tuple[Input, Answer]]:
+        inputs = iter(inputs)
+        self.upcoming = next(inputs, None)
+        ready: list[tuple[Input, Answer]] = []
+        while True:
+            try:
+                wake = self.start_calls(inputs)  # First, so that they run while the caller stores answers.
+            except Exception as error:  # What is under way has been paid for.
+                wake = None
+                self.stop(error)
+            yield from ready
+            if not self.running and wake is None:
+                break
+            ready = [
+                (call.given, answer) for call, got in self.arrived(wake) if (answer := self.settle(call, got))
+            ]
+        if self.error:
+            raise self.error
+
+    def start_calls(self, inputs: Iterator[Input]) -> float | None:
+        """Gives the time at which another can start, unless that takes a call's end."""
+        while not self.stopped and self.running < self.pace.width:
+            now = monotonic()
+            # New inputs pass those that wait, but a dead endpoint must not use them all up.
+            given = self.upcoming if len(self.waiting) < 4 * self.pace.most else None
+            call = min(self.waiting, key=lambda call: call.due, default=None)
+            if given is not None and (call is None or call.due > now):
+                call = Call(given, now)
+            if call is None:
+                break
+            if (start := max(call.due, self.pace.next_start)) > now:
+                return start
+            if not self.host.may_call():
+                self.stop()
+                break
+            call.started = now
+            call.form = Form._make(map(max, call.form, self.form))
+            self.pace.started(now)
+            self.running += 1
+            Thread(target=self.send, args=[call], daemon=True).start()
+            if call in self.waiting:
+                self.waiting.remove(call)
+            else:
+                self.upcoming = next(inputs, None)
+        return None
+
+    def send(self, call: Call) -> None:
+        try:
+            self.finished.put((call, self.ask(call.given, call.form)))
+        except Exception as error:
+            self.finished.put((call, error))
+
+    def arrived(self, wake: float | None) -> Iterator[tuple[Call, Answer | Failure | Exception]]:
+        try:
+            yield self.finished.get(timeout=None if wake is None else max(0, wake - monotonic()))
+            while True:
+                yield self.finished.get_nowait()
+        except Empty:
+            return
+
+    def stop(self, error: Exception | None = None) -> None:
+        self.stopped, self.error = True, self.error or error
+
+    def settle(self, call: Call, outcome: Answer | Failure | Exception) -> Answer | None:
+        """None if the input has no answer yet."""
+        self.running -= 1
+        if isinstance(outcome, Exception):
+            self.stop(outcome)
+            return None
+        if isinstance(outcome, Answer):
+            self.replied(call)
+            self.unusable = 0
+            return outcome
+        if outcome.cause is Cause.SETTINGS:
+            self.stop(InputError(outcome.problem))
+        elif self.try_again(call, outcome):
+            self.waiting.append(call)
+        else:
+            if outcome.cause not in (Cause.REPLY, Cause.TEXT):
+                self.doubt(call, outcome)
+            return Answer(problem=outcome.problem)
+        return None
+
+    def replied(self, call: Call) -> None:
+        if not self.last_reply:
+            self.form = call.form._replace(again=False)
+        self.last_reply, self.limited_since = monotonic(), None
+        self.doubts.clear()
+        self.pace.replied()
+
+    def doubt(self, call: Call, failure: Failure) -> None:
+        """While other calls get replies, the fault is this segment's."""
+        if self.last_reply < call.first:
+            self.doubts.add(call.given.source)
+        unreachable = failure.cause is Cause.CONNECTION and self.last_reply < call.started
+        if unreachable or len(self.doubts) >= DOUBTS:
+            self.stop(InputError(failure.problem))
+
+    def try_again(self, call: Call, failure: Failure) -> bool:
+        """If so, it sets how and when."""
+        now, cause = monotonic(), failure.cause
+        form = call.form.without(failure.complaint)
+        if form == call.form and cause is Cause.REQUEST and not self.last_reply:
+            form = PLAIN  # It does not say what it dislikes.
+        if form != call.form:
+            call.form = form
+            return True
+        call.failures[cause] += 1
+        count = call.failures[cause]
+        tries_left = count < TRIES.get(cause, 1)
+        if cause is Cause.REPLY:
+            self.replied(call)
+            self.unusable += count == TRIES[cause]
+            call.form = form._replace(again=True)
+            return tries_left and self.unusable < HOPELESS
+        call.due = now + timing.backoff(count)
+        if cause is Cause.TIMEOUT:  # A small server may be queueing them.
+            self.pace.narrow(self.running)
+            self.doubt(call, failure)
+        if cause is Cause.RATE or failure.wait:
+            self.slow_down(call, failure, now)
+        # Most limits are by the minute.
+        return tries_left or (cause is Cause.RATE and now - call.first < 1.1 * timing.MINUTE)
+
+    def slow_down(self, call: Call, failure: Failure, now: float) -> None:
+        self.limited_since = self.limited_since or now
+        wait = failure.wait or 0
+        if wait > 10 * timing.MINUTE:
+            self.stop(InputError(f"{failure.problem} It asks for a wait of {wait / 60:,.0f} minutes."))
+        elif now - self.limited_since > 2.5 * timing.MINUTE:
+            self.stop(InputError(failure.problem))
+        self.pace.narrow(self.running)
+        self.pace.pause(now, call.started, failure.wait)
+        # After a second time, others go first: the limit may be one that only this segment exceeds.
+        again = call.failures[failure.cause] - 1
+        call.due = self.pace.next_start + (timing.backoff(again) if again else 0)
