@@ -28,6 +28,7 @@ STALE_AFTER = timedelta(seconds=20)
 WAKE_AGAIN_AFTER = timedelta(seconds=5)
 KEEP_DONE_FOR = timedelta(days=1)
 MAX_ATTEMPTS = 5
+DEFAULT_QUEUE, LEARNED_QUEUE = QUEUES = ("default", "learned")
 
 logger = logging.getLogger(__name__)
 State = Job.State
@@ -42,12 +43,20 @@ def enqueue(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job
         if job is None:
             Job.objects.filter(key=key, state=State.FAILED).delete()
             job = Job.objects.create(name=name, arguments=arguments, key=key, test_set=test_set)
-            transaction.on_commit(lambda: _wake_worker(job.pk))
+            transaction.on_commit(lambda: _wake_worker(job))
     return job
 
 
 def function(name: str) -> Callable[..., Any]:
     return import_string(settings.JOBS[name])
+
+
+def queue_of(name: str) -> str:
+    return LEARNED_QUEUE if name in settings.LEARNED_JOBS else DEFAULT_QUEUE
+
+
+def names_in(queue: str) -> list[str]:
+    return [name for name in settings.JOBS if queue_of(name) == queue]
 
 
 def unfinished(name: str, **arguments: Any) -> Job | None:
@@ -59,14 +68,17 @@ def unfinished(name: str, **arguments: Any) -> Job | None:
 def retry(job: Job) -> None:
     failed = Job.objects.filter(pk=job.pk, state=State.FAILED)
     if failed.update(state=State.WAITING, attempts=0, progress=0, message="", updated=timezone.now()):
-        transaction.on_commit(lambda: _wake_worker(job.pk))
+        transaction.on_commit(lambda: _wake_worker(job))
 
 
 def run(job_id: int) -> None:
     """Run a job, unless someone else has it."""
-    job = _claim(job_id)
-    if job is None:
-        return
+    if job := claim(job_id):
+        perform(job)
+
+
+def perform(job: Job) -> None:
+    """Run one that this process has claimed."""
     # A worker that was given up for dead must not overwrite its successor's outcome.
     mine = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
     outcome: dict[str, Any]
@@ -84,15 +96,15 @@ def run(job_id: int) -> None:
         logger.exception("Job %s failed", job.pk)
         outcome = {"state": State.FAILED, "message": f"{type(error).__name__}: {error}"}
     mine.update(**outcome, updated=timezone.now())
-    for next_id in Job.objects.filter(key=job.key, state=State.WAITING).values_list("pk", flat=True):
-        _wake_worker(next_id)
+    for following in Job.objects.filter(key=job.key, state=State.WAITING):
+        _wake_worker(following)
 
 
 def run_pending(test_set: TestSet | None = None, **filters: Any) -> None:
-    """Finish all jobs, or one test set's, in this process. Waits for those that a worker has."""
+    """Finish all jobs, or one test set's quick ones, in this process. Waits for those that a worker has."""
     pending = Job.objects.filter(state__in=[State.WAITING, State.RUNNING], **filters).order_by("pk")
     if test_set:
-        pending = pending.filter(test_set=test_set)
+        pending = pending.filter(test_set=test_set, name__in=names_in(DEFAULT_QUEUE))
     while pending.exists():
         _recover_stale()
         for job_id in pending.filter(state=State.WAITING).values_list("pk", flat=True):
@@ -106,9 +118,9 @@ def sweep() -> None:
     _recover_stale()
     now = timezone.now()
     unheard = Job.objects.filter(state=State.WAITING, updated__lt=now - WAKE_AGAIN_AFTER)
-    for job_id in list(unheard.values_list("pk", flat=True)):
-        Job.objects.filter(pk=job_id).update(updated=now)
-        _wake_worker(job_id)
+    for job in list(unheard):
+        Job.objects.filter(pk=job.pk).update(updated=now)
+        _wake_worker(job)
     Job.objects.filter(state=State.DONE, updated__lt=now - KEEP_DONE_FOR).delete()
     for path in settings.CHORES:
         import_string(path)()
@@ -121,15 +133,15 @@ def _key(name: str, test_set: TestSet | None, arguments: dict[str, Any]) -> str:
     return hashlib.sha256(call.encode()).hexdigest()
 
 
-def _wake_worker(job_id: int) -> None:
+def _wake_worker(job: Job) -> None:
     if settings.WAKE_WORKER:
         try:
-            import_string(settings.WAKE_WORKER)(job_id)
+            import_string(settings.WAKE_WORKER)(job)
         except Exception as error:
-            logger.warning("The broker did not take job %s, which waits for the sweep: %s", job_id, error)
+            logger.warning("The broker did not take job %s, which waits for the sweep: %s", job.pk, error)
 
 
-def _claim(job_id: int) -> Job | None:
+def claim(job_id: int) -> Job | None:
     waiting = Job.objects.filter(pk=job_id, state=State.WAITING)
     # The constraint refuses while an equal call runs; that call wakes a worker for this one when it ends.
     with suppress(IntegrityError), transaction.atomic():

@@ -1,5 +1,6 @@
 """The Celery app. Its messages only say which job row to look at."""
 
+import threading
 import time
 
 from celery import Celery
@@ -7,10 +8,12 @@ from django.conf import settings
 from django.db import connection
 
 from assessments import jobs
+from assessments.models import Job
 from evalsite.operations.disk import private_file
 
 PUBLISH_TIMEOUT_SECONDS = 1
 QUIET_SECONDS = 10
+LEARNED_JOBS_AT_ONCE = 2
 
 app = Celery("evalsite")
 app.conf.update(
@@ -26,6 +29,11 @@ if settings.REDIS_URL:
     app.conf.broker_transport_options = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
 _quiet_until = 0.0
+_room_for_learned = threading.Semaphore(LEARNED_JOBS_AT_ONCE)
+
+
+def broker_queue(queue: str) -> str:
+    return app.conf.task_default_queue + ("" if queue == jobs.DEFAULT_QUEUE else f":{queue}")
 
 
 @app.task(name="run_job")
@@ -36,16 +44,34 @@ def run_job(job_id: int) -> None:
         connection.close()  # The next job may come after the database has restarted.
 
 
-def wake_worker(job_id: int) -> None:
+@app.task(name="start_learned_job")
+def start_learned_job(job_id: int) -> None:
+    """It may take hours, so it holds none of the other jobs' threads. Without room, it goes on waiting."""
+
+    def run() -> None:
+        try:
+            run_job(job_id)
+        finally:
+            _room_for_learned.release()
+
+    if _room_for_learned.acquire(blocking=False):
+        threading.Thread(target=run, daemon=True).start()
+
+
+TASKS = {jobs.DEFAULT_QUEUE: run_job, jobs.LEARNED_QUEUE: start_learned_job}
+
+
+def wake_worker(job: Job) -> None:
     """After a failure the broker is left alone, so that no request waits on it twice."""
     global _quiet_until
     if time.monotonic() < _quiet_until:
         return
+    queue = jobs.queue_of(job.name)
     timeouts = {"socket_timeout": PUBLISH_TIMEOUT_SECONDS, "socket_connect_timeout": PUBLISH_TIMEOUT_SECONDS}
     options = {"max_retries": 0, **(timeouts if settings.REDIS_URL else {})}
     try:
         with app.connection_for_write(transport_options=options) as broker:
-            run_job.apply_async([job_id], connection=broker, retry=False)
+            TASKS[queue].apply_async([job.pk], queue=broker_queue(queue), connection=broker, retry=False)
     except Exception:
         _quiet_until = time.monotonic() + QUIET_SECONDS
         raise

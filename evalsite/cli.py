@@ -16,7 +16,7 @@ Test sets    import_test_set, add_system, segments, export_study, import_study
 Campaigns    create_campaign, links, import_judgments, export_judgments, report
 Correcting   rename_test_set, rename_campaign, rename_system, set_languages, delete_evaluator,
              replace_system, remove_system, undo_import, set_weights
-Metrics      score, import_scores, add_combination
+Metrics      score, import_scores, add_combination, add_metric, run_metric, metrics, remove_metric
 Taggers      taggers, install_tagger, train_tagger
 
 `evalsite COMMAND --help` lists the options of one."""

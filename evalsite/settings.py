@@ -131,9 +131,13 @@ JOBS = {
     "purge_abandoned_systems": "assessments.texts.deletion.purge_abandoned_systems",
     "score_test_set": "metrics.runs.computing.score_test_set",
     "install_published": "metrics.tagging.taggers.install_published",
+    "install_metric": "metrics.learned.adding.install_metric",
+    "run_metric": "metrics.learned.asking.run_metric",
     "refresh_report": "evalsite.reports.store.refresh_report",
     "import_study": "evalsite.archive.importing.import_upload",
 }
+# These are slow or paid, so they have a queue of their own.
+LEARNED_JOBS = {"install_metric", "run_metric"}
 # What workers do every few seconds.
 CHORES = [
     "assessments.campaigns.seats.release_abandoned",

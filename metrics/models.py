@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from assessments.models import TestSet, Translation
+from assessments.models import Campaign, Job, TestSet, Translation
 from assessments.models.texts import ReadyManager
 from metrics.tagging import tagger_signature
 
@@ -89,6 +89,43 @@ class LearnedMetric(models.Model):
         from metrics.learned.engines import engine_of  # Late, since it loads NumPy.
 
         return engine_of(self.kind, self.settings)
+
+
+class Run(models.Model):
+    """A learned metric on some segments of some systems, as a lead asked for it."""
+
+    metric = models.ForeignKey(LearnedMetric, models.CASCADE, related_name="runs")
+    engine = models.CharField(max_length=32, help_text="The identity that the lead agreed to.")
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="runs")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, related_name="runs")
+    systems = models.JSONField(help_text="Their ids.")
+    segments = models.JSONField(null=True, help_text="Their numbers, or none for all.")
+    cap = models.PositiveBigIntegerField(null=True, help_text="The most calls that it may make.")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    cancelled = models.BooleanField(default=False)
+    planned = models.PositiveIntegerField(help_text="The distinct inputs that had no answer at its start.")
+    calls = models.PositiveIntegerField(default=0)
+    scored = models.PositiveIntegerField(default=0)
+    failed = models.PositiveIntegerField(default=0)
+    problem = models.TextField(default="", help_text="Why the latest of those failed.")
+    created = models.DateTimeField(default=timezone.now)
+
+    @property
+    def is_pending(self) -> bool:
+        return bool(self.job and self.job.is_pending)
+
+    @property
+    def state(self) -> str:
+        """waiting, running or cancelling; then failed, cancelled, capped or done."""
+        if self.job and self.job.is_pending:
+            return "cancelling" if self.cancelled else self.job.state
+        if self.cancelled:
+            return "cancelled"
+        if self.job and self.job.state == Job.State.FAILED:
+            return "failed"
+        unasked = self.planned > self.scored + self.failed
+        return "capped" if unasked and self.cap is not None and self.calls >= self.cap else "done"
 
 
 class StoredAnswer(models.Model):

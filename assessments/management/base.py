@@ -1,5 +1,6 @@
 """What commands share: declaring their arguments, and finding what those name."""
 
+import sys
 from argparse import Action, ArgumentParser
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ from django.db.models import QuerySet
 
 from assessments.access import Owned, existing_campaigns
 from assessments.errors import InputError
+from assessments.jobs import QUEUES
 from assessments.models import Campaign, TestSet
 
 Argument = Callable[[ArgumentParser], Action]
@@ -20,6 +22,7 @@ def argument(*names: str, **options: Any) -> Argument:
 
 
 OWNER = argument("--owner", metavar="USERNAME", help="without one, only admins see what is made")
+QUEUE = argument("--queue", choices=QUEUES, help="take only these jobs: learned metrics, or all the others")
 CONFIRMATION = argument("--judgments", type=int, default=0, metavar="N", help="how many you agree to lose")
 
 
@@ -33,6 +36,15 @@ class SiteCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> str | None:
         return self.run(**{name: options[name] for name in self.names})
+
+    def note(self, message: str, ending: str = "\n") -> None:
+        """To standard error, and not in the colour of an error."""
+        self.stderr.write(message, str, ending)
+
+    def confirm(self, question: str, otherwise: str) -> None:
+        self.note(f"{question} [y/N] ", ending="")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise InputError(f"{otherwise} To accept without being asked, give --yes.")
 
 
 def owner_named(username: str | None) -> User | None:

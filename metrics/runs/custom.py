@@ -48,7 +48,7 @@ def save_combination(
     test_set: TestSet, name: str, parts: Sequence[str], user: Any = None, weights: Sequence[float] = ()
 ) -> str:
     """Define the mean of some metrics, and return its key. Saving it again is harmless."""
-    plan, key = _locked_plan(test_set), name.strip()
+    plan, key = locked_plan(test_set), name.strip()
     check_combination(parts, weights, plan.metrics)
     if any(custom.key == key for custom in plan.custom) and plan.metrics[key].is_mean_of(parts, weights):
         return key
@@ -108,11 +108,11 @@ def save_scores(
     replace: bool = False,
 ) -> str:
     """Store each named system's segment scores. Changing or dropping a stored one takes `replace`."""
-    plan = _locked_plan(test_set)
+    plan = locked_plan(test_set)
     columns = {system: new for system, new in _columns(plan, scores).items() if not np.isnan(new).all()}
     _check_sizes(columns)
     metric = _outside_metric(plan, name, higher_is_better, user)
-    key, stored = metric.key, _stored_columns(plan, metric.key, columns)
+    key, stored = metric.key, stored_columns(plan, metric.key, columns)
     changed = {
         system: new
         for system, new in columns.items()
@@ -120,32 +120,32 @@ def save_scores(
     }
     replaced = [system for system, old in stored.items() if (~np.isnan(old) & (old != columns[system])).any()]
     if changed:
-        _check_may_change(user, [metric])
+        check_may_change(user, [metric])
     if replaced:
-        _check_may_change(user, [other for other in plan.custom if key in plan.metrics[other.key].leaves])
+        check_may_change(user, [other for other in plan.custom if key in plan.metrics[other.key].leaves])
         if not replace:
             raise WouldReplace(
                 f"{key} already has other scores for {shorten(', '.join(replaced), 300)}. Replacing them "
                 "changes the report of every campaign on this test set, closed ones too."
             )
-    _store(plan, key, changed)
+    store_columns(plan, key, changed)
     return key
 
 
 @transaction.atomic
 def restore_scores(test_set: TestSet, name: str, scores: BySystem, higher_is_better: bool) -> None:
     """Store an archive's scores whatever their size, since the site that wrote it took them."""
-    plan = _locked_plan(test_set)
-    _store(plan, _outside_metric(plan, name, higher_is_better, None).key, _columns(plan, scores))
+    plan = locked_plan(test_set)
+    store_columns(plan, _outside_metric(plan, name, higher_is_better, None).key, _columns(plan, scores))
 
 
 @transaction.atomic
 def delete_metric(test_set: TestSet, key: str, user: Any = None) -> None:
-    plan = _locked_plan(test_set)
+    plan = locked_plan(test_set)
     metric = next((custom for custom in plan.custom if custom.key == key), None)
     if metric is None:
         raise InputError(f"“{key}” is neither a combination nor imported scores of this test set.")
-    _check_may_change(user, [metric])
+    check_may_change(user, [metric])
     if users := [custom.key for custom in plan.custom if key in custom.parts]:
         raise InputError(f"{key} is a part of {', '.join(users)}, which must be deleted first.")
     Score.objects.filter(system__test_set=test_set, metric=key).only("pk").delete()
@@ -159,12 +159,12 @@ def managed_metrics(user: Any) -> QuerySet[CustomMetric]:
     return CustomMetric.objects.filter(Q(owner=user) | Q(test_set__in=managed_test_sets(user)))
 
 
-def _locked_plan(test_set: TestSet) -> Plan:
+def locked_plan(test_set: TestSet) -> Plan:
     list(TestSet.including_unready.select_for_update(no_key=True).filter(pk=test_set.pk))
     return Plan(test_set)
 
 
-def _check_may_change(user: Any, metrics: Iterable[CustomMetric]) -> None:
+def check_may_change(user: Any, metrics: Iterable[CustomMetric]) -> None:
     for metric in metrics:
         if not managed_metrics(user).filter(pk=metric.pk).exists():
             owner = metric.owner or "the test set's owner"
@@ -180,6 +180,8 @@ def _outside_metric(plan: Plan, name: str, higher_is_better: bool, user: Any) ->
         return CustomMetric.objects.create(
             test_set=plan.test_set, key=key, higher_is_better=higher_is_better, owner=user
         )
+    if metric.signature:
+        raise InputError(f"{key} holds the scores of a learned metric. Choose another name.")
     if metric.higher_is_better != higher_is_better:
         direction = "higher" if metric.higher_is_better else "lower"
         raise InputError(f"For {key}, {direction} is better. To change that, delete it and import again.")
@@ -217,13 +219,13 @@ def _check_sizes(columns: Mapping[str, Floats]) -> None:
         )
 
 
-def _stored_columns(plan: Plan, key: str, systems: Iterable[str]) -> dict[str, Floats]:
+def stored_columns(plan: Plan, key: str, systems: Iterable[str]) -> dict[str, Floats]:
     scored = [system for system in systems if (system, key) in plan.scores]
     scores = scores_of(plan, scored, [key])
     return {system: scores.segments(system, key) for system in scored}
 
 
-def _store(plan: Plan, key: str, columns: Mapping[str, Floats]) -> None:
+def store_columns(plan: Plan, key: str, columns: Mapping[str, Floats]) -> None:
     for system in plan.systems:
         if (column := columns.get(system.name)) is not None:
             rows = Statistics.of_scores(key, column).rows

@@ -1,7 +1,7 @@
 """Runs a metric over many hypotheses: each distinct one once, on every core."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -69,8 +69,13 @@ class Statistics:
 
 
 def by_segment(references: Sequence[Sequence[str | None]]) -> list[list[str]]:
-    """From one list a reference to one list a segment. An empty reference is a missing one."""
-    return [[text for text in texts if text and text.strip()] for texts in zip(*references, strict=True)]
+    """From one list a reference to one list a segment."""
+    return [present(texts) for texts in zip(*references, strict=True)]
+
+
+def present(references: Iterable[str | None]) -> list[str]:
+    """An empty reference is a missing one."""
+    return [text for text in references if text and text.strip()]
 
 
 class PreparedMetric:

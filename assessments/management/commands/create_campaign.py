@@ -68,6 +68,6 @@ class Command(SiteCommand):
         if failed := plans.planning(campaign):
             raise InputError(f"Preparing the items failed: {failed.message}")
         cost = configuring.cost(campaign, systems, size, people)
-        self.stderr.write(f"Opened '{campaign}' with seed {campaign.seed}: {cost}", str)
+        self.note(f"Opened '{campaign}' with seed {campaign.seed}: {cost}")
         if hidden := protocols.named(campaign.protocol).setup.hidden_count(campaign):
-            self.stderr.write(f"{hidden:,} items have identical translations and will not be shown.", str)
+            self.note(f"{hidden:,} items have identical translations and will not be shown.")

@@ -10,4 +10,4 @@ class Command(SiteCommand):
     def run(self, campaign: str) -> None:
         self.stdout.write(evaluators.links_csv(found := campaign_named(campaign)), ending="")
         if open_link := crowd.link(found):
-            self.stderr.write(f"Open link: {open_link}", str)
+            self.note(f"Open link: {open_link}")

@@ -6,7 +6,8 @@ from django.conf import settings
 from django.db import connection
 
 from assessments.errors import InputError
-from assessments.management.base import SiteCommand, argument
+from assessments.jobs import QUEUES
+from assessments.management.base import QUEUE, SiteCommand, argument
 from evalsite.accounts import links
 from evalsite.example.study import load_example, visitor_link
 from evalsite.operations.backup import site_is_empty
@@ -24,9 +25,10 @@ class Command(SiteCommand):
         argument("--demo", action="store_true", help="load the example study into an empty site"),
         argument("--processes", type=int, default=DEFAULT_PROCESSES, help="web processes (%(default)s)"),
         argument("--no-worker", action="store_true", help="leave jobs to `evalsite worker`"),
+        QUEUE,
     ]
 
-    def run(self, bind: str, demo: bool, processes: int, no_worker: bool) -> None:
+    def run(self, bind: str, demo: bool, processes: int, no_worker: bool, queue: str | None) -> None:
         if processes < 1:
             raise InputError("--processes must be 1 or more.")
         address = web.Address.claim(bind)
@@ -38,7 +40,7 @@ class Command(SiteCommand):
         greeting = self.greeting()
         connection.close()
         allow_many_connections()
-        with nullcontext() if no_worker else supervised_worker():
+        with nullcontext() if no_worker else supervised_worker([queue] if queue else QUEUES):
             web.serve(address, processes, on_ready=lambda: print(greeting, flush=True))
 
     def link_to(self, address: web.Address) -> None:

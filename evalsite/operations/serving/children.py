@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -36,10 +36,10 @@ def load_site() -> Callable[..., Any]:
 
 
 @contextmanager
-def supervised_worker() -> Iterator[None]:
+def supervised_worker(queues: Sequence[str]) -> Iterator[None]:
     """Keep a worker running in a child process, and start another whenever it dies."""
     stop_seen, stop_sent = multiprocessing.Pipe(duplex=False)
-    supervisor = threading.Thread(target=_supervise, args=[stop_seen], name="worker", daemon=True)
+    supervisor = threading.Thread(target=_supervise, args=[stop_seen, queues], name="worker", daemon=True)
     supervisor.start()
     try:
         yield
@@ -48,9 +48,9 @@ def supervised_worker() -> Iterator[None]:
         supervisor.join()
 
 
-def _supervise(stop: Connection) -> None:
+def _supervise(stop: Connection, queues: Sequence[str]) -> None:
     while True:
-        child = multiprocessing.get_context("spawn").Process(target=_run_worker)
+        child = multiprocessing.get_context("spawn").Process(target=_run_worker, args=[queues])
         child.start()
         assert child.pid is not None
         logger.info("Started the worker (pid %d).", child.pid)
@@ -66,12 +66,12 @@ def _supervise(stop: Connection) -> None:
         logger.error("The worker ended with status %s; starting another.", child.exitcode)
 
 
-def _run_worker() -> None:
+def _run_worker(queues: Sequence[str]) -> None:
     _die_with_parent()
     django.setup()
     from .worker import work
 
-    work()
+    work(queues)
 
 
 def _die_with_parent() -> None:

@@ -7,8 +7,9 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import partial
 
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.signals import setup_logging
@@ -20,7 +21,7 @@ from django.db.models.functions import Now
 from assessments import jobs, ratelimit
 from assessments.models import Job
 from evalsite import submissions
-from evalsite.celery import app
+from evalsite.celery import TASKS, app, broker_queue
 from evalsite.models import Heartbeat
 
 THREADS = 3
@@ -30,12 +31,16 @@ UNHEARD_SECONDS = 2
 logger = logging.getLogger(__name__)
 
 
-def work() -> None:
+def work(queues: Sequence[str]) -> None:
     os.nice(NICENESS)  # Evaluators come first.
     # A thread that holds the database's write lock must not wait long for one that computes.
     sys.setswitchinterval(0.0005)
-    for seconds, chore in [(3, _beat), (3, jobs.sweep), (0, _run_unheard_jobs), (3600, _tidy)]:
-        threading.Thread(target=_repeat, args=[chore, seconds], name=chore.__name__, daemon=True).start()
+    chores: list[tuple[int, Callable[[], None]]] = [(3, jobs.sweep), (3600, _tidy)]
+    chores += [(0, partial(_run_unheard_jobs, queue)) for queue in queues]
+    if jobs.DEFAULT_QUEUE in queues:  # /healthz asks whether reports and imports get done.
+        chores.append((3, _beat))
+    for seconds, chore in chores:
+        threading.Thread(target=_repeat, args=[chore, seconds], daemon=True).start()
     if not settings.REDIS_URL:
         # The embedded transport takes no such option, and would poll once a second.
         app.connection().get_transport_cls().polling_interval = 0.1
@@ -43,6 +48,7 @@ def work() -> None:
         warnings.simplefilter("ignore", irrelevant)
     setup_logging.connect(lambda **_: None, weak=False)  # Celery then keeps our logging.
     app.Worker(
+        queues=[broker_queue(queue) for queue in queues],
         pool="threads",
         concurrency=THREADS,
         quiet=True,
@@ -71,12 +77,13 @@ def _beat() -> None:
         Heartbeat.objects.create(worker=name, seen=Now())
 
 
-def _run_unheard_jobs() -> None:
+def _run_unheard_jobs(queue: str) -> None:
     """Run the jobs that nobody has taken in time, so that work goes on while the broker is down."""
-    waiting = list(Job.objects.filter(state=Job.State.WAITING).order_by("pk").values_list("pk", flat=True))
+    rows = Job.objects.filter(state=Job.State.WAITING, name__in=jobs.names_in(queue)).order_by("pk")
+    waiting = list(rows.values_list("pk", flat=True))
     time.sleep(UNHEARD_SECONDS)
     for job_id in waiting:
-        jobs.run(job_id)
+        TASKS[queue](job_id)
 
 
 def _tidy() -> None:

@@ -4,8 +4,9 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Event
 from typing import ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -56,6 +57,7 @@ class Host:
     folder: Path  # for environments
     report: Callable[[str], None] = lambda message: None  # says what takes the time, before any answer
     may_call: Callable[[], bool] = lambda: True  # False once the run is cancelled or has reached its cap
+    cancelled: Event = field(default_factory=Event)  # Once set, unpaid work under way need not be awaited.
 
 
 class Engine(BaseModel, ABC):
@@ -64,6 +66,7 @@ class Engine(BaseModel, ABC):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
     label: ClassVar[str]
+    needs_install: ClassVar[bool] = True
     higher_is_better: bool = True
     uses_references: bool = False
 

@@ -1,6 +1,4 @@
-import sys
 
-from assessments.errors import InputError
 from assessments.formats.limits import MB
 from assessments.management.base import SiteCommand, argument
 from metrics.tagging import catalogue, taggers
@@ -24,9 +22,7 @@ class Command(SiteCommand):
     def download(self, language: str, model: str, yes: bool) -> ModelFile:
         offer = catalogue.look_up(catalogue.find_offer(language, model))
         size = f"{offer.size / MB:.1f} MB" if offer.size else "size unknown"
-        self.stderr.write(f"{offer.name}: {size}, licence {offer.licence}\nFrom {offer.url}", str)
+        self.note(f"{offer.name}: {size}, licence {offer.licence}\nFrom {offer.url}")
         if not yes:
-            self.stderr.write("Download and install it? [y/N] ", str, ending="")
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-                raise InputError("Nothing was installed. To accept without being asked, give --yes.")
-        return catalogue.download(offer, lambda share: self.stderr.write(f"{share:.0%}", str, ending="\r"))
+            self.confirm("Download and install it?", "Nothing was installed.")
+        return catalogue.download(offer, lambda share: self.note(f"{share:.0%}", ending="\r"))

@@ -24,4 +24,4 @@ class Command(SiteCommand):
         elif installed := Tagger.objects.order_by("language"):
             self.stdout.write("\n".join(map(taggers.describe, installed)))
         else:
-            self.stderr.write("No tagger is installed. Get one with: evalsite install_tagger LANGUAGE", str)
+            self.note("No tagger is installed. Get one with: evalsite install_tagger LANGUAGE")
