@@ -1,4 +1,3 @@
-
 from assessments.formats.limits import MB
 from assessments.management.base import SiteCommand, argument
 from metrics.tagging import catalogue, taggers
