@@ -14,7 +14,7 @@ from metrics.models import LearnedMetric, StoredAnswer
 from metrics.scoring.registry import MetricInfo, check_new_name, describe, installed_metrics
 
 from .engines import engine_of
-from .engines.base import Engine, Host
+from .engines.base import Engine, Failed, Host
 
 # Whoever sets a command runs it on the server, so only the server's shell may.
 SHELL_ONLY = {"command"}
@@ -59,10 +59,17 @@ def store(name: str, kind: str, engine: Engine, ready: bool = True) -> LearnedMe
         raise InvalidFields({"name": "Someone has just added a metric of this name."}) from None
 
 
+def install(engine: Engine, report: Callable[[str], None]) -> Engine:
+    try:
+        return engine.install(host(report))
+    except Failed as failure:  # Only admins see how an installation went.
+        raise InputError(f"{failure}\n{failure.details}".strip()) from None
+
+
 def install_metric(job: Job, metric_id: int) -> None:
     waiting = LearnedMetric.objects.filter(pk=metric_id, ready=False)
     if metric := waiting.first():
-        engine = metric.engine.install(host(lambda message: job.report(0, message)))
+        engine = install(metric.engine, lambda message: job.report(0, message))
         waiting.update(settings=engine.model_dump(mode="json"), ready=True)
 
 

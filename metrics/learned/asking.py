@@ -15,7 +15,7 @@ from metrics.models import Run, StoredAnswer
 from metrics.scoring.base import ImportedMetric, Input
 
 from .adding import host
-from .engines.base import Answer
+from .engines.base import Answer, Failed
 from .inputs import Scope, digest_of
 from .publishing import publish
 
@@ -37,6 +37,9 @@ def run_metric(job: Job, run_id: int) -> None:
         if run.planned and not run.cancelled:
             with tally.saving():
                 _ask(scope, tally)
+    except Failed as failure:
+        logger.error("%s failed: %s\n%s", run.metric, failure, failure.details)
+        raise
     finally:
         # Whatever stopped it, what has been paid for is shown.
         job.report(tally.share, "Storing the scores")

@@ -37,7 +37,7 @@ def schedule(test_set: TestSet) -> None:
 def retry(test_set: TestSet) -> None:
     """Try again whatever failed."""
     with transaction.atomic():
-        Score.objects.filter(system__test_set=test_set).exclude(error="").delete()
+        Score.objects.filter(system__test_set=test_set).exclude(error="", gaps="").delete()
         schedule(test_set)
 
 

@@ -1,5 +1,6 @@
 """The examples in docs/metrics.md work as printed."""
 
+import math
 import re
 import subprocess
 import sys
@@ -11,11 +12,12 @@ from metrics.runs import computing
 from metrics.runs.scores import finish_scoring, load_scores
 from metrics.scoring import Scorer
 from metrics.scoring.registry import installed_metrics
+from metrics.scoring.table import State
 from tests.factories import make_test_set
 from tests.metrics.conftest import MANAGE
 
 PAGE = (MANAGE.parent / "docs/metrics.md").read_text("utf-8")
-API_EXAMPLE, FRAMES_EXAMPLE, PLUG_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+API_EXAMPLE, FRAMES_EXAMPLE, PLUG_IN, BATCH_PLUG_IN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture
@@ -24,7 +26,8 @@ def plug_in(tmp_path, monkeypatch):
     settings = tomllib.loads(re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1])
     [(group, entries)] = settings["project"]["entry-points"].items()
     lines = [f"[{group}]", *map(" = ".join, entries.items()), "broken = nowhere:Metric"]
-    (tmp_path / "length_gap.py").write_text(PLUG_IN)
+    lines.append("questions = length_gap:Questions")
+    (tmp_path / "length_gap.py").write_text(PLUG_IN + BATCH_PLUG_IN)
     (folder := tmp_path / "length_gap-1.0.dist-info").mkdir()
     (folder / "METADATA").write_text("Name: length-gap\nVersion: 1.0\n")
     (folder / "entry_points.txt").write_text("\n".join(lines))
@@ -65,3 +68,28 @@ def test_a_failing_plug_in_costs_only_its_own_score_until_retried(plug_in):
     computing.retry(test_set)
     finish_scoring(test_set)
     assert load_scores(test_set).corpus("A", "length_gap") == 12.5
+
+
+@pytest.mark.django_db
+def test_a_plug_in_that_takes_the_source_needs_no_reference(plug_in):
+    source, lines = ["Why?", "So."], ["Warum.", "So."]
+    found = Scorer([], "de", sources=source).score(lines)
+    assert "length_gap" not in found
+    assert found["questions"].segments.tolist() == [0, 100]
+    assert found["questions"].signature == "nrefs:0|plugin:length-gap-1.0"
+
+    test_set = make_test_set(systems={"A": lines}, source=source, references={})
+    finish_scoring(test_set)
+    assert load_scores(test_set).segments("A", "questions").tolist() == [0, 100]
+
+
+@pytest.mark.django_db
+def test_a_plug_in_that_fails_on_some_segments_keeps_the_others(plug_in, monkeypatch):
+    monkeypatch.setattr(plug_in, "score", lambda text, _: None if text == "none" else 12 / len(text))
+    test_set = make_test_set(systems={"A": ["abc", "", "none", "ab"], "B": ["a"] * 4})
+    finish_scoring(test_set)
+    scores = load_scores(test_set)
+    assert scores.segments("A", "length_gap") == pytest.approx([4, math.nan, math.nan, 6], nan_ok=True)
+    assert scores.corpus("A", "length_gap") == 5
+    assert scores.state("A", "length_gap").reason.startswith("It failed on 2 segments. ZeroDivisionError")
+    assert scores.state("B", "length_gap") == State("done")

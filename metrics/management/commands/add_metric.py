@@ -11,7 +11,7 @@ from metrics.runs.custom import DIRECTIONS
 
 # The setting that each kind's own option gives.
 SUBJECTS = {"comet": "model", "embedding": "model", "command": "command", "llm": "url"}
-JUDGE_OPTIONS = ("model", "key_env", "prompt", "concurrency", "per_minute")
+JUDGE_OPTIONS = ("model", "key_env", "prompt", "concurrency", "requests_per_minute", "timeout")
 
 
 class Command(SiteCommand):
@@ -30,7 +30,8 @@ class Command(SiteCommand):
         argument("--key-env", metavar="VARIABLE", help="the environment variable that holds its key"),
         argument("--prompt", metavar="FILE", help="your own instructions for it"),
         argument("--concurrency", type=int, metavar="N", help="how many calls it takes at a time"),
-        argument("--per-minute", type=int, metavar="N", help="how many calls it takes in a minute"),
+        argument("--requests-per-minute", type=int, metavar="N", help="its limit, if you know it"),
+        argument("--timeout", type=float, metavar="SECONDS", help="how long one call may take"),
         argument("--references", action=BooleanOptionalAction, help="whether the metric is given them"),
         argument("--better", choices=DIRECTIONS, help="default: higher"),
         argument("--on-worker", action="store_true", help="leave installing it to a worker"),
@@ -49,7 +50,7 @@ class Command(SiteCommand):
             self.confirm("Download and install it?", "Nothing was added.")
         if on_worker:
             return f"Added {adding.add(name, kind, settings, from_shell=True)}. A worker will install it."
-        metric = adding.store(name, kind, engine.install(adding.host(self.note)))
+        metric = adding.store(name, kind, adding.install(engine, self.note))
         return f"Added {metric}: {metric.engine.signature}"
 
 

@@ -25,6 +25,7 @@ class Judge(Engine):
     model_config = ConfigDict(hide_input_in_errors=True)  # It may be a key, pasted in the wrong place.
 
     label = "LLM judge"
+    needs_install = False
     url: str = Field(max_length=2000)
     model: str = Field(min_length=1, max_length=300)
     key_env: str = ""
