@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "evalsite.api",
     "metrics",
     "evalsite.reports",
+    "evalsite.projects",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -1,0 +1,1 @@
+"""Several test sets seen as one."""

@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from assessments.models import Campaign, TestSet, Translation
+from assessments.models.texts import OWNER_AND_NAME
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=200)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    shared_with = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(*OWNER_AND_NAME, name="project_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(models.Model):
+    """A test set in a project."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members", db_index=False)
+    test_set = models.ForeignKey(TestSet, models.CASCADE, related_name="+")
+    campaign = models.ForeignKey(
+        Campaign, models.SET_NULL, null=True, related_name="+", help_text="Whose result is the people's."
+    )
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["project", "test_set"], name="member_once")]
+
+
+class Match(models.Model):
+    """A lead's correction of what a system is called in a project. Others go by their own names."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="matches", db_index=False)
+    system = models.ForeignKey(Translation, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=200, help_text="Empty to leave the system out.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "system"], name="match_once")]
