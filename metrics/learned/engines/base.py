@@ -20,7 +20,7 @@ class Failed(InputError):
     """Anyone may see the message. The details, which may hold paths or secrets, are for admins."""
 
     def __init__(self, message: str, details: str = "") -> None:
-        super().__init__(message)
+        super().__init__(message, f"\n{details}" if details else "")
         self.details = details
 
 
@@ -31,6 +31,7 @@ class Answer:
     score: float | None = None
     spans: Sequence[Span] = ()
     problem: str = ""
+    details: str = ""  # of the problem, for admins alone
 
 
 @dataclass(frozen=True)

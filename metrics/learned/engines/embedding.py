@@ -28,6 +28,12 @@ class Embedding(ModelEngine):
 
     model: str = Field(LABSE, min_length=1)
 
+    @field_validator("model")
+    @classmethod
+    def _with_owner(cls, model: str) -> str:
+        """The library's own models go by their short names too."""
+        return f"sentence-transformers/{model}" if re.fullmatch(r"\w[\w.-]*", model) else model
+
     @field_validator("uses_references")
     @classmethod
     def _without_references(cls, uses_references: bool) -> bool:

@@ -56,7 +56,7 @@ class Environment:
             fcntl.flock(building, fcntl.LOCK_EX)
             if not (ready.exists() and python.exists()):  # An upgrade may remove what `python` links to.
                 host.report(f"Installing the libraries for {self.name}")
-                self._build(folder)
+                self._build(folder, host)
                 os.sync()
                 ready.touch()
                 self._remove_unused(keep=folder)
@@ -65,24 +65,26 @@ class Environment:
                 fcntl.flock(building, fcntl.LOCK_UN)
                 yield python
 
-    def _build(self, folder: Path) -> None:
+    def _build(self, folder: Path, host: Host) -> None:
         shutil.rmtree(folder, ignore_errors=True)
         ours = sys.version_info.minor <= self.newest_python
         python = sys.executable if ours else f">=3.11,<3.{self.newest_python + 1}"
-        variables = uv_settings()
+        pip = pip_settings()
+        variables = uv_settings(pip)
+        only_links = ["--no-index"] * (pip.get("no-index", "").lower() in {"1", "on", "true", "yes"})
         for step in (
             ["venv", "--no-project", "--python", python, str(folder)],
-            ["pip", "install", "--python", str(folder), *self.requirements],
+            ["pip", "install", "--python", str(folder), *only_links, *self.requirements],
         ):
-            with Child([find_uv_bin(), "--quiet", "--color=never", *step], folder.parent, variables) as uv:
+            command = [find_uv_bin(), "--quiet", "--color=never", *step]
+            with Child(command, folder.parent, host.cancelled, variables) as uv:
                 uv.send(b"", last=True)
-                list(uv.lines())
-                if uv.status():
+                if uv.finish():
                     shutil.rmtree(folder, ignore_errors=True)
                     raise Failed(
                         f"The libraries for {self.name} could not be installed. That needs a package index, "
                         f"Python 3.11 to 3.{self.newest_python} and {self.size / 1e9:.0f} GB of disk.",
-                        uv.failure("").details,
+                        uv.last_errors(),
                     )
 
     def _remove_unused(self, keep: Path) -> None:
@@ -96,17 +98,21 @@ class Environment:
                 shutil.rmtree(folder)
 
 
-def uv_settings() -> dict[str, str]:
+def uv_settings(pip: dict[str, str]) -> dict[str, str]:
     """The user's settings for uv, and where those are silent, the ones for pip."""
-    settings = {FROM_PIP[key]: value for key, value in pip_settings().items() if key in FROM_PIP}
-    if "UV_FIND_LINKS" in settings:
-        settings["UV_FIND_LINKS"] = ",".join(settings["UV_FIND_LINKS"].split())
+    settings = {FROM_PIP[key]: value for key, value in pip.items() if key in FROM_PIP}
+    # pip passes over a folder that is not there, and uv stops.
+    places = settings.pop("UV_FIND_LINKS", "").split()
+    if places := [place for place in places if "://" in place or Path(place).exists()]:
+        settings["UV_FIND_LINKS"] = ",".join(places)
     if UV_INDEXES & os.environ.keys():
         settings = {name: value for name, value in settings.items() if name not in UV_INDEXES}
     elif "UV_INDEX" in settings:
         settings["UV_INDEX_STRATEGY"] = "unsafe-best-match"  # as pip chooses among indexes
     if bundle := os.environ.get("REQUESTS_CA_BUNDLE"):
         settings.setdefault("SSL_CERT_FILE", bundle)
+    if "SSL_CERT_FILE" not in settings:
+        settings["UV_SYSTEM_CERTS"] = "true"  # as pip trusts them
     return settings | {
         name: value for name, value in os.environ.items() if name in settings or name.startswith("UV_")
     }
@@ -122,5 +128,7 @@ def pip_settings() -> dict[str, str]:
         if key.startswith(section)
     }
     # Our own environment may have no pip to ask.
-    variables = {key: os.environ.get(f"PIP_{key.upper().replace('-', '_')}") for key in FROM_PIP}
+    variables = {
+        key: os.environ.get(f"PIP_{key.upper().replace('-', '_')}") for key in [*FROM_PIP, "no-index"]
+    }
     return settings | {key: value for key, value in variables.items() if value}

@@ -6,12 +6,12 @@ import math
 import os
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from assessments.errors import InputError
 from metrics.scoring.base import Input
@@ -19,9 +19,10 @@ from metrics.scoring.base import Input
 from . import hub
 from .base import Answer, Cost, Engine, Facts, Failed, Host, digest
 from .environment import Environment
-from .process import Child
+from .process import Cancelled, Child
 
 SCRIPTS = Path(__file__).with_name("scripts")
+GATED = "gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers."
 TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein.",), "en", "de")
 
 
@@ -33,14 +34,16 @@ class ModelEngine(Engine):
     characters_a_second: ClassVar[float]  # of distinct text, on two cores
     batch_size: ClassVar[int] = 256  # inputs, and then those that are left of the last one's segment
 
-    model: str = Field(min_length=1)  # a name on the hub, or a path
     revision: str = ""  # the hub's commit, or the digest of the files on disk
+    model: str = Field(min_length=1)  # a name on the hub, or a path
     files: tuple[str, ...] = ()  # those to download
 
     @field_validator("model")
     @classmethod
-    def _absolute(cls, model: str) -> str:
-        """A worker has another working folder."""
+    def _absolute(cls, model: str, info: ValidationInfo) -> str:
+        """A worker has another working folder, where an installed model's name must not become a path."""
+        if info.data.get("revision"):
+            return model
         path = os.path.expanduser(model)  # noqa: PTH111 (pathlib's raises on an unknown user)
         return os.path.abspath(path) if os.path.exists(path) else model  # noqa: PTH100, PTH110
 
@@ -74,18 +77,24 @@ class ModelEngine(Engine):
         listed = hub.listing(self.model, self.revision)
         sizes = [listed.files[file] for file in self.needed(listed.files)] if listed.files else [None]
         known = None not in sizes
-        notes = [libraries if known else f"The hub did not give the model's size. {libraries}"]
+        notes = (
+            [libraries]
+            if known
+            else [libraries, "The hub did not give the model's size, which comes on top."]
+        )
         if listed.gated:
-            notes.append("It is gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers.")
+            notes.append(f"It is {GATED}")
         if "-nc" in listed.licence.lower():
             notes.append("It is not for commercial use.")
         size = self.environment.size + sum(filter(None, sizes))
-        return Facts(size if known else None, listed.licence, notes)
+        return Facts(size, listed.licence, notes)
 
     def install(self, host: Host) -> Self:
         if self.on_disk:
             pinned = self.model_copy(update={"revision": self._digest()})
         elif (listed := hub.listing(self.model, self.revision)).files:
+            if listed.gated and not hub.token():
+                raise InputError(f"{self.name} is {GATED}")
             files = tuple(sorted(self.needed(listed.files)))
             pinned = self.model_copy(update={"revision": listed.revision, "files": files})
         else:
@@ -111,7 +120,7 @@ class ModelEngine(Engine):
             return
         if self.on_disk and self.revision not in ("", self._digest()):
             raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
-        with self._loaded(host) as (_, score):
+        with suppress(Cancelled), self._loaded(host) as (_, score):
             while batch:
                 yield from zip(batch, score(batch), strict=True)
                 batch = next(batches, None)
@@ -133,7 +142,7 @@ class ModelEngine(Engine):
         with (
             self.environment.python(host) as python,
             # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
-            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder) as child,
+            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder, host.cancelled) as child,
         ):
             replies = map(json.loads, child.lines())
 

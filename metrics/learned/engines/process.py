@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from threading import Event
 from typing import Self
 
 from .base import Failed
@@ -18,10 +19,14 @@ INHERITED = re.compile(
     r"|(REQUESTS|CURL)_CA_BUNDLE|(?i:(http|https|all|no)_proxy)|(DY)?LD_LIBRARY_PATH|\w+_NUM_THREADS"
     r"|(LC|XDG|HF|HUGGINGFACE|HUGGING_FACE|TRANSFORMERS|TORCH|PYTORCH|CUDA|NVIDIA|HIP|ROCR|CONDA|PYENV)_\w+"
 )
-GRACE_SECONDS = 3
+GRACE_SECONDS, LOOK_EVERY_SECONDS = 3, 0.2
 # Its input closes when we end, even by SIGKILL. It then ends its process group, which the child is in.
 WATCHDOG = ["/bin/sh", "-c", f"trap '' TERM; read _; kill -TERM 0; sleep {GRACE_SECONDS}; kill -KILL 0"]
-KEPT_BYTES, SHOWN_LINES = 4000, 8
+KEPT_BYTES, SHOWN_LINES = 8000, 12
+
+
+class Cancelled(Exception):
+    """The run was cancelled while a child was at work."""
 
 
 def inherited() -> dict[str, str]:
@@ -39,8 +44,13 @@ class Child:
     """Use it in a `with` statement. That it cannot start is an `OSError`."""
 
     def __init__(
-        self, command: Sequence[str | Path], folder: str | Path, variables: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str | Path],
+        folder: str | Path,
+        cancelled: Event,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
+        self._cancelled = cancelled
         self._unsent, self._last_sent, self._errors = bytearray(), False, b""
         pipe = subprocess.PIPE
         with ExitStack() as stack:
@@ -85,18 +95,14 @@ class Child:
     def lines(self) -> Iterator[bytes]:
         """Its output until it exits. A last line that has no line break counts only after a success."""
         pending = bytearray()
-        while self._selector.get_map():
-            exited = self._process.poll() is not None
-            ready = self._selector.select(0 if exited else 0.5)
-            if exited and not ready:  # Something that it started still holds the pipes.
-                break
-            for key, _ in ready:
+        while ready := self._ready():
+            for key in ready:
                 if key.fileobj is self._stdin:
                     self._write()
                 elif not (data := os.read(key.fd, 1 << 16)):
                     self._selector.unregister(key.fileobj)
                 elif key.fileobj is not self._stdout:
-                    self._errors = (self._errors + data)[-KEPT_BYTES:]
+                    self._keep(data)
                 else:
                     pending += data
                     if b"\n" in data:
@@ -105,18 +111,43 @@ class Child:
         if self.status() == 0 and pending:
             yield bytes(pending)
 
+    def finish(self) -> int:
+        """Wait for its status, and keep what it prints with its error lines."""
+        for line in self.lines():
+            self._keep(line + b"\n")
+        return self.status()
+
     def status(self) -> int:
         return self._process.wait()
 
+    def last_errors(self) -> str:
+        """Without the passwords in addresses."""
+        text = self._errors.decode(errors="replace").replace("\0", "")
+        lines = [line for line in text.splitlines() if line.strip()]
+        return re.sub(r"(?<=://)[^/\s]+@", "", "\n".join(lines[-SHOWN_LINES:]))
+
     def failure(self, message: str) -> Failed:
-        """With how it ended and its last error lines."""
-        lines = [line for line in self._errors.decode(errors="replace").splitlines() if line.strip()]
+        """With how it ended."""
         status = self._process.poll()
         if status == -signal.SIGKILL:
             message += " It was killed, which usually means that memory ran out."
         elif status:
             message += f" It ended with status {status}."
-        return Failed(message, re.sub(r"(?<=://)[^/\s]+@", "", "\n".join(lines[-SHOWN_LINES:])))
+        return Failed(message, self.last_errors())
+
+    def _keep(self, errors: bytes) -> None:
+        self._errors = (self._errors + errors)[-KEPT_BYTES:]
+
+    def _ready(self) -> list[selectors.SelectorKey]:
+        """Empty once it has exited and all is read, even if something that it started holds the pipes."""
+        while not self._cancelled.is_set():
+            exited = self._process.poll() is not None
+            if not self._selector.get_map() and not exited:
+                with suppress(subprocess.TimeoutExpired):
+                    self._process.wait(LOOK_EVERY_SECONDS)
+            elif (ready := self._selector.select(0 if exited else LOOK_EVERY_SECONDS)) or exited:
+                return [key for key, _ in ready]
+        raise Cancelled
 
     def _write(self) -> None:
         try:
