@@ -89,6 +89,8 @@ class Tally:
             self._unsaved.append(StoredAnswer(engine=self.run.engine, **fields))
         else:
             self.failed += 1
+            if answer.details and answer.problem != self.problem:
+                logger.warning("%s: %s\n%s", self.run.metric, answer.problem, answer.details)
             self.problem = answer.problem or f"{answer.score} is no score."
 
     @contextmanager
