@@ -39,7 +39,8 @@ class Judge(Engine):
     def base_url(cls, url: str) -> str:
         try:
             parts = urlsplit(url)
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+            name = (parts.hostname or "").encode("idna")
+            usable = bool(parts.scheme in ("http", "https") and name and parts.port != 0)
         except ValueError:
             usable = False
         if not usable or not url.isprintable() or " " in url:
@@ -91,13 +92,14 @@ class Judge(Engine):
     def local(self) -> bool:
         name = urlsplit(self.url).hostname or ""
         try:
-            return ipaddress.ip_address(name).is_loopback
+            address = ipaddress.ip_address(name)
         except ValueError:
             return name == "localhost"
+        return address.is_loopback or address.is_unspecified
 
     @property
     def destination(self) -> str:
-        where = "on the worker's own machine" if self.local else "which is outside this machine"
+        where = "on the machine that runs the judge" if self.local else "which is outside this machine"
         return f"It is sent to {urlsplit(self.url).netloc}, {where}."
 
     def sees(self, given: Input) -> Input:

@@ -1,7 +1,7 @@
 """What is sent for one translation."""
 
 import json
-import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from assessments.analysis.weights import CATEGORIES
@@ -70,20 +70,17 @@ class Form(NamedTuple):
     system: int = 0
     again: bool = False  # after a reply that could not be used
 
-    def without(self, complaint: str) -> Self:
-        """One step down in whatever the endpoint's complaint names."""
-        named = (name for name, words in NAMED_BY.items() if re.search(words, complaint, re.IGNORECASE))
-        steps: dict[str, Any] = {name: min(getattr(self, name) + 1, getattr(PLAIN, name)) for name in named}
+    def without(self, options: Iterable[str]) -> Self:
+        """One step down in each."""
+        steps: dict[str, Any] = {name: min(getattr(self, name) + 1, getattr(PLAIN, name)) for name in options}
         return self._replace(**steps)
 
+    def at_least(self, other: "Form") -> Self:
+        return self._make(map(max, self, other))
 
+
+UNFORMATTED = Form(len(FORMATS))
 PLAIN = Form(len(FORMATS), len(LIMITS), 1, 1)
-NAMED_BY = {
-    "format": r"response.?format|json.?(schema|object|mode)|schema|structured output|grammar",
-    "limit": r"max_\w*tokens|in the completion|output tokens",
-    "temperature": r"temperature",
-    "system": r"system.{0,3}(role|message|prompt)|role.{0,40}system|roles must|developer instruction",
-}
 
 
 def segment(given: Input) -> str:
@@ -115,8 +112,9 @@ def request(model: str, prompt: str, given: Input, form: Form) -> dict[str, Any]
 # All that shapes a request, besides the model, the prompt and the text.
 FIXED = [request("", "", Input("<|", "", ("",)), form) for form in (Form(), Form(again=True), PLAIN)]
 
-OTHER_TOKENS = 70  # a chat template's, and a reply with an error or two
+OTHER_TOKENS = 80  # a chat template's, and a reply with two errors
 
 
 def tokens(text: str) -> float:
+    """By bytes, since scripts with more bytes to a letter also have more tokens to one."""
     return len(text.encode()) / 4

@@ -15,12 +15,15 @@ from metrics.scoring.base import Input
 
 from ..base import Answer, Host
 from . import pace as timing
-from .asking import PLAIN, Form
+from .asking import PLAIN, UNFORMATTED, Form
 from .failures import Cause, Failure
 
 TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause.CONNECTION: 5}
-DOUBTS = 5  # segments on which the endpoint fails, with no reply between, before it is to blame
-HOPELESS = 32  # unusable replies in a row, after which asking twice is a waste
+# Segments on which the endpoint fails, with no reply between, before it is to blame. Rejections are quick and
+# free, and a resumed run begins with all that were rejected before.
+DOUBTS, DOUBTS_IF_REJECTED = 5, 100
+HOPELESS = 32  # inputs in a row without a usable reply, after which asking twice is a waste
+LOOK_EVERY_SECONDS = 0.2  # whether a run that waits was cancelled
 
 
 @dataclass(eq=False)
@@ -69,7 +72,7 @@ class Calls:
 
     def start_calls(self, inputs: Iterator[Input]) -> float | None:
         """Gives the time at which another can start, unless that takes a call's end."""
-        while not self.stopped and self.running < self.pace.width:
+        while not (self.stopped or self.host.cancelled.is_set()) and self.running < self.pace.width:
             now = monotonic()
             # New inputs pass those that wait, but a dead endpoint must not use them all up.
             given = self.upcoming if len(self.waiting) < 4 * self.pace.most else None
@@ -79,12 +82,12 @@ class Calls:
             if call is None:
                 break
             if (start := max(call.due, self.pace.next_start)) > now:
-                return start
+                return min(start, now + LOOK_EVERY_SECONDS)
             if not self.host.may_call():
                 self.stop()
                 break
             call.started = now
-            call.form = Form._make(map(max, call.form, self.form))
+            call.form = call.form.at_least(self.form)
             self.pace.started(now)
             self.running += 1
             Thread(target=self.send, args=[call], daemon=True).start()
@@ -123,7 +126,7 @@ class Calls:
             return outcome
         if outcome.cause is Cause.SETTINGS:
             self.stop(InputError(outcome.problem))
-        elif self.try_again(call, outcome):
+        elif self.simplify(call, outcome) or self.try_again(call, outcome):
             self.waiting.append(call)
         else:
             if outcome.cause not in (Cause.REPLY, Cause.TEXT):
@@ -143,34 +146,44 @@ class Calls:
         if self.last_reply < call.first:
             self.doubts.add(call.given.source)
         unreachable = failure.cause is Cause.CONNECTION and self.last_reply < call.started
-        if unreachable or len(self.doubts) >= DOUBTS:
+        if unreachable or len(self.doubts) >= (
+            DOUBTS_IF_REJECTED if failure.cause is Cause.REQUEST else DOUBTS
+        ):
             self.stop(InputError(failure.problem))
+
+    def simplify(self, call: Call, failure: Failure) -> bool:
+        """Whether the request can be put in a way that the endpoint may like better."""
+        form = call.form.without(failure.options)
+        if failure.cause is Cause.REQUEST:
+            form = form.at_least(self.form)
+            if form == call.form and not self.last_reply:  # It does not say what it dislikes.
+                form = PLAIN if form.format == PLAIN.format else form.at_least(UNFORMATTED)
+        changed, call.form = form != call.form, form
+        return changed
 
     def try_again(self, call: Call, failure: Failure) -> bool:
         """If so, it sets how and when."""
         now, cause = monotonic(), failure.cause
-        form = call.form.without(failure.complaint)
-        if form == call.form and cause is Cause.REQUEST and not self.last_reply:
-            form = PLAIN  # It does not say what it dislikes.
-        if form != call.form:
-            call.form = form
-            return True
         call.failures[cause] += 1
         count = call.failures[cause]
         tries_left = count < TRIES.get(cause, 1)
-        if cause is Cause.REPLY:
-            self.replied(call)
-            self.unusable += count == TRIES[cause]
-            call.form = form._replace(again=True)
-            return tries_left and self.unusable < HOPELESS
         call.due = now + timing.backoff(count)
-        if cause is Cause.TIMEOUT:  # A small server may be queueing them.
-            self.pace.narrow(self.running)
-            self.doubt(call, failure)
         if cause is Cause.RATE or failure.wait:
             self.slow_down(call, failure, now)
-        # Most limits are by the minute.
-        return tries_left or (cause is Cause.RATE and now - call.first < 1.1 * timing.MINUTE)
+        match cause:
+            case Cause.REPLY:
+                self.replied(call)
+                self.unusable += not tries_left
+                call.form, call.due = call.form._replace(again=True), now
+                return tries_left and self.unusable < HOPELESS
+            case Cause.TIMEOUT:  # A small server may be queueing them.
+                self.pace.narrow()
+                self.doubt(call, failure)
+            case Cause.RATE:  # Most limits are by the minute.
+                return tries_left or now - call.first < 1.1 * timing.MINUTE
+            case Cause.SERVER | Cause.CONNECTION if 0 < self.last_reply < call.first:  # It may be restarting.
+                return tries_left or now - call.first < timing.MINUTE / 2
+        return tries_left
 
     def slow_down(self, call: Call, failure: Failure, now: float) -> None:
         self.limited_since = self.limited_since or now
@@ -179,8 +192,9 @@ class Calls:
             self.stop(InputError(f"{failure.problem} It asks for a wait of {wait / 60:,.0f} minutes."))
         elif now - self.limited_since > 2.5 * timing.MINUTE:
             self.stop(InputError(failure.problem))
-        self.pace.narrow(self.running)
+        self.pace.narrow()
         self.pace.pause(now, call.started, failure.wait)
+        self.host.report("Waiting, as the endpoint asks")
         # After a second time, others go first: the limit may be one that only this segment exceeds.
         again = call.failures[failure.cause] - 1
         call.due = self.pace.next_start + (timing.backoff(again) if again else 0)

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any, Self
@@ -18,6 +18,8 @@ from metrics.scoring.base import Input
 from ..base import Answer
 from .failures import Cause, Failure, failure_of
 from .replies import answer_of
+
+ECHOES = ("input", "body", "messages", "failed_generation")  # parts of an error that repeat the call
 
 # They would log the endpoint's own words.
 for library in ("openai", "httpx2", "httpcore2"):
@@ -81,8 +83,12 @@ class Endpoint:
                 return Failure(Cause.SERVER, f"What {self.name} sent is not a chat completion.")
             case _:
                 status = response.status_code
-        said = self.hidden(message_of(reply))[:200].strip(" .")
-        return failure_of(status, self.hidden(response.text), said, wait_of(response.headers))
+        complaint = " ".join(words_in(reply)) or response.text
+        for text in (given.source, given.hypothesis, *given.references):
+            if " " in text:  # An echoed sentence about keys or credit is no complaint.
+                complaint = complaint.replace(text, "")
+        shown = self.hidden(message_of(reply))[:200].strip(" .")
+        return failure_of(status, complaint[:4000], shown, wait_of(response.headers))
 
     def unanswered(self, error: BaseException | None) -> Failure:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
@@ -102,6 +108,16 @@ class Endpoint:
 
         printable = "".join(letter if letter.isprintable() else " " for letter in text[:4000])
         return re.sub(r"[^\s\"]+", shown, printable)
+
+
+def words_in(error: object) -> Iterator[str]:
+    if isinstance(error, dict):
+        error = [value for name, value in error.items() if name not in ECHOES]
+    if isinstance(error, list):
+        for part in error:
+            yield from words_in(part)
+    elif isinstance(error, str):
+        yield error
 
 
 def message_of(error: object) -> str:

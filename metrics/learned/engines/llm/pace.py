@@ -30,13 +30,13 @@ class Pace:
                 self.rounds = 1
             self.width, self.replies, self.widened = self.width + 1, 0, True
 
-    def narrow(self, running: int) -> None:
-        """To the calls that the endpoint has taken. A limit that is met again is tried less often."""
+    def narrow(self) -> None:
+        """Once for each call turned away, which leaves those taken. A limit met again is tried less often."""
         if self.widened:
             self.rounds = min(self.rounds * 2, 16)
-        self.width, self.replies, self.widened = max(1, min(self.width, running)), 0, False
+        self.width, self.replies, self.widened = max(1, self.width - 1), 0, False
 
     def pause(self, now: float, started: float, asked: float | None) -> None:
         if started >= self.paused_at:  # Calls that were turned away together count once.
             self.pauses, self.paused_at = self.pauses + 1, now
-        self.next_start = max(self.next_start, now + (asked or backoff(self.pauses)))
+        self.next_start = max(self.next_start, now + (backoff(self.pauses) if asked is None else asked))

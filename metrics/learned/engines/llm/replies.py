@@ -10,7 +10,7 @@ from assessments.analysis.weights import CATEGORIES, SEVERITIES, Span
 from metrics.scoring.base import Input
 
 from ..base import Answer
-from .failures import Cause, Failure
+from .failures import BLOCKED, Cause, Failure
 
 MOST_ERRORS = 50
 QUOTE_KEYS = ("text", "quote", "span", "error_span", "words", "phrase", "target", "error")
@@ -27,7 +27,7 @@ def answer_of(choice: Mapping[str, Any], given: Input) -> Answer | Failure:
     message = message if isinstance(message, dict) else {}
     ending = choice.get("finish_reason")
     if ending == "content_filter":
-        return Failure(Cause.TEXT, "The endpoint's content filter blocked it.")
+        return BLOCKED
     if message.get("refusal"):
         return Failure(Cause.REPLY, "The model refused to judge it.")
     judgment = judgment_in(text_of(message.get("content")), given, cut_off=ending == "length")
@@ -39,7 +39,8 @@ def answer_of(choice: Mapping[str, Any], given: Input) -> Answer | Failure:
         return Failure(Cause.REPLY, "The model's score was not a number from 0 to 100.")
     spans: list[Span] = []
     for error in islice(errors_in(judgment.get("errors")), MOST_ERRORS):
-        spans.append(span_of(error, given, spans))
+        if (span := span_of(error, given, spans)) not in spans or "start" not in span:
+            spans.append(span)
     return Answer(score, spans)
 
 
