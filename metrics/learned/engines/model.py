@@ -7,6 +7,7 @@ import os
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -32,11 +33,10 @@ class ModelEngine(Engine):
     environment: ClassVar[Environment]
     script: ClassVar[str]  # in scripts/, and not named as a library that it imports
     characters_a_second: ClassVar[float]  # of distinct text, on two cores
-    batch_size: ClassVar[int] = 256  # inputs, and then those that are left of the last one's segment
 
     revision: str = ""  # the hub's commit, or the digest of the files on disk
     model: str = Field(min_length=1)  # a name on the hub, or a path
-    files: tuple[str, ...] = ()  # those to download
+    files: tuple[str, ...] = ()  # those that are loaded
 
     @field_validator("model")
     @classmethod
@@ -69,12 +69,28 @@ class ModelEngine(Engine):
     def model_signature(self) -> str:
         return f"model:{self.name}|{'sha256' if self.on_disk else 'revision'}:{self.revision[:12]}"
 
+    @property
+    def batch_size(self) -> int:
+        """In inputs, and then come those that are left of the last one's segment."""
+        return 256
+
+    def paths_on_disk(self) -> Iterable[Path]:
+        """Those that may be the model's."""
+        return self.folder.rglob("*")
+
+    def listing(self) -> hub.Listing:
+        return hub.listing(self.model, self.revision)
+
+    def seconds(self, batch: list[Input]) -> float:
+        texts = {text for one in batch for text in (one.source, one.hypothesis, *one.references)}
+        return sum(map(len, texts)) / self.characters_a_second
+
     def facts(self) -> Facts:
         libraries = f"About {self.environment.size / 1e9:.0f} GB is for libraries, which are installed once."
         if self.on_disk:
             self._files_on_disk()
             return Facts(self.environment.size, notes=[libraries, "Workers need the model at the same path."])
-        listed = hub.listing(self.model, self.revision)
+        listed = self.listing()
         sizes = [listed.files[file] for file in self.needed(listed.files)] if listed.files else [None]
         known = None not in sizes
         notes = (
@@ -91,9 +107,10 @@ class ModelEngine(Engine):
 
     def install(self, host: Host) -> Self:
         if self.on_disk:
-            pinned = self.model_copy(update={"revision": self._digest()})
-        elif (listed := hub.listing(self.model, self.revision)).files:
-            if listed.gated and not hub.token():
+            files = tuple(self._files_on_disk())
+            pinned = self.model_copy(update={"revision": self._digest(files), "files": files})
+        elif (listed := self.listing()).files:
+            if listed.revision and listed.gated and not hub.token():  # Without the hub, its cache may do.
                 raise InputError(f"{self.name} is {GATED}")
             files = tuple(sorted(self.needed(listed.files)))
             pinned = self.model_copy(update={"revision": listed.revision, "files": files})
@@ -107,22 +124,21 @@ class ModelEngine(Engine):
         return installed
 
     def cost(self, inputs: Iterable[Input]) -> Cost:
-        characters = sum(
-            len(text)
-            for batch in self._batches(inputs)
-            for text in {text for one in batch for text in (one.source, one.hypothesis, *one.references)}
-        )
-        return Cost(seconds=20 + characters / self.characters_a_second if characters else 0)
+        if os.path.isdir(self.folder):  # noqa: PTH112 (It may be on a worker's disk alone.)
+            self._check_unchanged()  # Else stored answers would pass for those of the new files.
+        seconds = sum(map(self.seconds, self._batches(inputs)))
+        return Cost(seconds=20 + seconds if seconds else 0)
 
     def answers(self, inputs: Iterable[Input], host: Host) -> Iterator[tuple[Input, Answer]]:
         batches = self._batches(takewhile(lambda _: host.may_call(), inputs))
         if not (batch := next(batches, None)):
             return
-        if self.on_disk and self.revision not in ("", self._digest()):
-            raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
+        self._check_unchanged()
         with suppress(Cancelled), self._loaded(host) as (_, score):
             while batch:
-                yield from zip(batch, score(batch), strict=True)
+                answers = score(batch)
+                self._check_unchanged()  # Weights are read from their files as they are needed.
+                yield from zip(batch, answers, strict=True)
                 batch = next(batches, None)
 
     def _batches(self, inputs: Iterable[Input]) -> Iterator[list[Input]]:
@@ -160,24 +176,36 @@ class ModelEngine(Engine):
             def score(batch: list[Input]) -> list[Answer]:
                 return [_answer(result) for result in ask([one._asdict() for one in batch])]
 
-            yield ask(self.model_dump() | {"name": self.name, "on_disk": self.on_disk}), score
+            derived = {"name": self.name, "on_disk": self.on_disk, "folder": str(self.folder)}
+            yield ask(self.model_dump() | derived), score
 
     def _files_on_disk(self) -> list[str]:
         if not (Path(self.model).is_absolute() and os.path.isdir(self.folder)):  # noqa: PTH112
             raise InputError(f"{self.name} is neither on this machine's disk nor a name like owner/model.")
-        found = [path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file()]
+        found = [path.relative_to(self.folder) for path in self.paths_on_disk() if path.is_file()]
         visible = [str(path) for path in found if not any(part.startswith(".") for part in path.parts)]
         return sorted(self.needed(visible))
 
-    def _digest(self) -> str:
+    def _check_unchanged(self) -> None:
+        if self.on_disk and self.revision not in ("", self._digest(self._files_on_disk())):
+            raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
+
+    def _digest(self, files: Iterable[str]) -> str:
         hashes = {}
-        for name in self._files_on_disk():
+        for name in files:
             try:
-                with (self.folder / name).open("rb") as file:
-                    hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()
+                stat = (path := self.folder / name).stat()
+                hashes[name] = _hash(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
             except OSError as error:
                 raise Failed(f"The files of {self.name} cannot be read.", str(error)) from None
         return digest(hashes)
+
+
+@lru_cache(maxsize=1024)
+def _hash(path: Path, *state: int) -> str:
+    """A file of gigabytes is read again only once its `state` has changed."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _answer(result: float | str) -> Answer:

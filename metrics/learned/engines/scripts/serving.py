@@ -17,7 +17,7 @@ class Refusal(Exception):
 
 
 def serve(load: Callable[[str, Settings, str], tuple[Score, Settings]]) -> None:
-    """`load` takes the model's path, the engine's settings and PyTorch's device.
+    """`load` takes the model's folder, the engine's settings and PyTorch's device.
 
     It gives the function that scores, and any settings that only loading shows.
     """
@@ -29,7 +29,7 @@ def serve(load: Callable[[str, Settings, str], tuple[Score, Settings]]) -> None:
 
     try:
         settings = json.loads(sys.stdin.readline())
-        path, pinned = settings["model"], {}
+        path, pinned = settings["folder"], {}
         if not settings["on_disk"]:
             say(report=f"Fetching {settings['name']}")
             path = download(settings)
