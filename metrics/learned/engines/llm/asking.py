@@ -75,8 +75,8 @@ class Form(NamedTuple):
         steps: dict[str, Any] = {name: min(getattr(self, name) + 1, getattr(PLAIN, name)) for name in options}
         return self._replace(**steps)
 
-    def at_least(self, other: "Form") -> Self:
-        return self._make(map(max, self, other))
+    def at_least(self, other: "Form") -> "Form":
+        return Form._make(map(max, self, other))
 
 
 UNFORMATTED = Form(len(FORMATS))
