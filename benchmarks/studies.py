@@ -30,7 +30,7 @@ def systems_of(corpus: Path, count: int) -> list[Path]:
 def import_command(
     site: Site, name: str, corpus: Path, segments: int, systems: int, scored: bool
 ) -> list[object]:
-    """Write the corpus, repeated up to this many segments. Without a reference nothing is scored."""
+    """Write the corpus, repeated up to this many segments. Without a reference only the checks run."""
 
     def repeated(path: Path) -> Path:
         copy = site.folder / name / path.name

@@ -19,6 +19,7 @@ from .endpoints import (
     evaluators,
     jobs,
     judgments,
+    marks,
     reports,
     scores,
     taggers,
@@ -26,7 +27,19 @@ from .endpoints import (
     uploads,
 )
 
-GROUPS = [test_sets, uploads, scores, campaigns, evaluators, judgments, reports, taggers, jobs, accounts]
+GROUPS = [
+    test_sets,
+    uploads,
+    scores,
+    marks,
+    campaigns,
+    evaluators,
+    judgments,
+    reports,
+    taggers,
+    jobs,
+    accounts,
+]
 
 router = SimpleRouter(use_regex_path=False)
 for prefix, viewset in [
@@ -36,6 +49,7 @@ for prefix, viewset in [
     ("", uploads.ImportingViewSet),
     ("uploads", uploads.UploadViewSet),
     ("test-sets", scores.ScoreViewSet),
+    ("test-sets", marks.MarkViewSet),
     ("test-sets/<int:pk>/metrics", scores.MetricViewSet),
     ("campaigns", campaigns.CampaignViewSet),
     ("campaigns/<int:pk>/probes", campaigns.ProbeViewSet),

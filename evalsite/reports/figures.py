@@ -231,5 +231,10 @@ def possible_metrics(data: Figures) -> dict[str, meta.MetricFigures]:
     return {key: metric for key, metric in data["metrics"].items() if impossible[key] < len(data["systems"])}
 
 
+def gaps_in(data: Figures) -> dict[str, meta.PartialScore]:
+    """By key, the metrics that leave segments out."""
+    return {row["metric"]: row for row in data["partial_scores"]}
+
+
 def is_connected(ranking: list[Rank]) -> bool:
     return all(row["group"] in (1, None) for row in ranking)

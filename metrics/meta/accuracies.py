@@ -152,7 +152,7 @@ class AccuracyLevel:
         if not keys:
             return None
         systems = np.asarray(np.all([self._systems_of(key) for key in keys], axis=0))
-        keys, segments = sharing({key: self._covered(key, systems) for key in keys})
+        keys, segments = sharing({key: self._covered(key, systems) for key in keys}, self.scores)
         if not keys:
             return None
         measured = {key: self._measure(key, systems, segments) for key in keys}

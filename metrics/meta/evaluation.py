@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from assessments.analysis.bootstrap import number
-from assessments.analysis.verdicts import Floats, Mask
+from assessments.analysis.verdicts import Floats, Ints, Mask
 from metrics.meta.accuracies import AccuracyLevel
 from metrics.meta.differences import Differences
 from metrics.meta.figures import Comparisons, MetricFigures, MissingScore, PartialScore, Search, SystemScores
@@ -30,6 +30,7 @@ class Evaluation:
     ) -> None:
         self.sentences, self.scores, self.systems = sentences, corpus.scores, corpus.systems
         self.subset, self.judged = corpus.subset, corpus.judged
+        self.subsets: dict[str, Mask | Ints] = {"full": self.subset, "judged": self.judged}
         self.signs = {key: 1 if m.higher_is_better else -1 for key, m in self.scores.metrics.items()}
         by_segment = {key: self._segment_scores(key) for key in self.signs}
         self.item_scores = {key: ItemScores(sentences.items, own) for key, own in by_segment.items()}
@@ -51,7 +52,7 @@ class Evaluation:
                 system: {key: number(self.scores.corpus(system, key, subset)) for key in self.scores.metrics}
                 for system in self.systems
             }
-            for name, subset in (("full", self.subset), ("judged", self.judged))
+            for name, subset in self.subsets.items()
         }
 
     def missing_scores(self) -> list[MissingScore]:
@@ -64,14 +65,24 @@ class Evaluation:
 
     def partial_scores(self) -> list[PartialScore]:
         """The metrics that leave segments unscored, as an empty reference or a gap in outside scores does."""
-        found: list[PartialScore] = []
-        for key in self.scores.metrics:
-            done = [system for system in self.systems if self.scores.state(system, key).done]
-            known = ~np.isnan([self.scores.segments(system, key)[self.subset] for system in done])
-            if not known.all():
-                segments, same = int(known.all(axis=0).sum()), bool((known == known[0]).all())
-                found.append({"metric": key, "segments": segments, "same_segments": same})
-        return found
+        return [found for key in self.scores.metrics if (found := self._gaps(key))]
+
+    def _gaps(self, key: str) -> PartialScore | None:
+        scores, done = self.scores, [name for name in self.systems if self.scores.state(name, key).done]
+        known = {name: ~np.isnan(scores.segments(name, key)) & self.subset for name in done}
+        if all((own == self.subset).all() for own in known.values()):
+            return None
+        shared = np.all([own for own in known.values() if own.any()] or [*known.values()], axis=0)
+        return {
+            "metric": key,
+            "segments": int(shared.sum()),
+            "same_segments": all((own == shared).all() for own in known.values()),
+            "scored": {
+                which: {name: int(own[subset].sum()) for name, own in known.items()}
+                for which, subset in self.subsets.items()
+            },
+            "shared_scores": {name: number(scores.corpus(name, key, shared)) for name in done},
+        }
 
     def describe_metrics(self) -> dict[str, MetricFigures]:
         return {
@@ -80,6 +91,10 @@ class Evaluation:
                 "description": metric.description,
                 "higher_is_better": metric.higher_is_better,
                 "signature": metric.signature,
+                "decimals": metric.decimals_for(
+                    self.scores.corpus(s, key, self.subset) for s in self.systems
+                ),
+                "always_ties": self.item_scores[key].always_ties,
                 "parts": [part.key for part in metric.parts],
                 "weights": list(metric.weights),
                 **self.sentences.describe(self.item_scores[key]),

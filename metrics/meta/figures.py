@@ -65,6 +65,8 @@ class MetricFigures(SentenceFigures, SystemFigures, Accuracies):
     description: str
     higher_is_better: bool
     signature: str
+    decimals: int
+    always_ties: bool  # It has scores, but equal ones in every item.
     parts: list[str]
     weights: list[float]
     judged: SystemFigures
@@ -79,8 +81,10 @@ class MissingScore(TypedDict):
 
 class PartialScore(TypedDict):
     metric: str
-    segments: int
+    segments: int  # that every system with scores has
     same_segments: bool
+    scored: dict[str, dict[str, int]]  # how many are behind each score: "full" and "judged", by system
+    shared_scores: dict[str, float | None]  # by system, on the segments that all have
 
 
 class Difference(TypedDict):
@@ -160,5 +164,8 @@ class PeopleHeadroom(TypedDict):
 
 
 class MetricHeadroom(TypedDict):
+    """On the segments that both systems have a score for."""
+
+    lead: float | None  # how much better the first system is
     score: float | None
     gain: float | None

@@ -1,6 +1,6 @@
 """What a hybrid could gain by taking the better of two translations for each sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -30,26 +30,33 @@ def by_metric(
     metric = scores.metrics[key]
     sign = 1 if metric.higher_is_better else -1
     segments = sign * np.array([scores.segments(system, key)[subset] for system in systems])
-    known = np.packbits(~np.isnan(segments), axis=1)
-    usable = np.array([scores.state(system, key).done for system in systems])
-    # [part][i, j] sums system i's statistics over the segments that it supplies to its hybrid with j.
-    supplied: dict[str, dict[int, Floats]] = {part: {} for part in metric.leaves}
-    for index in np.flatnonzero(usable).tolist():
+    known = ~np.isnan(segments)
+    # [i][part][j] sums system i's statistics over the segments that it shares with j,
+    # and over those that it supplies to their hybrid.
+    shared: dict[int, dict[str, Floats]] = {}
+    supplied: dict[int, dict[str, Floats]] = {}
+    usable = np.flatnonzero(known.any(axis=1)).tolist()
+    has_gaps = not known[usable].all()
+    for index in usable:
         # Equal scores take half of each, so that the order of the systems does not matter.
         taken = np.add(segments[index] > segments, segments[index] >= segments, dtype=np.int8) / 2
-        for part in supplied:
-            supplied[part][index] = taken @ scores.statistics[systems[index], part].rows[subset]
-    alone = sign * np.array([scores.corpus(system, key, subset) for system in systems])
+        both = (known & known[index] if has_gaps else known[[index]]).astype(float)
+        rows = {part: scores.statistics[systems[index], part].rows[subset] for part in metric.leaves}
+        supplied[index], shared[index] = ({part: by @ rows[part] for part in rows} for by in (taken, both))
+
+    def corpus(index: int, totals: Callable[[str], Floats]) -> Floats:
+        return np.asarray(metric.evaluate(lambda p: scores.statistics[systems[index], p].score(totals(p))))
+
+    alone = np.full((len(systems), len(systems)), np.nan)
+    for index in usable:
+        alone[index] = sign * corpus(index, shared[index].__getitem__)
 
     def headroom(first: int, second: int) -> MetricHeadroom:
-        # Two scores of different segments do not compare.
-        if not (usable[first] and usable[second]) or (known[first] != known[second]).any():
-            return {"score": None, "gain": None}
-        score = metric.evaluate(
-            lambda part: scores.statistics[systems[first], part].score(
-                supplied[part][first][second] + supplied[part][second][first]
-            )
-        )
-        return {"score": number(score), "gain": number(sign * score - max(alone[first], alone[second]))}
+        ours, theirs = alone[first, second], alone[second, first]
+        if np.isnan(ours + theirs):
+            return {"lead": None, "score": None, "gain": None}
+        score = corpus(first, lambda part: supplied[first][part][second] + supplied[second][part][first])
+        gain = sign * score - max(ours, theirs)
+        return {"lead": number(ours - theirs), "score": number(score), "gain": number(gain)}
 
     return [headroom(first, second) for first, second in pairs]

@@ -53,6 +53,10 @@ class ItemScores:
         """The verdict when only equal scores are a tie."""
         return self.beyond(0)
 
+    @property
+    def always_ties(self) -> bool:
+        return bool(self.scored.any() and (self.side == TIED).all())
+
     def preference(self, margin: float | Floats) -> Ints:
         """The verdict under a relative margin, or a row for each. It means nothing for an unscored item."""
 
@@ -83,19 +87,29 @@ def _verdicts(gap: Floats, limit: Floats | float) -> Ints:
 
 def comparable(metrics: Mapping[str, ItemScores]) -> tuple[dict[str, ItemScores], Mask]:
     """The metrics to set against each other, and the items that all of them have scored."""
-    kept, common = sharing({key: scores.scored for key, scores in metrics.items()})
+    by_system = {key: scores.by_system for key, scores in metrics.items()}
+    kept, common = sharing({key: scores.scored for key, scores in metrics.items()}, by_system)
     return {key: metrics[key] for key in kept}, common
 
 
-def sharing(scored: Mapping[str, Mask]) -> tuple[list[str], Mask]:
-    """A metric that would leave under half stays out, so that it cannot spoil the others' comparison."""
+def sharing(scored: Mapping[str, Mask], scores: Mapping[str, Floats]) -> tuple[list[str], Mask]:
+    """A metric that would leave under half stays out, so that it cannot spoil the others' comparison.
+
+    One that only passes or fails says too little to keep another out.
+    """
     covered = {key: int(mask.sum()) for key, mask in scored.items()}
+    graded = [count for key, count in covered.items() if count and _is_graded(scores[key])]
+    most = max(graded or covered.values(), default=0)
     common, kept = np.ones(1, dtype=bool), set()
     for key in sorted(covered, key=lambda key: -covered[key]):
-        if covered[key] and 2 * (both := common & scored[key]).sum() >= max(covered.values()):
+        if covered[key] and 2 * (both := common & scored[key]).sum() >= most:
             common = both
             kept.add(key)
     return [key for key in scored if key in kept], common
+
+
+def _is_graded(scores: Floats) -> bool:
+    return bool(((np.nanmin(scores) < scores) & (scores < np.nanmax(scores))).any())
 
 
 def segment_folds(units: Units) -> Ints:

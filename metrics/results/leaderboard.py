@@ -1,7 +1,7 @@
 """The systems of a test set side by side, read from the summaries that the worker stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
 from typing import TYPE_CHECKING, Any
@@ -45,10 +45,24 @@ class Leaderboard:
     cells: dict[str, dict[str, Result]]  # by metric and system
     unit: str  # of the scores that cover most. One with gaps may have another
     holds_for_documents: int
+    segment_count: int  # of the domain
+    uneven: set[str]  # the metrics that cover other segments for one system than for another
 
-    @property
+    @cached_property
     def metrics(self) -> dict[str, MetricInfo]:
-        return self.plan.metrics
+        shown = {key: cell.metric for key, cells in self.cells.items() for cell in cells.values()}
+        return self.plan.metrics | shown
+
+    def coverage(self, key: str) -> str:
+        """Says so if a metric's scores are not those of all segments."""
+        counts = sorted({cell.segments for cell in self.cells[key].values() if cell.estimate})
+        if not counts or counts[0] == self.segment_count:
+            return ""
+        some = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
+        part = f"Scores are on {some} of the {self.segment_count:,} segments"
+        if key in self.uneven:
+            return f"{part}, not the same for every system. Compare by the differences, on shared ones."
+        return f"{part}."
 
     def ranked(self, key: str) -> list[str]:
         """Best first, and systems without a score last."""
@@ -110,7 +124,9 @@ def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Lead
     cells = {key: drawn.cells(info, baseline) for key, info in plan.metrics.items()}
     widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
     unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
-    return Leaderboard(plan, baseline, domain, domains, cells, unit, few)
+    count = test_set.segments.filter(domain=domain).count() if domain else test_set.segment_count
+    uneven = {key for key, info in plan.metrics.items() if any(map(drawn.is_uneven, info.leaves))}
+    return Leaderboard(plan, baseline, domain, domains, cells, unit, few, count, uneven)
 
 
 class _Summaries:
@@ -145,9 +161,14 @@ class _Summaries:
             estimates = compare(metric, systems, baseline, self._redraw)
         except Score.DoesNotExist:
             return dict.fromkeys(cells, Result(metric, REPLACED))
-        for name, estimate in estimates.items():
-            cells[name].estimate = estimate
-        return cells
+        shown = metric.shown_for(estimate.score for estimate in estimates.values())
+        return {
+            name: replace(cell, metric=shown, estimate=estimates.get(name)) for name, cell in cells.items()
+        }
+
+    def is_uneven(self, key: str) -> bool:
+        found = (self.draws.get((system.name, key)) for system in self.plan.systems)
+        return len({draws.coverage.digest for draws in found if draws and draws.coverage.segments}) > 1
 
     def _redraw(self, systems: Sequence[str], keys: Sequence[str]) -> list["Parts"]:
         return self._resampler.shared(

@@ -27,6 +27,8 @@ def versions_chart(board: Leaderboard, key: str, versions: list[str]) -> Figure:
     ticks = range(0, len(versions), len(versions) // MOST_LABELS + 1)
     axes.set_xticks(ticks, [_short(versions[at]) for at in ticks], rotation=30, ha="right")
     axes.set_ylabel(f"{metric.label[:30]} ({'higher' if metric.higher_is_better else 'lower'} is better)")
+    if coverage := board.coverage(key):  # The chart may go into a paper on its own.
+        axes.set_title(coverage.partition(". ")[0].rstrip("."), loc="left", fontsize=9, color=charts.MUTED)
     axes.grid(axis="y")
     axes.legend()
     return figure

@@ -55,7 +55,7 @@ class Metric(ABC):
     uses_source = False
     uses_references = True  # A segment without one then has no score.
     uses_tags = False  # in the place of the hypotheses and the references
-    decimals = 2  # shown on pages
+    decimals: int | None = 2  # shown on pages. With None, the size of the scores decides
     bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
     package = ""  # a plug-in's name and version
     version = 0  # Raise it when the counting changes, and stored scores are computed again.
@@ -87,6 +87,8 @@ class Metric(ABC):
 class MeanMetric(Metric):
     """A metric that scores each segment, and whose corpus score is the mean of those scores."""
 
+    decimals: int | None = None
+
     def score_batch(self, batch: Sequence[Input]) -> Sequence[float | None]:
         """A score for each, or None where there is none."""
         return [self.score(one.hypothesis, list(one.references)) for one in batch]
@@ -110,7 +112,6 @@ class ImportedMetric(MeanMetric):
     """Segment scores that another tool computed."""
 
     description = "Imported segment scores. The corpus score is their mean."
-    decimals = 4  # most run from 0 to 1
     # Beside a larger score, sums lose the others' digits, and in the end overflow.
     LARGEST = 1e15
     # The paper's margin calls a gap under 1e-9 a tie, which every gap would be on a smaller scale.

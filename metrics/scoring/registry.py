@@ -4,7 +4,7 @@ import logging
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
@@ -38,7 +38,7 @@ class MetricInfo:
     signature: str = ""
     description: str = ""
     parts: tuple["MetricInfo", ...] = ()
-    decimals: int = 2
+    decimals: int | None = 2
     weights: tuple[float, ...] = ()
     bounds: tuple[float, float] = Metric.bounds
 
@@ -68,11 +68,18 @@ class MetricInfo:
             formula, description = f"weighted_mean({terms})", f"The weighted mean of {terms}."
         signatures = "; ".join(f"{p.key}: {p.signature}" for p in parts if p.signature)
         signature = formula + (f" [{signatures}]" if signatures else "")
-        # A part with a hundredth of the weight moves the result two places further down.
-        decimals = min(
-            p.decimals - round(math.log10(abs(s))) for p, s in zip(parts, shares, strict=True) if s
-        )
+        decimals = 2 if all(part.decimals == 2 for part in parts) else None
         return cls(key, key, True, signature, description, tuple(parts), decimals, weights)
+
+    def decimals_for(self, corpus_scores: Iterable[float | None]) -> int:
+        """Many run from 0 to 1, where two decimals hide a gap."""
+        if self.decimals is not None:
+            return self.decimals
+        largest = max((abs(x) for x in corpus_scores if x and not math.isnan(x)), default=0)
+        return 4 if 0 < largest < 2 else 2
+
+    def shown_for(self, corpus_scores: Iterable[float | None]) -> "MetricInfo":
+        return replace(self, decimals=self.decimals_for(corpus_scores))
 
     @property
     def leaves(self) -> list[str]:

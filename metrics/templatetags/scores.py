@@ -3,17 +3,23 @@
 import html
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 from django import template
+from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from assessments.formats.tables.grid import shorten
+
 if TYPE_CHECKING:
+    from metrics.results.flags import Counts, Place
     from metrics.results.leaderboard import Leaderboard, Result
     from metrics.scoring.registry import MetricInfo
 
 register = template.Library()
 MARKS = {"better": "▲", "worse": "▼"}
+MOST_QUOTED = 5
 STATES = {"pending": ("", "pending"), "failed": ("error", "failed"), "impossible": ("", "none")}
 
 
@@ -65,21 +71,27 @@ def verdict_mark(verdict: str) -> str:
 
 
 @register.simple_tag
-def score_cell(cell: "Result", most_segments: int = 0) -> SafeString:
-    """The score over its interval, with a note if it rests on fewer segments than others do."""
+def score_cell(cell: "Result", board: "Leaderboard") -> SafeString:
+    """The score over its interval, with a note if it leaves segments out."""
     if not (estimate := cell.estimate):
         style, word = STATES[cell.state.status]
         return format_html('<span class="badge {}" title="{}">{}</span>', style, cell.state.reason, word)
-    decimals = max(cell.metric.decimals - 1, 0)
+    decimals = max((cell.metric.decimals or 0) - 1, 0)
     notes = [" – ".join(f"{end:.{decimals}f}" for end in estimate.interval)] if estimate.interval else []
-    if cell.segments < most_segments:
-        notes.append(f"on {cell.segments:,}")
     return format_html(
-        "{}{}{}",
+        "{}{}{}{}",
         verdict_mark(estimate.verdict),
         score(estimate.score, cell.metric),
         format_html_join("", " <small>{}</small>", zip(notes)),
+        part_note(cell, board),
     )
+
+
+@register.simple_tag
+def part_note(cell: "Result", board: "Leaderboard") -> str:
+    if cell.segments == board.segment_count:
+        return ""
+    return format_html(" <small>on {} of {}</small>", f"{cell.segments:,}", f"{board.segment_count:,}")
 
 
 @register.simple_tag
@@ -94,3 +106,25 @@ def shared_note(cell: "Result", board: "Leaderboard") -> str:
     if estimate.p is not None and estimate.unit != board.unit:
         notes.append(f"tested by {estimate.unit}")
     return format_html_join("", " <small>{}</small>", zip(notes))
+
+
+@register.simple_tag
+def flag_cells(row: "Counts", board: "Leaderboard") -> SafeString:
+    """Each count leads to its segments."""
+    page = reverse("test_set_segments", args=[board.plan.test_set.pk])
+    query = urlencode({"first": row.system, "second": "", "domain": board.domain})
+    cells = (
+        format_html('<a href="{}?{}&amp;check={}">{}</a>', page, query, key, f"{count:,}")
+        if count
+        else SafeString('<span class="muted">0</span>')
+        for key, count in row.segments.items()
+    )
+    return format_html_join("", '<td class="number">{}</td>', zip(cells))
+
+
+@register.simple_tag
+def quoted(places: Sequence["Place"], language: str) -> SafeString:
+    words = list(dict.fromkeys(shorten(place.words) for place in places))
+    quotes = ((language_tag(language), each) for each in words[:MOST_QUOTED])
+    shown = format_html_join(" ", '<q><bdi lang="{}">{}</bdi></q>', quotes)
+    return format_html("{} …", shown) if words[MOST_QUOTED:] else shown

@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.errors import InputError
+from metrics.results.flags import count_flags
 from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.runs import computing
+from metrics.scoring.checks import CHECKS
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 
 
@@ -39,11 +41,13 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
         board.plan,
         board=board,
         busy=busy,
-        metric=metric,
+        metric=board.metrics[key],
         columns=columns,
         rows=[(name, [board.cells[one.key][name] for one in columns], cells[name]) for name in names],
         has_precisions=any("precisions" in cell.details for cell in cells.values()),
-        most_segments=max((c.segments for cells in board.cells.values() for c in cells.values()), default=0),
+        gaps=_gaps(board),
+        checks=CHECKS,
+        flag_counts=count_flags(board, names),
         warning=board.warning(key),
         failed=_reasons(board, "failed"),
         impossible=_reasons(board, "impossible"),
@@ -58,6 +62,20 @@ def _reasons(board: Leaderboard, status: str) -> list[tuple[str, list[str]]]:
             if cell.state.status == status:
                 labels[cell.state.reason][board.metrics[key].label] = None
     return [(reason, list(affected)) for reason, affected in labels.items()]
+
+
+def _gaps(board: Leaderboard) -> list[tuple[list[str], str, dict[str, list[str]]]]:
+    """Metrics that leave segments out alike, how many they cover, and the systems under each reason."""
+    alike: dict[str, tuple[list[str], str, dict[str, list[str]]]] = {}
+    for key, cells in board.cells.items():
+        reasons: dict[str, list[str]] = {}
+        for name, cell in cells.items():
+            if cell.estimate and cell.state.reason:
+                reasons.setdefault(cell.state.reason, []).append(name)
+        if coverage := board.coverage(key):
+            labels, _, _ = alike.setdefault(f"{coverage}{reasons}", ([], coverage, reasons))
+            labels.append(board.metrics[key].label)
+    return list(alike.values())
 
 
 @require_POST
@@ -76,7 +94,8 @@ def _versions(request: HttpRequest, board: Leaderboard) -> dict[str, Any]:
         "series": series,
         "versions": all_series[series],
         "columns": columns,
-        "metric": metric,
+        "metric": board.metrics[metric.key],
+        "coverage": board.coverage(metric.key),
     }
 
 

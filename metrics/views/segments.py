@@ -9,8 +9,10 @@ from django.views.decorators.http import require_safe
 
 from assessments.texts.searching import numbers_called
 from metrics.results.browsing import ORDERS, Browser
+from metrics.results.flags import FILTERS
 from metrics.results.leaderboard import stored_domains
 from metrics.runs.scores import current_plan
+from metrics.scoring.checks import Checks
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 
 PER_PAGE = 20
@@ -32,11 +34,13 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
     query = query[:LONGEST_QUERY]
     if called and len(numbers := numbers_called(plan.test_set, called)) == 1:
         return _jump(request, numbers[0])
+    check = chosen(request, "check", FILTERS, "")
     with_tags = bool(request.GET.get("tags"))
 
     names = [name for name in (first, second) if name]
-    browser = Browser(plan, [systems[name] for name in names], metric.key)
+    browser = Browser(plan, [systems[name] for name in names], metric.key, check)
     numbers = browser.find(query, domain, order, called).tolist()
+    cells = dict.fromkeys([*((name, metric.key) for name in names), *[(first, Checks.key)] * bool(check)])
     page = Paginator(numbers, PER_PAGE).get_page(request.GET.get("page"))
     return render_tab(
         request,
@@ -44,10 +48,12 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
         plan,
         choice={"first": first, "second": second, "domain": domain, "order": order, "q": query},
         called=called,
+        check=check,
+        checks=FILTERS,
         with_tags=with_tags,
-        metric=metric,
+        metric=browser.metric,
         columns=columns,
-        unscored=[(name, state) for name in names if not (state := plan.state(name, metric.key)).done],
+        unscored=[(name, plan.metrics[key], s) for name, key in cells if (s := plan.state(name, key)).reason],
         tag_state=plan.state(first, "bleu_pos"),
         domains=domains,
         orders=ORDERS,

@@ -57,6 +57,7 @@ AUDIENCES = [
         api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/
         api/v1/test-sets/<pk>/scores/retry/ api/v1/test-sets/<pk>/metrics/
         api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
+        api/v1/test-sets/<pk>/flags/ api/v1/test-sets/<pk>/model-errors/
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
         api/v1/campaigns/<pk>/recall/

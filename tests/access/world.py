@@ -120,6 +120,7 @@ class World:
             "GET (api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
             ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
             ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
+            ".*/(flags|model-errors)/": f"system={PRIVATE} 0",
         }
         return f"/{path}?" + "".join(query for key, query in queries.items() if re.fullmatch(key, call))
 

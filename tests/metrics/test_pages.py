@@ -161,7 +161,7 @@ def test_a_lead_watches_scores_arrive_adds_metrics_and_browses(page, live_server
 
     page.get_by_role("link", name="Segments").click()
     page.get_by_label("Search", exact=True).fill("script")
-    page.get_by_label("Tags").check()
+    page.get_by_role("checkbox", name="Tags").check()
     page.get_by_role("button", name="Show").click()
     expect(page.get_by_role("article")).to_contain_text("<script>Ärger</script>")
     expect(page.get_by_role("article")).to_contain_text("NOUN")

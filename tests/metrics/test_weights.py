@@ -38,7 +38,7 @@ def test_weights_apply_to_each_part_on_its_own_scale(test_set):
     assert scores.metrics["mix"].signature.startswith(
         "weighted_mean(250 * comet, -0.1 * (100 - ter), 1 * chrf) ["
     )
-    assert scores.metrics["mix"].decimals == 4
+    assert leaderboard(test_set).metrics["mix"].decimals == 4
 
 
 @pytest.mark.parametrize("weights", [[], [0.3] * 3, [1e308] * 3])

@@ -207,8 +207,8 @@ def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus |
     reading.warnings += find_mistakes(corpus, others)
     if not (stored or corpus.references):
         reading.warnings.append(
-            "There is no reference, so no metric can be computed. People can still compare the systems, "
-            "and you can add a reference later."
+            "There is no reference, which BLEU, chrF and TER need. The checks, some learned metrics and "
+            "people do without, and you can add one later."
         )
     if not reading.languages.target:
         text = "".join(line for each in corpus.translations for line in each.lines[:20])

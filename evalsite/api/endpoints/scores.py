@@ -42,7 +42,7 @@ def _few_documents() -> serializers.IntegerField:
 
 class StatusSerializer(serializers.Serializer):
     status = serializers.ChoiceField(WORST_FIRST)
-    reason = serializers.CharField(help_text="Why it is not done.")
+    reason = serializers.CharField(help_text="Why it is not done, or why one that is done has gaps.")
 
 
 class ScoreSerializer(StatusSerializer):
@@ -57,7 +57,9 @@ class ScoreSerializer(StatusSerializer):
     unit = _unit(help_text="What the comparison resamples, or without one the interval.")
     holds_for_documents = _few_documents()
     segments = serializers.IntegerField(help_text="How many have a score.")
-    details = serializers.DictField(help_text="BLEU's precisions, brevity penalty and lengths.")
+    details = serializers.DictField(
+        help_text="BLEU's precisions, brevity penalty and lengths. For checks, the `counts` by check."
+    )
 
 
 class ScoresSerializer(serializers.Serializer):
@@ -65,6 +67,7 @@ class ScoresSerializer(serializers.Serializer):
     baseline = serializers.CharField()
     unit = _unit(help_text="What intervals and tests resample. A score with gaps may have another.")
     holds_for_documents = _few_documents()
+    segments = serializers.IntegerField(help_text="How many there are. A score may rest on fewer.")
     domains = names_field()
     systems = serializers.DictField(
         child=serializers.DictField(child=ScoreSerializer()), help_text="By name, then metric."
@@ -152,14 +155,16 @@ class ScoreViewSet(ViewSet):
         names = query["system"] or [each.name for each in board.plan.systems]
         # Until the baseline is scored too, there is no comparison with it.
         awaited = [board.cells[key][name] for key in keys for name in [*names, board.baseline] if name]
+        warnings = {key: f"{board.coverage(key)} {board.warning(key)}".strip() for key in keys}
         scores = {
             "complete": all(cell.state.status != "pending" for cell in awaited),
             "baseline": board.baseline,
             "unit": board.unit or None,
             "holds_for_documents": board.holds_for_documents,
+            "segments": board.segment_count,
             "domains": board.domains,
             "systems": {name: {key: _score(board.cells[key][name]) for key in keys} for name in names},
-            "warnings": {key: warning for key in keys if (warning := board.warning(key))},
+            "warnings": {key: warning for key, warning in warnings.items() if warning},
         }
         return self.reply(scores)
 

@@ -1,5 +1,6 @@
 """The figures that every protocol has, from its verdicts and the metrics' scores."""
 
+from collections.abc import Iterable
 from typing import cast
 
 import numpy as np
@@ -44,7 +45,7 @@ def build(verdicts: Verdicts, options: Options) -> tuple[Figures, Arrays]:
     sentences = SentenceLevel(items, bootstrap, options.margin)
     evaluation = Evaluation(sentences, corpus, people, verdicts.differences)
     pairs, corpus_scores = _pairs(verdicts, tests, evaluation), evaluation.corpus_scores()
-    settled = _settled_pairs(pairs, corpus_scores["full"], evaluation.signs)
+    settled = _settled_pairs(pairs, corpus_scores["full"], evaluation.scores.metrics)
     leaders = recommend(comparisons := evaluation.compare_metrics())
     evaluator_pairs, evaluator_pair_count = compare_evaluators(items, [*map(str, verdicts.evaluator_ids)])
     remarks, remark_arrays = verdicts.collect_remarks()
@@ -144,17 +145,15 @@ def _pairs(verdicts: Verdicts, tests: list[PairTest], evaluation: Evaluation) ->
     return [describe(position, *pair) for position, pair in enumerate(verdicts.pairs)]
 
 
-def _settled_pairs(pairs: list[PairFigures], full: SystemScores, signs: dict[str, int]) -> list[SettledPair]:
-    points = {key: {s: x for s, row in full.items() if (x := row[key]) is not None} for key in signs}
-    least = {key: rounding([*points[key].values()]) for key in signs}
+def _settled_pairs(pairs: list[PairFigures], full: SystemScores, keys: Iterable[str]) -> list[SettledPair]:
+    least = {key: rounding([x for row in full.values() if (x := row[key]) is not None]) for key in keys}
     found: list[SettledPair] = []
     for pair in judged_pairs(pairs):
         if not (side := pair["test"]["winner"]):
             continue
         other = OTHER_SIDE[side]
-        # A pair has headroom exactly when both systems have scores, and of the same segments.
-        compared = [key for key, hybrid in pair["headroom"]["metrics"].items() if hybrid["score"] is not None]
-        leads = {key: signs[key] * (points[key][pair[side]] - points[key][pair[other]]) for key in compared}
+        sign, by_metric = 1 if side == "system1" else -1, pair["headroom"]["metrics"]
+        leads = {key: sign * lead for key, own in by_metric.items() if (lead := own["lead"]) is not None}
         found.append(
             {
                 "preferred": pair[side],

@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from metrics.charts import FIRST, MARKERS, MUTED, SECOND, SERIES, SURFACE, TEXT, TIE, new_figure, text_width
 
-from ..figures import OTHER_SIDE, Data, judged_pairs, ranked, scored_metrics, standing
+from ..figures import OTHER_SIDE, Data, gaps_in, judged_pairs, ranked, scored_metrics, standing
 from ..options import Options
 from ..tables.pairs import VIEWS
 from ..tables.table import printable
@@ -71,10 +71,13 @@ def bars(data: Data) -> Figure:
 
 
 def scatter(data: Data, key: str) -> Figure:
-    metric, scores = data["metrics"][key], data["scores"]["full"]
+    metric, gaps = data["metrics"][key], gaps_in(data).get(key)
+    scores = (
+        gaps["shared_scores"] if gaps else {name: row[key] for name, row in data["scores"]["full"].items()}
+    )
     people = {row["system"]: standing(data, row) for row in data["ranking"]}
-    rows = [name for name, (value, _) in people.items() if None not in (value, scores[name][key])]
-    points = np.array([(scores[name][key], people[name][0]) for name in rows]).reshape(-1, 2)
+    rows = [name for name, (value, _) in people.items() if None not in (value, scores.get(name))]
+    points = np.array([(scores[name], people[name][0]) for name in rows]).reshape(-1, 2)
     names = [short(name, 24) for name in rows]
     # In points, since which discs would collide depends on the size of the plot.
     key_width = KEY_INDENT + 4 + 1.05 * max((text_width(name, NAME_SIZE) for name in names), default=0)
@@ -90,7 +93,8 @@ def scatter(data: Data, key: str) -> Figure:
         axes.invert_xaxis()
     spearman = "" if metric["spearman"] is None else f": Spearman {metric['spearman']:z.2f}"
     axes.set_title(f"{metric['label']}{spearman}", loc="left", fontsize=10)
-    axes.set_xlabel(f"{metric['label']} on all segments (better to the right)")
+    which = f"{gaps['segments']:,} of {data['counts']['segments']:,}" if gaps else "all"
+    axes.set_xlabel(f"{metric['label']} on {which} segments (better to the right)")
     _label_standings(axes.yaxis, data, " by the people")
     _plot_numbered(axes, points, names)
     return figure

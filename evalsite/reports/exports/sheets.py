@@ -40,17 +40,19 @@ def workbook(reports: Sequence[Report]) -> bytes:
 
 
 def _frame(table: Table, text: Callable[[str], str] = str) -> "DataFrame":
-    """Shares and the ends of intervals have columns of their own, wherever there are any."""
+    """Shares, the ends of intervals and coverage have columns of their own, wherever there are any."""
     from pandas import DataFrame  # It would slow every command's start, and the first report.
 
     def spread(cell: Cell, factor: int) -> list[Any]:
         value = cell.absent.replace(MISSING, "") if cell.value is None else cell.value * factor
         low, high = [end * factor for end in cell.interval] if cell.interval else (None, None)
-        return [text(value) if isinstance(value, str) else value, cell.share and 100 * cell.share, low, high]
+        main = text(value) if isinstance(value, str) else value
+        return [main, cell.share and 100 * cell.share, low, high, cell.segments]
 
     factors = [column.kind.value[1] for column in table.columns]
     titles = [c.full_title + " (%)" * (c.kind in (Kind.PERCENT, Kind.WHOLE_PERCENT)) for c in table.columns]
-    header = [text(title + part) for title in titles for part in ("", " (%)", " 95% low", " 95% high")]
+    parts = "", " (%)", " 95% low", " 95% high", " on segments"
+    header = [text(title + part) for title in titles for part in parts]
     rows = [
         [*chain(*map(spread, row, factors)), float(options.percent), text(options.domain or "(all)")]
         for row, options in zip(table.rows, table.options, strict=True)

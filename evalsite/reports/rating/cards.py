@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from django.db.models import Q
 
 from assessments.analysis.weights import Kind, Span
 from assessments.models import Campaign, Item, Judgment, Rating
 from assessments.protocols.rating.planning import RUN_LENGTH
+from metrics.results.marking import Marked, mark_errors
 from metrics.scoring.colouring import Span as Words
 
-from ..layout.marking import Mark, marked, style_of
 from ..listed import listed_judgments
 from ..report import Report
 from ..sentences.cards import why_uncounted
@@ -29,10 +28,7 @@ class Shown:
     spans: list[Span]
     uncounted: str
     copy: bool
-    errors: list[dict[str, Any]]
-    # With their marks, if they have any.
-    source: str
-    text: str
+    marked: Marked
 
     @property
     def counted(self) -> bool:
@@ -60,7 +56,7 @@ def add_ratings(report: Report, cards: list[Card], is_chosen: IsChosen | None = 
                 if not uncounted:
                     counted.add(who)
                 side.ratings.append(_show(report, rating, card, side.text, uncounted, is_chosen))
-            if not any(shown.text for shown in side.ratings):  # Or else it stands there with its marks.
+            if not any(one.marked.text for one in side.ratings):  # Or else it stands there with its marks.
                 side.spans = [Words(side.text, None)]
         found.append(list(own.values()))
     return found
@@ -94,19 +90,8 @@ def _items(campaign: Campaign, numbers: set[int], systems: set[int]) -> list[int
 def _show(
     report: Report, rating: Rating, card: Card, text: str, uncounted: str, is_chosen: IsChosen | None
 ) -> Shown:
-    who, texts = (
-        rating.judgment.evaluator_id,
-        {"source": card.segment.source if card.segment else "", "": text},
+    who, source = rating.judgment.evaluator_id, card.segment.source if card.segment else ""
+    marked = mark_errors(
+        source, text, rating.spans, lambda s: bool(is_chosen and not uncounted and is_chosen(who, Kind.of(s)))
     )
-    marks: dict[str, list[Mark]] = {side: [] for side in texts}
-    errors = []
-    for span in sorted(rating.spans, key=lambda s: ("start" not in s, "side" in s, s.get("start", 0))):
-        side, start, end = span.get("side", ""), span.get("start", 0), span.get("end", 0)
-        chosen = bool(is_chosen and not uncounted and is_chosen(who, Kind.of(span)))
-        severity, category = span["severity"], span.get("category", "")
-        if words := texts[side][start:end]:
-            marks[side].append(Mark(start, end, severity, f"{severity} {category}".strip(), chosen))
-        errors.append({**span, "style": style_of(severity), "words": words, "chosen": chosen})
-    source, text = (marked(texts[side], own) if own else "" for side, own in marks.items())
-    name = report.evaluator_names.get(who)
-    return Shown(name, rating.score, rating.spans, uncounted, rating.copy, errors, source, text)
+    return Shown(report.evaluator_names.get(who), rating.score, rating.spans, uncounted, rating.copy, marked)

@@ -9,6 +9,7 @@ import numpy as np
 from assessments.analysis.verdicts import Ints, find
 from assessments.models import Judgment, TestSet
 from assessments.texts.searching import ids_by_number, texts_at
+from metrics.results.model_errors import model_errors
 
 from ..figures import scored_metrics
 from ..report import Report
@@ -49,7 +50,7 @@ def with_texts(test_set: TestSet, numbers: Sequence[int], names: Sequence[Sequen
     known = test_set.segments.filter(number__in=numbers) if test_set.has_texts else ()
     segments = {segment.number: segment for segment in known}
     labels = ids_by_number(test_set, numbers)
-    return [
+    cards = [
         Card(
             number,
             labels.get(number, ""),
@@ -59,6 +60,13 @@ def with_texts(test_set: TestSet, numbers: Sequence[int], names: Sequence[Sequen
         )
         for number, own in zip(numbers, names, strict=True)
     ]
+    sides = [(card.segment, side) for card in cards for side in card.sides if card.segment]
+    found = model_errors(
+        test_set, {(side.system_id, at.number): (at.source, side.text) for at, side in sides}
+    )
+    for at, side in sides:
+        side.model_errors = found[side.system_id, at.number]
+    return cards
 
 
 def why_uncounted(judgment: Judgment) -> str:
@@ -83,7 +91,7 @@ def _add_scores(selection: Selection, keys: Ints, cards: list[Card]) -> None:
         scores = selection.scores(key, keys)
         preferences = selection.preference(key, selection.view)[at]
         for place in np.flatnonzero((at >= 0) & (preferences >= 0)):
-            first, second = (f"{x:.1f}" if abs(x) > 2 or not x else f"{x:.3f}" for x in scores[:, place])
+            first, second = (f"{x:z.{max(metric['decimals'] - 1, 0)}f}" for x in scores[:, place])
             preference = int(preferences[place])
             if turned[place]:
                 first, second, preference = second, first, 2 - preference

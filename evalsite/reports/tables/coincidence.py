@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from ..figures import JudgedPair, View, judged_pairs, scored_metrics
+from ..figures import Data, JudgedPair, View, judged_pairs, scored_metrics
 from ..report import Report
 from ..wording.phrases import count, label
 from .pairs import PAIR, VIEWS, pair_query
@@ -16,14 +16,23 @@ def _by_view(titles: dict[str, Kind]) -> list[Heading]:
     return [Heading("Metric"), *figures, Heading("Against the best")]
 
 
+def _is_uneven(data: Data) -> bool:
+    sentences = data["metric_comparison"]["sentences"]
+    totals = {metric["coincidence"]["all"]["total"] for metric in scored_metrics(data).values()}
+    return bool(totals - {sentences["total"] if sentences else 0})
+
+
+def _on_common(data: Data) -> str:
+    if not ((sentences := data["metric_comparison"]["sentences"]) and _is_uneven(data)):
+        return ""
+    verdicts = count(sentences["total"], data["terms"]["verdict"])
+    return f" The order and the last column rest on the {verdicts} that all have scored."
+
+
 def overall(report: Report) -> Table:
     data, metrics = report.data, scored_metrics(report.data)
     sentences = data["metric_comparison"]["sentences"]
     comparison = sentences and sentences["coincidence"]
-    common = sentences["total"] if sentences else 0
-    uneven = any(m["coincidence"]["all"]["total"] != common for m in metrics.values())
-    verdicts = count(common, report.terms["verdict"])
-    rest = f" The order and the last column rest on the {verdicts} that all have scored."
     agreed = (
         "Agreement has only the items on which two or more people all gave the same verdict"
         f"{'' if data['counts']['agreed_items'] else ', and there are none'}."
@@ -35,7 +44,7 @@ def overall(report: Report) -> Table:
         "How often a metric gives the people's verdict, ties included. It calls a tie when two scores are "
         f"within {report.options.percent}% of each other. Commonest answer is what always saying “tie”, or "
         "else guessing the better one, would score. One margin suits some scales better than others, so the "
-        f"recommendation does not go by this table. {agreed}" + (rest if uneven else ""),
+        f"recommendation does not go by this table. {agreed}{_on_common(data)}",
         _by_view(titles),
         of_verdicts=True,
     )
@@ -64,13 +73,14 @@ def calibrated(report: Report) -> Table:
     metrics, sentences = scored_metrics(report.data), report.data["metric_comparison"]["sentences"]
     comparison = sentences and sentences["calibrated"]
     fine = any(in_points(report.data, key) is Kind.FINE_NUMBER for key in metrics)
-    titles = {"Accuracy": Kind.PERCENT, "Tie threshold": Kind.FINE_NUMBER if fine else Kind.NUMBER}
+    threshold, uneven = Kind.FINE_NUMBER if fine else Kind.NUMBER, _is_uneven(report.data)
+    titles = {"Accuracy": Kind.PERCENT, "Of": Kind.COUNT, "Tie threshold": threshold}
     table = Table(
         "calibrated-accuracy",
         "Calibrated accuracy",
         "Coincidence when each metric gets the tie threshold that suits it best, in its own points. The "
         f"threshold is fitted on other {report.data['settings']['unit']}s than those it is scored on; "
-        "the one shown is fitted on all.",
+        f"the one shown is fitted on all.{_on_common(report.data)}",
         _by_view(titles),
         of_verdicts=True,
     )
@@ -79,6 +89,7 @@ def calibrated(report: Report) -> Table:
         for figures in metrics[key]["calibrated"].values():
             cells += [
                 Cell(figures["share"], interval=figures["interval"]),
+                Cell(figures["total"] if uneven and figures["total"] else None),
                 Cell(figures["threshold"] if figures["total"] else None),
             ]
         table.add(metrics[key]["label"], *cells, against_best(key, comparison))
@@ -127,7 +138,8 @@ def margin_curve(report: Report) -> Table:
     table = Table(
         "coincidence-by-margin",
         "Coincidence at other margins",
-        "The points of the curve, with 95% intervals.",
+        "The points of the curve, with 95% intervals."
+        + " Each metric counts only the items that it has scored." * _is_uneven(report.data),
         [
             Heading("View"),
             Heading("Margin", Kind.PERCENT),

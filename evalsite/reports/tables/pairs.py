@@ -2,6 +2,7 @@
 
 from ..figures import OTHER_SIDE, JudgedPair, PairNames, View, ahead_by_ranking
 from ..report import Report
+from .scores import on_shared
 from .table import Cell, Heading, Kind, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
@@ -63,8 +64,8 @@ def headroom(report: Report) -> Table:
         "Picking the better translation of each sentence",
         "The ceiling for a hybrid that selects sentences from two systems. By the people: the items "
         "that the system with more wins lost, and so would improve. By a metric: the gain in its corpus "
-        "score over the better system, when its own segment scores pick. That needs the reference, so a real "
-        "hybrid gains less.",
+        "score over the better system, when its own segment scores pick. The metric then judges its own "
+        "picks, often with the reference, so a real hybrid gains less." + on_shared(report.data),
         [
             *PAIR,
             Heading("Items improved", Kind.COUNT, "By the people"),

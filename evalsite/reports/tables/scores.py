@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from metrics.meta.figures import Comparison, SystemFigures, Use
 
-from ..figures import Data, given, possible_metrics
+from ..figures import Data, gaps_in, given, possible_metrics
 from ..report import Report
 from ..wording.phrases import label, labels
 from .table import Cell, Heading, Kind, Table, in_points
@@ -38,22 +38,31 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
     scores = data["scores"][which]
     missing = {(row["system"], row["metric"]): row for row in data["missing_scores"]}
     metrics = possible_metrics(data)
+    whole = data["counts"]["segments" if which == "full" else "judged_segments"]
+    partial = {key: row for key, row in gaps_in(data).items() if min(row["scored"][which].values()) < whole}
     best = {
         key: (max if metric["higher_is_better"] else min)(
             (score for row in scores.values() if (score := row[key]) is not None), default=None
         )
         for key, metric in metrics.items()
+        if key not in partial or partial[key]["same_segments"]
     }
 
     def cell(system: str, key: str) -> Cell:
         if state := missing.get((system, key)):
             return Cell(None, absent=ABSENT[state["status"]], hint=state["reason"])
-        return Cell(scores[system][key], strong=scores[system][key] == best[key])
+        score, segments = scores[system][key], partial[key]["scored"][which][system] if key in partial else 0
+        is_best = key in best and score == best[key]
+        return Cell(score, strong=is_best, segments=segments if 0 < segments < whole else None)
 
     columns = [
         Heading(f"{m['label']} {'↑' if m['higher_is_better'] else '↓'}", in_points(data, key))
         for key, m in metrics.items()
     ]
+    if partial:
+        explanation += f" A score with a number of segments rests on only so many of the {whole:,}."
+    if uneven := [key for key in metrics if key not in best]:
+        explanation += f" By {labels(data, uneven)} the systems' segments differ, so none is the best."
     if given(data):
         explanation += " Systems stand in the people's order."
     table = Table(
@@ -65,11 +74,18 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
     return table
 
 
+def on_shared(data: Data) -> str:
+    """For the explanation of a table of pairs."""
+    keys = gaps_in(data)
+    return f" By {labels(data, keys)}, only the segments scored for both systems count." if keys else ""
+
+
 def contradictions(report: Report) -> Table:
     table = Table(
         "contradictions",
         "Where a metric contradicts the people",
-        "Settled pairs in which a metric's corpus score favours the system that lost.",
+        "Settled pairs in which a metric's corpus score favours the system that lost."
+        + on_shared(report.data),
         [
             Heading("People prefer"),
             Heading("To"),
@@ -142,6 +158,7 @@ def system_level(report: Report) -> Table:
     data, comparison = report.data, report.data["metric_comparison"]["systems"]
     metrics = {key: metric for key, metric in data["metrics"].items() if metric["systems"] >= 2}
     fewest = data["settings"]["fewest_systems_for_correlation"]
+    gaps = {key: row for key, row in gaps_in(data).items() if key in metrics}
     few = any(metric["systems"] < fewest for metric in metrics.values())
 
     def columns(group: str) -> list[Heading]:
@@ -164,17 +181,20 @@ def system_level(report: Report) -> Table:
         f"{_whole(report)}, and on just the segments that people {judged}. Pairwise accuracy is the share of "
         "system pairs that it puts in the same order. Brackets hold 95% intervals for these systems, not for "
         "others. "
+        + ("Only the segments that a metric has scored for all systems count. " if gaps else "")
         + (f"With fewer than {fewest} systems, a correlation says next to nothing." if few else ""),
         [
             Heading("Metric"),
             Heading("Systems", Kind.COUNT),
+            Heading("Segments", Kind.COUNT, whole),
             *columns(whole),
             *columns(f"{judged.capitalize()} segments"),
         ],
     )
     for key in in_order(metrics, comparison):
         metric = metrics[key]
-        row = [metric["systems"], *cells(metric), *cells(metric["judged"])]
+        segments = gaps[key]["segments"] if key in gaps else data["counts"]["segments"]
+        row = [metric["systems"], segments if gaps else None, *cells(metric), *cells(metric["judged"])]
         table.add(label(data, key), *row)
     return table.without_empty_columns()
 

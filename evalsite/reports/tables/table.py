@@ -73,6 +73,8 @@ class Cell(NamedTuple):
     absent: str = MISSING
     hint: str = ""
     shade: str = ""
+    # How many segments a score rests on, if not on all that its table is about.
+    segments: int | None = None
 
     def main(self, kind: Kind) -> str:
         return self.absent if self.value is None else kind.write(self.value)
@@ -82,7 +84,7 @@ class Cell(NamedTuple):
             return f"({self.share + 1e-9:.0%})"  # Halves round up, as a reader expects.
         if self.interval:
             return f"[{', '.join(kind.write(end).removesuffix('%') for end in self.interval)}]"
-        return ""
+        return f"(on {self.segments:,})" if self.segments else ""
 
     def text(self, kind: Kind) -> str:
         return f"{self.main(kind)} {self.aside(kind)}".rstrip()
@@ -153,10 +155,9 @@ class Table:
 
 
 def in_points(data: Data, key: str, kind: Kind = Kind.NUMBER) -> Kind:
-    """How to write a metric's points. Outside scores often run from 0 to 1, where two decimals hide a gap."""
-    scores = [abs(row[key] or 0) for row in data["scores"]["full"].values()]
+    """How to write a metric's points."""
     fine = {Kind.NUMBER: Kind.FINE_NUMBER, Kind.GAIN: Kind.FINE_GAIN}
-    return fine[kind] if 0 < max(scores, default=0) < 2 else kind
+    return fine[kind] if data["metrics"][key]["decimals"] > 2 else kind
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 
 from metrics.meta.figures import Comparison, Leader
 
-from ..figures import Data, Finding, SettledPair, is_connected
+from ..figures import Data, Finding, SettledPair, gaps_in, is_connected
 from .phrases import agreeing, by_items, count, finding, label, labels, listing, p_value, percent, points
 
 # A metric is poor if it gets less than this far from knowing nothing to perfect.
@@ -48,8 +48,8 @@ def _system_level(data: Data) -> Finding | None:
         if leader["recommended"]
         else "No metric is shown to follow the human ranking.",
         f"Over {count(compared['pairs'], 'pair')} of {systems} and {count(compared['segments'], 'segment')}, "
-        f"{name}'s soft pairwise accuracy is {percent(leader['value'], 1)}{interval}"
-        + (f", and BLEU's {percent(values['bleu'], 1)}." if best != "bleu" in values else "."),
+        f"{name} has a soft pairwise accuracy of {percent(leader['value'], 1)}{interval}"
+        + (f", and BLEU {percent(values['bleu'], 1)}." if best != "bleu" in values else "."),
         f"Knowing nothing would score {percent(leader['baseline'], 1)}.",
         _lead(data, leader, compared),
         _how_sure(data, leader),
@@ -162,12 +162,22 @@ def _search(data: Data) -> Finding | None:
     )
 
 
+def _coverage(data: Data, key: str) -> str:
+    if not (gaps := gaps_in(data).get(key)):
+        return ""
+    counts = [*filter(None, gaps["scored"]["full"].values())]
+    some = " to ".join(f"{count:,}" for count in dict.fromkeys((min(counts), max(counts))))
+    return f" (on {some} of {count(data['counts']['segments'], 'segment')})"
+
+
 def metric_signatures(data: Data) -> list[str]:
     full = data["scores"]["full"]
-    scored = [m for key, m in data["metrics"].items() if any(row[key] is not None for row in full.values())]
+    scored = {k: m for k, m in data["metrics"].items() if any(row[k] is not None for row in full.values())}
     # A combination's own signature goes on to repeat those of its parts.
     signatures = [
-        f"{m['label']}: {m['signature'].split(' [')[0] if m['parts'] else m['signature']}" for m in scored
+        f"{m['label']}{_coverage(data, key)}: "
+        + (m["signature"].split(" [")[0] if m["parts"] else m["signature"])
+        for key, m in scored.items()
     ]
     return [f"Metric signatures: {'; '.join(signatures)}."] if scored else []
 

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..figures import Data, given
+from ..figures import Data, given, scored_metrics
 from .phrases import agreeing, count, labels, listing
 
 STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "impossible": "No score"}
 
 
 def list_notes(data: Data, own: list[str]) -> list[str]:
-    return [*_about_collection(data), *_about_counting(data), *own, *_about_scores(data), *_about_gaps(data)]
+    of_metrics = [*_about_scores(data), *_about_gaps(data), *_about_uncompared(data)]
+    return [*_about_collection(data), *_about_counting(data), *own, *of_metrics]
 
 
 def _about_collection(data: Data) -> Iterator[str]:
@@ -94,7 +95,8 @@ def _about_gaps(data: Data) -> Iterator[str]:
     for (segments, same), keys in metrics.items():
         cover = f"{labels(data, keys)} {agreeing(keys, 'covers', 'cover')}"
         shared = (
-            f"The system-level correlations use the {segments:,} that all have."
+            "Two systems are compared on those that both have, and the system-level correlations use the "
+            f"{segments:,} that all have."
             if segments
             else "No segment has a score for every system."
         )
@@ -103,4 +105,21 @@ def _about_gaps(data: Data) -> Iterator[str]:
             if same
             else f"{cover} other segments for one system than for another, so those corpus scores do not "
             f"compare. {shared}"
+        )
+
+
+def _about_uncompared(data: Data) -> Iterator[str]:
+    """A recommendation must not seem to have beaten a metric that had nothing to say."""
+    if keys := [key for key, metric in data["metrics"].items() if metric["always_ties"]]:
+        yield f"By {labels(data, keys)}, every two translations that people compared have the same score."
+    missing: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    uses = {"systems": "comparing systems", "sentences": "single sentences"}
+    for key in scored_metrics(data):
+        contests = data["recommendation_details"].items()
+        if absent := tuple(uses[use] for use, leader in contests if leader and key not in leader["values"]):
+            missing[absent].append(key)
+    for absent, keys in missing.items():
+        yield (
+            f"{labels(data, keys)} {agreeing(keys, 'takes', 'take')} no part in the choice of a metric for "
+            f"{listing(absent)}, since too much of what people {data['terms']['judged']} has no score."
         )

@@ -72,9 +72,11 @@ def test_headroom_is_the_score_of_the_hybrid_that_a_metric_would_pick(study, key
         max(texts, key=lambda text: sign * metric.sentence_score(text, [wanted]).score)
         for *texts, wanted in zip(alpha, beta, reference, strict=True)
     ]
-    best, alone = (metric.corpus_score(texts, [reference]).score for texts in (hybrid, alpha))
+    best, alone, other = (metric.corpus_score(texts, [reference]).score for texts in (hybrid, alpha, beta))
     found = report_of(study)["pairs"][0]["headroom"]["metrics"][key]
-    assert found == pytest.approx({"score": best, "gain": sign * (best - alone)})
+    assert found == pytest.approx(
+        {"lead": sign * (alone - other), "score": best, "gain": sign * (best - alone)}
+    )
     assert found["gain"] > 0
 
 

@@ -19,6 +19,7 @@ def plot_of(points):
         },
         "metrics": {"m": {"label": "M", "higher_is_better": False, "spearman": None}},
         "scores": {"full": {name: {"m": x} for name, (x, _) in zip(names, points, strict=True)}},
+        "partial_scores": [],
         "ranking": [
             {"system": name, "expected_wins": y, "expected_wins_interval": None}
             for name, (_, y) in zip(names, points, strict=True)

@@ -95,7 +95,7 @@ def test_segments_without_a_reference_are_said_to_be_missing():
     assert any("cover 30 of the 40 segments" in note for note in report_of(campaign)["notes"])
     assert "of 180 judgments that all compared metrics have scored" in findings_of(campaign)
     rows = [line.split(",") for line in table_of(campaign, "coincidence-by-pair", "csv").splitlines()]
-    assert [row[3] for row in rows if row[2] == "All"] == ["60"] * 3
+    assert [row[3] for row in rows if row[2] == "All"] == ["80"] * 3  # The checks need no reference.
 
 
 def test_scores_of_different_segments_contradict_nobody():

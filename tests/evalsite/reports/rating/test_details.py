@@ -10,8 +10,8 @@ from lxml import html
 from assessments.campaigns import evaluators
 from assessments.models import Rating
 from evalsite.reports.exports import export
-from evalsite.reports.layout.marking import Mark, marked
 from evalsite.reports.store import current_report
+from metrics.results.marking import Mark, marked
 from metrics.runs.custom import save_scores
 from tests.assessments.protocols.rating.raters import raters_of, start_rating
 from tests.evalsite.api.conftest import Caller

@@ -1,15 +1,15 @@
 """A text as HTML, with its errors marked."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 from django.utils.safestring import SafeString
 
-from assessments.analysis.weights import SEVERITIES, by_severity
+from assessments.analysis.weights import SEVERITIES, Span, by_severity
 
 
 class Mark(NamedTuple):
@@ -18,6 +18,29 @@ class Mark(NamedTuple):
     severity: str
     title: str
     chosen: bool = False
+
+
+class Marked(NamedTuple):
+    errors: list[dict[str, Any]]
+    # With their marks, if they have any.
+    source: str
+    text: str
+
+
+def mark_errors(
+    source: str, text: str, spans: Sequence[Span], is_chosen: Callable[[Span], bool] = lambda span: False
+) -> Marked:
+    """For metrics/marked.html, whoever found them."""
+    texts = {"source": source, "": text}
+    marks: dict[str, list[Mark]] = {side: [] for side in texts}
+    errors = []
+    for span in sorted(spans, key=lambda s: ("start" not in s, "side" in s, s.get("start", 0))):
+        side, start, end = span.get("side", ""), span.get("start", 0), span.get("end", 0)
+        severity, category, chosen = span["severity"], span.get("category", ""), is_chosen(span)
+        if words := texts[side][start:end]:
+            marks[side].append(Mark(start, end, severity, f"{severity} {category}".strip(), chosen))
+        errors.append({**span, "style": style_of(severity), "words": words, "chosen": chosen})
+    return Marked(errors, *(marked(texts[side], own) if own else "" for side, own in marks.items()))
 
 
 def marked(text: str, marks: Sequence[Mark]) -> SafeString:
