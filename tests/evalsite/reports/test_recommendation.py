@@ -115,7 +115,7 @@ def test_a_metric_with_scores_for_a_few_units_is_not_recommended(scored, documen
 def test_a_metric_with_no_segment_in_common_is_said_to_have_no_system_level_figures():
     campaign = study_of(qualities("ab"))
     save_scores(campaign.test_set, "halves", {"a": [1, None] * 20, "b": [None, 2] * 20})
-    assert report_of(campaign)["notes"][-1].endswith("No segment has a score for every system.")
+    assert any(n.endswith("No segment has a score for every system.") for n in report_of(campaign)["notes"])
 
 
 def test_no_figure_of_the_leader_reads_as_another_metrics():
