@@ -6,12 +6,13 @@ import math
 import os
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from assessments.errors import InputError
 from metrics.scoring.base import Input
@@ -19,9 +20,10 @@ from metrics.scoring.base import Input
 from . import hub
 from .base import Answer, Cost, Engine, Facts, Failed, Host, digest
 from .environment import Environment
-from .process import Child
+from .process import Cancelled, Child
 
 SCRIPTS = Path(__file__).with_name("scripts")
+GATED = "gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers."
 TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein.",), "en", "de")
 
 
@@ -31,16 +33,17 @@ class ModelEngine(Engine):
     environment: ClassVar[Environment]
     script: ClassVar[str]  # in scripts/, and not named as a library that it imports
     characters_a_second: ClassVar[float]  # of distinct text, on two cores
-    batch_size: ClassVar[int] = 256  # inputs, and then those that are left of the last one's segment
 
-    model: str = Field(min_length=1)  # a name on the hub, or a path
     revision: str = ""  # the hub's commit, or the digest of the files on disk
-    files: tuple[str, ...] = ()  # those to download
+    model: str = Field(min_length=1)  # a name on the hub, or a path
+    files: tuple[str, ...] = ()  # those that are loaded
 
     @field_validator("model")
     @classmethod
-    def _absolute(cls, model: str) -> str:
-        """A worker has another working folder."""
+    def _absolute(cls, model: str, info: ValidationInfo) -> str:
+        """A worker has another working folder, where an installed model's name must not become a path."""
+        if info.data.get("revision"):
+            return model
         path = os.path.expanduser(model)  # noqa: PTH111 (pathlib's raises on an unknown user)
         return os.path.abspath(path) if os.path.exists(path) else model  # noqa: PTH100, PTH110
 
@@ -66,26 +69,49 @@ class ModelEngine(Engine):
     def model_signature(self) -> str:
         return f"model:{self.name}|{'sha256' if self.on_disk else 'revision'}:{self.revision[:12]}"
 
+    @property
+    def batch_size(self) -> int:
+        """In inputs, and then come those that are left of the last one's segment."""
+        return 256
+
+    def paths_on_disk(self) -> Iterable[Path]:
+        """Those that may be the model's."""
+        return self.folder.rglob("*")
+
+    def listing(self) -> hub.Listing:
+        return hub.listing(self.model, self.revision)
+
+    def seconds(self, batch: list[Input]) -> float:
+        texts = {text for one in batch for text in (one.source, one.hypothesis, *one.references)}
+        return sum(map(len, texts)) / self.characters_a_second
+
     def facts(self) -> Facts:
         libraries = f"About {self.environment.size / 1e9:.0f} GB is for libraries, which are installed once."
         if self.on_disk:
             self._files_on_disk()
             return Facts(self.environment.size, notes=[libraries, "Workers need the model at the same path."])
-        listed = hub.listing(self.model, self.revision)
+        listed = self.listing()
         sizes = [listed.files[file] for file in self.needed(listed.files)] if listed.files else [None]
         known = None not in sizes
-        notes = [libraries if known else f"The hub did not give the model's size. {libraries}"]
+        notes = (
+            [libraries]
+            if known
+            else [libraries, "The hub did not give the model's size, which comes on top."]
+        )
         if listed.gated:
-            notes.append("It is gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers.")
+            notes.append(f"It is {GATED}")
         if "-nc" in listed.licence.lower():
             notes.append("It is not for commercial use.")
         size = self.environment.size + sum(filter(None, sizes))
-        return Facts(size if known else None, listed.licence, notes)
+        return Facts(size, listed.licence, notes)
 
     def install(self, host: Host) -> Self:
         if self.on_disk:
-            pinned = self.model_copy(update={"revision": self._digest()})
-        elif (listed := hub.listing(self.model, self.revision)).files:
+            files = tuple(self._files_on_disk())
+            pinned = self.model_copy(update={"revision": self._digest(files), "files": files})
+        elif (listed := self.listing()).files:
+            if listed.revision and listed.gated and not hub.token():  # Without the hub, its cache may do.
+                raise InputError(f"{self.name} is {GATED}")
             files = tuple(sorted(self.needed(listed.files)))
             pinned = self.model_copy(update={"revision": listed.revision, "files": files})
         else:
@@ -98,22 +124,21 @@ class ModelEngine(Engine):
         return installed
 
     def cost(self, inputs: Iterable[Input]) -> Cost:
-        characters = sum(
-            len(text)
-            for batch in self._batches(inputs)
-            for text in {text for one in batch for text in (one.source, one.hypothesis, *one.references)}
-        )
-        return Cost(seconds=20 + characters / self.characters_a_second if characters else 0)
+        if os.path.isdir(self.folder):  # noqa: PTH112 (It may be on a worker's disk alone.)
+            self._check_unchanged()  # Else stored answers would pass for those of the new files.
+        seconds = sum(map(self.seconds, self._batches(inputs)))
+        return Cost(seconds=20 + seconds if seconds else 0)
 
     def answers(self, inputs: Iterable[Input], host: Host) -> Iterator[tuple[Input, Answer]]:
         batches = self._batches(takewhile(lambda _: host.may_call(), inputs))
         if not (batch := next(batches, None)):
             return
-        if self.on_disk and self.revision not in ("", self._digest()):
-            raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
-        with self._loaded(host) as (_, score):
+        self._check_unchanged()
+        with suppress(Cancelled), self._loaded(host) as (_, score):
             while batch:
-                yield from zip(batch, score(batch), strict=True)
+                answers = score(batch)
+                self._check_unchanged()  # Weights are read from their files as they are needed.
+                yield from zip(batch, answers, strict=True)
                 batch = next(batches, None)
 
     def _batches(self, inputs: Iterable[Input]) -> Iterator[list[Input]]:
@@ -133,7 +158,7 @@ class ModelEngine(Engine):
         with (
             self.environment.python(host) as python,
             # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
-            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder) as child,
+            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder, host.cancelled) as child,
         ):
             replies = map(json.loads, child.lines())
 
@@ -151,24 +176,36 @@ class ModelEngine(Engine):
             def score(batch: list[Input]) -> list[Answer]:
                 return [_answer(result) for result in ask([one._asdict() for one in batch])]
 
-            yield ask(self.model_dump() | {"name": self.name, "on_disk": self.on_disk}), score
+            derived = {"name": self.name, "on_disk": self.on_disk, "folder": str(self.folder)}
+            yield ask(self.model_dump() | derived), score
 
     def _files_on_disk(self) -> list[str]:
         if not (Path(self.model).is_absolute() and os.path.isdir(self.folder)):  # noqa: PTH112
             raise InputError(f"{self.name} is neither on this machine's disk nor a name like owner/model.")
-        found = [path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file()]
+        found = [path.relative_to(self.folder) for path in self.paths_on_disk() if path.is_file()]
         visible = [str(path) for path in found if not any(part.startswith(".") for part in path.parts)]
         return sorted(self.needed(visible))
 
-    def _digest(self) -> str:
+    def _check_unchanged(self) -> None:
+        if self.on_disk and self.revision not in ("", self._digest(self._files_on_disk())):
+            raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
+
+    def _digest(self, files: Iterable[str]) -> str:
         hashes = {}
-        for name in self._files_on_disk():
+        for name in files:
             try:
-                with (self.folder / name).open("rb") as file:
-                    hashes[name] = hashlib.file_digest(file, "sha256").hexdigest()
+                stat = (path := self.folder / name).stat()
+                hashes[name] = _hash(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
             except OSError as error:
                 raise Failed(f"The files of {self.name} cannot be read.", str(error)) from None
         return digest(hashes)
+
+
+@lru_cache(maxsize=1024)
+def _hash(path: Path, *state: int) -> str:
+    """A file of gigabytes is read again only once its `state` has changed."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _answer(result: float | str) -> Answer:
