@@ -13,6 +13,7 @@ from metrics.scoring import output
 from metrics.scoring.inputs import Inputs, read_inputs
 from metrics.scoring.registry import check_known, parse_parts
 from metrics.scoring.scorer import Scorer, Tagger
+from metrics.scoring.table import Scores
 
 GATE_FAILED = 3
 
@@ -36,9 +37,10 @@ def _parser() -> argparse.ArgumentParser:
         add(name, nargs="+", action="extend", default=[], metavar=metavar, help=help, required=required)
 
     add("--languages", required=True, metavar="en-de", help="the target language picks the tokenizer")
-    add_list("--reference", "FILE", "a line a segment; an empty line is a missing reference", required=True)
+    add("--source", metavar="FILE", help="a line a segment; the checks need it")
+    add_list("--reference", "FILE", "a line a segment; an empty line is a missing reference")
     add_list("--system", "[NAME=]FILE", "a line a segment", required=True)
-    add_list("--metrics", "KEY", "such as bleu chrf chrf++ ter wer bleu_pos ter_pos comb_bleu (default: all)")
+    add_list("--metrics", "KEY", "such as bleu chrf chrf++ ter wer bleu_pos comb_bleu checks (default: all)")
     add_list("--tags", "FILE", "PoS tags or CoNLL-U, each with the same stem as its text file")
     add("--tagger", metavar="MODEL", help="tag with this spaCy pipeline or UDPipe model")
     add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics; KEY:WEIGHT weights one")
@@ -46,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--baseline", metavar="NAME", help="add 95%% intervals, and test each system against this one")
     add("--documents", metavar="FILE", help="each segment's document, the unit of intervals and tests")
     add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
-    add("--segments", action="store_true", help="give each segment's scores")
+    add("--segments", action="store_true", help="give each segment's scores and the checks it fails")
     add("--format", choices=["text", "json"], default="text")
     add("--encoding", default="", help="of the files, if it is detected wrongly")
     add("--normalize", action=argparse.BooleanOptionalAction, help="compose accents (Unicode NFC)")
@@ -55,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(options: argparse.Namespace) -> int:
-    language = parse_languages(options.languages).target
+    languages = parse_languages(options.languages)
     gates = {key: _number(value) for key, value in _pairs(options.require, "--require").items()}
     combinations = {
         name: parse_parts(terms.split(",")) for name, terms in _pairs(options.combine, "--combine").items()
@@ -68,8 +70,10 @@ def _run(options: argparse.Namespace) -> int:
     with _tagger(options.tagger, max(options.threads, 0)) as tagger:
         scorer = Scorer(
             inputs.references,
-            language,
+            languages.target,
             [*options.metrics, *gates] if options.metrics else None,
+            sources=inputs.sources,
+            source_language=languages.source,
             reference_tags=inputs.reference_tags,
             tagger=tagger,
             combinations=combinations,
@@ -77,7 +81,7 @@ def _run(options: argparse.Namespace) -> int:
         )
         check_known(gates, scorer.metrics)
         results = _results(scorer, inputs, options)
-    if not (options.metrics or scorer.needs_tags):
+    if inputs.references and not (options.metrics or scorer.needs_tags):
         print("The PoS metrics are left out. For those, give --tags or --tagger.", file=sys.stderr)
     print(output.as_json(results) if options.format == "json" else output.as_text(results, options.segments))
     return _check_gates(results, gates)
@@ -86,12 +90,23 @@ def _run(options: argparse.Namespace) -> int:
 def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> output.Results:
     if not options.nbest:
         scores = scorer.score_systems(inputs.systems, inputs.tags)
+        for name in scores.systems:
+            _note_gaps(name, scores, name)
         return output.system_results(scores, options.segments, options.baseline, inputs.documents)
     if options.baseline:
         raise InputError("--baseline compares systems, not n-best lists.")
-    return {
-        name: output.nbest_results(scorer.score_nbest(*inputs.candidates(name))) for name in inputs.systems
-    }
+    results = {}
+    for name in inputs.systems:
+        nbest = scorer.score_nbest(*inputs.candidates(name))
+        _note_gaps(name, nbest.table, "")
+        results[name] = output.nbest_results(nbest)
+    return results
+
+
+def _note_gaps(name: str, scores: Scores, system: str) -> None:
+    for (owner, key), state in scores.states.items():
+        if owner == system and state.reason:
+            print(f"{name}, {key}: {state.reason}", file=sys.stderr)
 
 
 @contextmanager
@@ -112,7 +127,10 @@ def _check_gates(results: output.Results, gates: dict[str, float]) -> int:
     for name, entries in results.items():
         for key, limit in gates.items():
             score = entries[key]["score"]
-            if score < limit if entries[key]["higher_is_better"] else score > limit:
+            if score is None:
+                print(f"{name} fails: it has no {key} score.", file=sys.stderr)
+                status = GATE_FAILED
+            elif score < limit if entries[key]["higher_is_better"] else score > limit:
                 print(f"{name} fails: its {key} is {score:.4f}, worse than {limit:g}.", file=sys.stderr)
                 status = GATE_FAILED
     return status

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from assessments.errors import InputError
-from assessments.formats.columns import TRANSLATIONS, Column, Role
+from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import MARKUP, File, load
 from assessments.formats.guessing import accents
 from assessments.formats.languages import parse_languages
@@ -17,6 +17,7 @@ from assessments.formats.plain.tags import find_owner, read_tags
 class Inputs:
     references: list[list[str]]
     systems: dict[str, list[str]]
+    sources: list[str]
     counts: dict[str, list[int]] = field(default_factory=dict)  # of an n-best list's candidates
     reference_tags: list[list[str]] | None = None
     tags: dict[str, list[str]] | None = None
@@ -37,29 +38,34 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
     files = [
         load(argument, role, options.encoding) for role in TRANSLATIONS for argument in getattr(options, role)
     ]
-    notes = [note for file in files for note in file.encoding_notes()]
-    first, counts = len(options.reference), {}
-    documents: list[str] = []
+    source = [load(options.source, Role.SOURCE, options.encoding)] if options.source else []
+    notes = [note for file in [*source, *files] for note in file.encoding_notes()]
+    counts = {}
     if options.nbest:
+        first = len(options.reference)
         lists = [_read_nbest(file) for file in files[first:]]
         counts = {file.title: found for file, (_, found) in zip(files[first:], lists, strict=True)}
-        references = [(file.name, _read_text(file)) for file in files[:first]]
-        texts = [*equalize(references, len(lists[0][1])), *(lines for lines, _ in lists)]
-    elif options.documents or any(file.extension in MARKUP for file in files):
-        files, texts, documents = _read_with_documents(files, options)
-        first = sum(file.role == Role.REFERENCE for file in files)
+        given = [(file.name, _read_role(file, options)) for file in [*source, *files[:first]]]
+        texts = [*equalize(given, len(lists[0][1])), *(lines for lines, _ in lists)]
+        sources, documents = texts.pop(0) if source else [], list[str]()
+    elif options.documents or any(file.extension in MARKUP for file in [*source, *files]):
+        files, texts, sources, documents = _read_with_documents([*source, *files], options)
     else:
-        texts = equalize([(file.name, _read_text(file)) for file in files])
+        texts = equalize([(file.name, _read_text(file)) for file in [*source, *files]])
+        sources, documents = texts.pop(0) if source else [], []
+    first = sum(file.role == Role.REFERENCE for file in files)
+    if not (first or sources):
+        raise InputError("There is nothing to score against. Give --reference, --source or both.")
     names = [file.title for file in files[first:]]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InputError(f"Two systems are called {repeated[0]}. Tell them apart with NAME=FILE.")
     if options.normalize:
-        texts = [accents.normalize(lines) for lines in texts]
+        sources, *texts = (accents.normalize(lines) for lines in [sources, *texts])
     elif options.normalize is None and (
         cause := accents.mixed_accents(zip((file.name for file in files), texts, strict=True))
     ):
         raise InputError(f"{cause} Give --normalize to compose them, or --no-normalize to leave them.")
-    inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), counts)
+    inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), sources, counts)
     inputs.documents, inputs.notes = documents, notes
     if options.tags:
         tags = _read_all_tags([load(path, encoding=options.encoding) for path in options.tags], files, texts)
@@ -69,11 +75,11 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
 
 def _read_with_documents(
     files: list[File], options: argparse.Namespace
-) -> tuple[list[File], list[list[str]], list[str]]:
-    """As an import would: a file for each text, the texts lined up, and each segment's document."""
+) -> tuple[list[File], list[list[str]], list[str], list[str]]:
+    """As an import would: a file for each translation, and their lines, the source's and the documents."""
     # Imported late, so that plain files need none of the other formats' readers.
     from assessments.formats.matching.alignment import align
-    from assessments.formats.test_sets.assembly import documents_of
+    from assessments.formats.test_sets.assembly import check_same_source, documents_of
     from assessments.formats.test_sets.reading import read_columns
 
     languages = parse_languages(options.languages)
@@ -82,7 +88,7 @@ def _read_with_documents(
     for file in files:
         if file.extension not in MARKUP:
             texts.append((file, Column(file.name, "", Role(file.role), file.title, _read_text(file))))
-        elif options.tags:
+        elif options.tags and file.role != Role.SOURCE:
             raise InputError(f"--tags goes with plain text files. For {file.name}, give --tagger.")
         else:
             found = read_columns(file, None, languages, "")
@@ -93,10 +99,28 @@ def _read_with_documents(
         if not any(column.role == Role.DOCUMENT for column in found):
             raise InputError(f"{options.documents} names no documents. Give one on each line.")
         others = [*(column for column in found if column.role == Role.DOCUMENT), *others]
-    lead = next((column for column in others if column.role == Role.SOURCE), texts[0][1])
-    lead, *aligned = align([lead, *(column for _, column in texts), *others])
-    lines = [column.texts for column in aligned[: len(texts)]]
-    return [file for file, _ in texts], lines, documents_of(lead, aligned)
+    columns = [*(column for _, column in texts), *others]
+    sources = with_role(columns, Role.SOURCE)
+    lead = next((column for column in sources if column.keys), (sources or columns)[0])
+    lead, *aligned = align([lead, *columns])
+    if options.source:
+        for copy in with_role(aligned, Role.SOURCE):
+            check_same_source(copy, lead)
+    kept = [(file, own) for (file, _), own in zip(texts, aligned, strict=False) if file.role != Role.SOURCE]
+    lines = [column.texts for _, column in kept]
+    return [file for file, _ in kept], lines, lead.texts if sources else [], documents_of(lead, aligned)
+
+
+def _read_role(file: File, options: argparse.Namespace) -> list[str]:
+    """One file's text, for where there is no other to line it up with."""
+    if file.extension not in MARKUP:
+        return _read_text(file)
+    from assessments.formats.test_sets.reading import read_columns
+
+    found = with_role(read_columns(file, None, parse_languages(options.languages), ""), Role(file.role))
+    if len(found) != 1:
+        raise InputError(f"With --nbest, {file.name} must hold one {file.role}, not {len(found)}.")
+    return found[0].texts
 
 
 def _read_text(file: File) -> list[str]:

@@ -90,9 +90,9 @@ class PreparedMetric:
             self._scorable = np.array([bool(texts) for texts in context.references])
         self._failure = "It gave no number."
 
-    def gaps(self, measured: Statistics) -> str:
-        """Says so if the metric failed on some of a system's segments."""
-        count = int(self._scorable.sum() - measured.scored.sum())
+    def gaps(self, measured: Statistics, segments: Ints | slice = slice(None)) -> str:
+        """Says so if the metric failed on some of a system's rows, which belong to these segments."""
+        count = int(self._scorable[segments].sum() - measured.scored.sum())
         return f"It failed on {count:,} segment{'s' * (count != 1)}. {self._failure}" if count else ""
 
     def measure_systems(self, systems: Sequence[Sequence[str]]) -> list[Statistics]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from metrics.scoring.arrays import Floats
+from metrics.scoring.checks import Checks, failed_checks
 from metrics.scoring.registry import MetricInfo
 from metrics.scoring.scorer import NBest
 from metrics.scoring.table import Scores, only_for
@@ -29,13 +30,15 @@ def system_results(scores: Scores, segments: bool, baseline: str | None, documen
             entry |= _entry(scores.corpus(name, key), info) | scores.details(name, key)
             if segments:
                 entry["segments"] = _listed(scores.segments(name, key))
+            if segments and key == Checks.key:
+                entry["failed"] = failed_checks(scores.statistics[name, key].rows)
             results[name][key] = entry
     return results
 
 
 def nbest_results(nbest: NBest) -> dict[str, Entry]:
     """`score` is that of the first candidates, and `oracle` that of each segment's best."""
-    return {
+    entries = {
         key: _entry(nbest.corpus(key, [0] * len(nbest.starts)), info)
         | {
             "oracle": nbest.corpus(key, nbest.best(key)),
@@ -44,10 +47,16 @@ def nbest_results(nbest: NBest) -> dict[str, Entry]:
         }
         for key, info in nbest.table.metrics.items()
     }
+    if Checks.key in entries:
+        measured = nbest.table.statistics["", Checks.key]
+        failed = [failed_checks(rows) for rows in np.split(measured.rows, nbest.starts[1:])]
+        entries[Checks.key] |= measured.of(nbest.starts).details() | {"failed": failed}
+    return entries
 
 
 def _entry(score: float, info: MetricInfo) -> Entry:
-    return {"score": score, "signature": info.signature, "higher_is_better": info.higher_is_better}
+    known = None if np.isnan(score) else score
+    return {"score": known, "signature": info.signature, "higher_is_better": info.higher_is_better}
 
 
 def _listed(scores: Floats) -> list[float | None]:
@@ -70,9 +79,17 @@ def as_text(results: Results, segments: bool) -> str:
         if "precisions" in (entry := entries[key])
     ]
     signatures = [f"{key}: {entry['signature']}" for key, entry in first.items()]
-    return "\n\n".join(
-        "\n".join(part) for part in (_aligned(rows), _units(results), notes, signatures) if part
-    )
+    parts = (_aligned(rows), _units(results), notes, _counts(results), signatures)
+    return "\n\n".join("\n".join(part) for part in parts if part)
+
+
+def _counts(results: Results) -> list[str]:
+    """How many segments fail each check."""
+    counts = {
+        name: entries[Checks.key]["counts"] for name, entries in results.items() if Checks.key in entries
+    }
+    rows = [[name, *map(str, own.values())] for name, own in counts.items()]
+    return _aligned([["segments failing", *next(iter(counts.values()))], *rows]) if rows else []
 
 
 def _units(results: Results) -> list[str]:
@@ -83,7 +100,7 @@ def _units(results: Results) -> list[str]:
 
 
 def _cell(entry: Entry) -> str:
-    text = f"{entry['score']:.2f}"
+    text = "-" if entry["score"] is None else f"{entry['score']:.2f}"
     if entry.get("interval"):
         text += " [{:.2f}, {:.2f}]".format(*entry["interval"])
     if entry.get("p") is not None:
@@ -106,10 +123,16 @@ def _segment_rows(results: Results) -> Iterator[list[str]]:
     """A tab-separated table. Segments and candidates count from 1, and no score is an empty cell."""
     first = next(iter(results.values()))
     nbest = "candidates" in next(iter(first.values()))
-    yield ["system", "segment", *["candidate"] * nbest, *first]
+    yield ["system", "segment", *["candidate"] * nbest, *first, *["failed"] * (Checks.key in first)]
     for name, entries in results.items():
         columns = [entry["candidates" if nbest else "segments"] for entry in entries.values()]
+        columns += [entries[Checks.key]["failed"]] if Checks.key in first else []
         for number, cells in enumerate(zip(*columns, strict=True), 1):
             for rank, scores in enumerate(zip(*cells, strict=True) if nbest else [cells], 1):
-                shown = ["" if score is None else f"{score:.4f}" for score in scores]
-                yield [name, str(number), *[str(rank)] * nbest, *shown]
+                yield [name, str(number), *[str(rank)] * nbest, *map(_shown, scores)]
+
+
+def _shown(cell: float | list[str] | None) -> str:
+    if isinstance(cell, list):
+        return ",".join(cell)
+    return "" if cell is None else f"{cell:.4f}"

@@ -54,7 +54,7 @@ class NBest:
     def best(self, key: str) -> list[int]:
         """For each segment, the index of its best candidate; the first among equals."""
         sign = 1 if self.table.metrics[key].higher_is_better else -1
-        return [int(np.argmax(sign * scores)) for scores in self.scores(key)]
+        return [int(np.argmax(np.nan_to_num(sign * scores, nan=-np.inf))) for scores in self.scores(key)]
 
     def corpus(self, key: str, choice: Sequence[int]) -> float:
         """The corpus score of one chosen candidate a segment. It only adds up stored statistics."""
@@ -144,8 +144,12 @@ class Scorer:
             raise InputError("The tags of an n-best list need one entry for each candidate.")
         texts = [text for texts in candidates for text in texts]
         given = None if tags is None else [line for lines in tags for line in lines]
-        measured = self._measure(texts, given, np.arange(self.size).repeat(counts))
-        table = Scores(len(texts), [""], self.metrics, {("", key): found for key, found in measured.items()})
+        segments = np.arange(self.size).repeat(counts)
+        measured = {("", key): found for key, found in self._measure(texts, given, segments).items()}
+        states = {
+            at: State("done", self._prepared[at[1]].gaps(own, segments)) for at, own in measured.items()
+        }
+        table = Scores(len(texts), [""], self.metrics, measured, states)
         return NBest(table, np.cumsum([0, *counts[:-1]]))
 
     def _measure(self, texts: Lines, tags: Lines | None, segments: Ints) -> dict[str, Statistics]:

@@ -25,7 +25,7 @@ def assemble(columns: list[Column], stored: Corpus | None, notes: list[str]) -> 
     others = [column for column in columns if column is not source]
     source, *others = align([source, *others], len(stored.source) if stored else None)
     for copy in with_role(others, Role.SOURCE):
-        _check_same_source(copy, source)
+        check_same_source(copy, source)
     keys = source.keys or []
     notes += dict.fromkeys(column.note for column in others if column.note and column.note not in notes)
     corpus = Corpus(
@@ -59,7 +59,7 @@ def _stored_source(stored: Corpus | None) -> list[Column]:
     ]
 
 
-def _check_same_source(copy: Column, source: Column) -> None:
+def check_same_source(copy: Column, source: Column) -> None:
     for index, (text, original) in enumerate(zip(copy.texts, source.texts, strict=True)):
         absent = copy.lines and not copy.lines[index]  # as from a reference that covers a part
         if not (absent or same_text(text, original)):

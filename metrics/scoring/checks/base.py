@@ -35,4 +35,4 @@ class Finding(NamedTuple):
 
 
 Rule = Callable[[str, str], Finding | None]
-"""Takes a source and its translation."""
+"""Takes a source and its translation, with their placeholders, tags and addresses blanked."""

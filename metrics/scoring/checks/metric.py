@@ -7,8 +7,13 @@ import numpy as np
 
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.base import Context, Counter, Metric
-from metrics.scoring.checks import wording
 from metrics.scoring.checks.base import CHECKS, Finding, Rule
+from metrics.scoring.checks.carried import Carried
+from metrics.scoring.checks.codes import find_codes
+from metrics.scoring.checks.length import is_empty, length
+from metrics.scoring.checks.looping import looping
+from metrics.scoring.checks.numbers import ChangedNumbers
+from metrics.scoring.checks.untranslated import Untranslated
 
 COLUMNS = {check.key: column for column, check in enumerate(CHECKS, 2)}
 
@@ -17,13 +22,17 @@ class Checker:
     """Reads none of the context's segments, so a page needs to load only those that it shows."""
 
     def __init__(self, context: Context) -> None:
-        self._rules: list[Rule] = [wording.untranslated]
+        languages = context.source_language, context.target_language
+        self._carried = Carried(*languages)
+        self._rules: list[Rule] = [Untranslated(*languages), looping, length, ChangedNumbers(*languages)]
 
     def findings(self, source: str, translation: str) -> list[Finding]:
         """At most one for each check. An empty translation fails no other."""
-        if wording.is_empty(source, translation):
+        if is_empty(source, translation):
             return [Finding("empty")]
-        return [finding for rule in self._rules if (finding := rule(source, translation))]
+        (wanted, source), (given, translation) = find_codes(source), find_codes(translation)
+        found = [finding for rule in self._rules if (finding := rule(source, translation))]
+        return [*found, *self._carried(wanted, given)] if wanted or given else found
 
 
 class Checks(Metric):
@@ -63,3 +72,8 @@ class Checks(Metric):
 def failed(rows: Numbers, check: str) -> Numbers:
     """A mask of the segments that fail a check, from the rows of this metric's `Statistics`."""
     return rows[:, COLUMNS[check]] > 0
+
+
+def failed_checks(rows: Numbers) -> list[list[str]]:
+    """The keys of the checks that each of those rows fails."""
+    return [[] if row[0] else [key for key, at in COLUMNS.items() if row[at]] for row in rows.tolist()]

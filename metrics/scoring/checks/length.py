@@ -1,0 +1,22 @@
+"""Translations that say nothing, far too little or far too much."""
+
+import re
+
+from metrics.scoring.checks.base import Finding
+from metrics.scoring.checks.text import size
+
+LETTER = re.compile(r"[^\W_]")
+FACTOR = 1.8  # by which a long translation may be longer or shorter than its source
+SLACK = 14  # letters beyond that, since short texts vary more
+
+
+def is_empty(source: str, translation: str) -> bool:
+    """Punctuation alone is no translation of words."""
+    if LETTER.search(translation):
+        return False
+    return bool(LETTER.search(source) or (source.strip() and not translation.strip()))
+
+
+def length(source: str, translation: str) -> Finding | None:
+    shorter, longer = sorted((size(source), size(translation)))
+    return Finding("length") if longer > FACTOR * shorter + SLACK else None

@@ -1,0 +1,109 @@
+"""Wording that was copied from the source. Names, addresses, numbers and code may be."""
+
+from collections.abc import Iterator
+
+import regex
+
+from assessments.formats.languages import base_language, is_stated, same_language, variant
+from metrics.scoring.checks.base import Finding, Span
+from metrics.scoring.checks.text import BLANK, alike, lower, size
+
+# Within a group, a short sentence can be the same in both languages.
+RELATIVES = (
+    "es pt gl ca ast an oc it ro",
+    "da nb nn sv fo is",
+    "nl af fy li",
+    "de gsw lb bar nds",
+    "cs sk pl",
+    "hr bs sr sh cnr sl mk bg",
+    "ru uk be bg",
+    "id ms jv su",
+    "hi mr ne mai bho",
+    "tr az",
+    "zu xh",
+    "zh yue wuu ja",
+)
+PROBE, STEP, REACH = 16, 16, 2000
+SHORT = 80  # characters
+PASSAGE = 6  # plain words in a row, which no name or title has
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+TOKEN = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[^\s{BLANK}{UNSPACED}]+")
+WORD = regex.compile(r"[^\w#@/\\-]*+(\p{L}[\p{L}\p{M}\u200c\u200d]*+(?:['’-][\p{L}\p{M}]++)*+)(\W*+)")
+CODE = regex.compile(r"\w\(|\(\)|[=!<>:]=|\s=\s|;\s*$|[{}]|(?<!\S)--?[a-z]|\w_\w|&&|\|\||::|[-=]>|^\$ ")
+QUOTED = regex.compile(r"[\"“„«「『《`][^\"“”„«»「」『』《》`]{1,300}+[\"“”»」』》`]")
+NO_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
+LATIN = regex.compile(r"\p{Latin}")
+
+
+class Untranslated:
+    def __init__(self, source_language: str, target_language: str) -> None:
+        languages = (source_language, target_language)
+        bases = {base_language(code) for code in languages if is_stated(code)}
+        # Between variants, such as en-US and en-GB, most lines stay as they are.
+        self._applies = not same_language(*languages)
+        self._related = len(bases) == 2 and any(bases <= set(group.split()) for group in RELATIVES)
+        self._into_latin = is_stated(target_language) and variant(target_language)[0] == "Latn"
+
+    def __call__(self, source: str, translation: str) -> Finding | None:
+        if not self._applies:
+            return None
+        original, text = lower(source), lower(translation)
+        if original == text or (len(text) < SHORT > len(original) and _letters(original) == _letters(text)):
+            copied = self._needs_translating(source)
+            return Finding("untranslated", translation=[(0, len(translation))]) if copied else None
+        stretches = list(_shared(original, text))
+        if sum(end - start for (start, end), _ in stretches) > 0.9 * max(len(original), len(text)):
+            found = stretches if self._needs_translating(source) and not self._related else []
+        elif stretches and not self._related:
+            unquoted = QUOTED.sub(lambda quote: BLANK * len(quote[0]), translation)
+            found = [both for both in stretches if _plain_words(unquoted[slice(*both[1])]) >= PASSAGE]
+        else:
+            return None
+        return Finding("untranslated", translation=[place for _, place in found]) if found else None
+
+    def _needs_translating(self, source: str) -> bool:
+        plain = _plain_words(source)
+        if self._related:
+            return plain >= PASSAGE
+        if self._into_latin and not LATIN.search(source):  # not even a name can stay
+            return len(_letters(source)) > 1
+        return plain >= 2 or (plain >= 1 and len(source.replace(BLANK, " ").split()) > 1)
+
+
+def _letters(text: str) -> str:
+    return NO_LETTER.sub("", text)
+
+
+def _shared(source: str, translation: str) -> Iterator[tuple[Span, Span]]:
+    """Long stretches that both have, at about the same place."""
+    done, scale = 0, len(translation) / max(len(source), 1)
+    for at in range(0, len(source) - PROBE, STEP):
+        near = int(at * scale)
+        other = translation.find(source[at : at + PROBE], near - REACH if near > REACH else 0, near + REACH)
+        if other >= 0 and at >= done and source[at] != BLANK:
+            start, done = alike(source, translation, at, other, done)
+            yield (start, done), (start + other - at, done + other - at)
+
+
+def _plain_words(text: str) -> float:
+    """How many of its words are neither names nor code."""
+    count, particles, capitals = 0.0, 0, 0
+    for token in TOKEN.finditer(text):
+        if token["unspaced"]:
+            count += size(token[0]) / 6
+        elif word := WORD.fullmatch(token[0]):
+            letters, ending = word.groups()
+            if letters[0].isupper():
+                capitals, particles = capitals + 1, 0
+                count += capitals > 5  # a headline, or shouting
+            elif letters != lower(letters):  # iPhone
+                continue
+            elif capitals and len(letters) <= 3 and particles < 2:  # the "da" of a name, if one follows
+                particles += 1
+            else:
+                count, particles, capitals = count + particles + 1, 0, 0
+            if ending:
+                count, particles, capitals = count + particles, 0, 0
+    count += particles
+    return count if count > 3 * len(CODE.findall(text)) else 0
