@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from assessments.uploads.forms import JudgmentsForm
+from metrics.learned.runs import Quote
 from metrics.scoring.registry import MetricInfo
 
 
@@ -45,6 +46,21 @@ class OutsideScoresForm(forms.Form):
         required=False,
     )
     encoding = JudgmentsForm.base_fields["encoding"]
+
+
+class StartForm(forms.Form):
+    cap = forms.IntegerField(
+        label="Cap on calls", min_value=1, required=False, help_text="To try it on a random sample first."
+    )
+
+    def __init__(self, quote: Quote, data: Any = None) -> None:
+        super().__init__(data, initial={"cap": quote.cap})
+        if quote.cap:
+            self.fields["cap"].required = True
+            self.fields["cap"].help_text = (
+                f"It never makes more. Any beyond {quote.calls:,} only repeat calls that failed. "
+                "With fewer, it scores a random sample, and you can go on later."
+            )
 
 
 class TaggerFromDiskForm(forms.Form):

@@ -116,6 +116,11 @@ class Run(models.Model):
         return bool(self.job and self.job.is_pending)
 
     @property
+    def has_rest(self) -> bool:
+        """Whether it has ended and left something for another run."""
+        return not self.is_pending and (self.state != "done" or self.failed > 0)
+
+    @property
     def state(self) -> str:
         """waiting, running or cancelling; then failed, cancelled, capped or done."""
         if self.job and self.job.is_pending:

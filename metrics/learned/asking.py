@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 
 from django.db import DatabaseError, InterfaceError, connection, transaction
 
@@ -50,7 +51,9 @@ def run_metric(job: Job, run_id: int) -> None:
 
 def _ask(scope: Scope, tally: "Tally") -> None:
     lent = host(tally.report, may_call=tally.may_call, cancelled=tally.cancelled)
-    answers = scope.engine.answers(scope.unanswered(), lent)
+    # Texts may have been replaced since the quote, and the lead agreed to no more than it said.
+    inputs = islice(scope.unanswered(), max(tally.run.planned - tally.scored, 0))
+    answers = scope.engine.answers(inputs, lent)
     with closing(answers):  # type: ignore[type-var]
         for asked, answer in answers:
             tally.add(asked, answer)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from assessments import jobs, protocols
+from assessments.access import managed_test_sets, visible_test_sets
 from assessments.errors import InputError, InvalidFields
 from assessments.models import Campaign, Job, Judgment, TestSet
 from metrics.models import LearnedMetric, Run
@@ -18,11 +19,16 @@ from metrics.runs.custom import locked_plan
 from metrics.runs.plan import Plan
 from metrics.scoring.base import Input
 
-from .engines.base import Cost
+from .engines.base import Cost, digest
 from .inputs import Scope
 from .publishing import check_may_publish
 
 MOST_CALLS = 10**12
+SPARE_CALLS = 10
+
+
+class Outdated(InputError):
+    """The run would not be the one that the lead saw."""
 
 
 @dataclass(frozen=True)
@@ -34,9 +40,22 @@ class Quote:
     scope: Scope
     segments: int
     translations: int  # the lines that would then have a score
+    answered: int  # those of them that the engine has scored before
     calls: int  # for the distinct ones that have no answer yet. A call that fails is made again
     cost: Cost
     replaces: bool  # The test set has scores under this name from other settings, and would lose them.
+
+    @property
+    def cap(self) -> int | None:
+        """Where calls may be paid for: the cap to offer, with room to repeat those that fail."""
+        return self.calls + max(self.calls // 10, SPARE_CALLS) if self.cost.tokens else None
+
+    @property
+    def terms(self) -> str:
+        """Stands for what a lead agrees to, between seeing it and starting."""
+        campaign = self.campaign and self.campaign.pk
+        agreed = digest(self.scope.engine.identity, self.scope.test_set.pk, campaign, self.replaces)
+        return f"{agreed}-{self.calls}"
 
 
 def quote(
@@ -45,12 +64,13 @@ def quote(
     """With a campaign, for its systems and judged segments alone. It sends and stores nothing."""
     scope = _scope(metric, test_set, campaign)
     replaces = check_may_publish(Plan(test_set), metric.key, scope.engine, user)
-    numbers, unanswered, translations = set(), set(), 0
+    numbers, unanswered, translations, answered = set(), set(), 0, 0
 
     def counted() -> Iterator[Input]:
-        nonlocal translations
+        nonlocal translations, answered
         for line in scope.lines():
             translations += 1
+            answered += line.answer is not None
             numbers.add(line.number)
             if line.answer is None and line.digest not in unanswered:
                 unanswered.add(line.digest)
@@ -61,7 +81,9 @@ def quote(
         pass
     if not translations:
         raise InputError(f"{metric} needs a reference, and none of these segments has one.")
-    return Quote(metric, campaign, scope, len(numbers), translations, len(unanswered), cost, replaces)
+    return Quote(
+        metric, campaign, scope, len(numbers), translations, answered, len(unanswered), cost, replaces
+    )
 
 
 def start(agreed: Quote, user: Any = None, cap: int | None = None) -> Run:
@@ -71,8 +93,7 @@ def start(agreed: Quote, user: Any = None, cap: int | None = None) -> Run:
     metric, scope = agreed.metric, agreed.scope
     with transaction.atomic():
         locked_plan(scope.test_set)
-        if under_way(metric, scope.test_set):
-            raise InputError(f"{metric} is already running on '{scope.test_set}'.", "--cancel stops it.")
+        check_idle(metric, scope.test_set)
         earlier = metric.runs.filter(test_set=scope.test_set, campaign=agreed.campaign)
         Job.objects.filter(pk__in=earlier.values("job")).delete()
         earlier.delete()
@@ -91,6 +112,21 @@ def start(agreed: Quote, user: Any = None, cap: int | None = None) -> Run:
     return run
 
 
+def start_as_quoted(now: Quote, terms: str, user: Any, cap: int | None = None) -> Run:
+    """`terms` are those of the quote that the lead saw. Without a cap, the one that it offered holds."""
+    agreed, _, calls = terms.partition("-")
+    # A busy campaign's judged segments grow all the time, which is harmless under a low enough cap.
+    within = cap is not None and calls.isdecimal() and len(calls) < 19 and cap <= int(calls) < now.calls
+    if terms != now.terms and not (within and now.terms.startswith(f"{agreed}-")):
+        raise Outdated("Nothing was started, since the figures or the metric's settings have changed.")
+    return start(now, user, now.cap if cap is None else cap)
+
+
+def check_idle(metric: LearnedMetric, test_set: TestSet) -> None:
+    if under_way(metric, test_set):
+        raise InputError(f"{metric} is already running on '{test_set}'.", "--cancel stops it.")
+
+
 @transaction.atomic
 def cancel(run: Run) -> None:
     """The answers that it has are kept, and a later run asks only for the rest."""
@@ -102,6 +138,15 @@ def cancel(run: Run) -> None:
 def runs_of(test_set: TestSet) -> QuerySet[Run]:
     """The newest first."""
     return test_set.runs.select_related("metric", "job", "campaign", "owner").order_by("-pk")
+
+
+def visible_runs(user: Any) -> QuerySet[Run]:
+    return Run.objects.filter(test_set__in=visible_test_sets(user))
+
+
+def managed_runs(user: Any) -> QuerySet[Run]:
+    """Those that the user may cancel: their own, and all on a test set that they manage."""
+    return visible_runs(user).filter(Q(owner=user) | Q(test_set__in=managed_test_sets(user)))
 
 
 def under_way(metric: LearnedMetric, test_set: TestSet) -> Run | None:

@@ -17,6 +17,7 @@ from metrics.models import CustomMetric
 from metrics.runs import custom
 from metrics.runs.scores import current_plan
 from metrics.views.frame import find_test_set, render_tab
+from metrics.views.runs import offer
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -42,9 +43,8 @@ def metrics(request: HttpRequest, pk: int) -> HttpResponse:
     owners = dict(added.values_list("key", "owner__username"))
     managed = {metric.key for metric in custom.managed_metrics(request.user).filter(test_set=plan.test_set)}
     rows = [(metric, owners.get(key), key in managed) for key, metric in plan.metrics.items()]
-    return render_tab(
-        request, "metrics", plan, combination=combination, outside=outside, question=question, rows=rows
-    )
+    forms = {"combination": combination, "outside": outside, "question": question}
+    return render_tab(request, "metrics", plan, rows=rows, **forms, **offer(request, plan.test_set))
 
 
 def _save_combination(request: HttpRequest, test_set: TestSet, data: dict[str, Any]) -> str:

@@ -1,6 +1,7 @@
 """The leaderboard, and the chart of a system's versions."""
 
 from collections import defaultdict
+from collections.abc import Container
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.runs import computing
 from metrics.scoring.checks import CHECKS
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
+from metrics.views.runs import not_run, progress_of
 
 
 def _board(request: HttpRequest, pk: int) -> Leaderboard:
@@ -35,6 +37,7 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
     names = sorted(cells, key=str.casefold) if request.GET.get("by") == "name" else board.ranked(key)
     if request.GET.get("reverse"):
         names.reverse()
+    lacking = not_run(board.plan)
     return render_tab(
         request,
         "leaderboard",
@@ -50,16 +53,18 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
         flag_counts=count_flags(board, names),
         warning=board.warning(key),
         failed=_reasons(board, "failed"),
-        impossible=_reasons(board, "impossible"),
+        impossible=_reasons(board, "impossible", [key for key, *_ in lacking]),
+        not_run=lacking,
+        **progress_of(request, board.plan.test_set),
     )
 
 
-def _reasons(board: Leaderboard, status: str) -> list[tuple[str, list[str]]]:
+def _reasons(board: Leaderboard, status: str, explained: Container[str] = ()) -> list[tuple[str, list[str]]]:
     """Each reason for a missing score once, with the metrics that it affects."""
     labels: dict[str, dict[str, None]] = defaultdict(dict)
     for key, cells in board.cells.items():
         for cell in cells.values():
-            if cell.state.status == status:
+            if cell.state.status == status and key not in explained:
                 labels[cell.state.reason][board.metrics[key].label] = None
     return [(reason, list(affected)) for reason, affected in labels.items()]
 

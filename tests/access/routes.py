@@ -32,6 +32,7 @@ AUDIENCES = [
         """
         / password/ import-judgments/ api/ test-sets/new/ studies/import/ api/v1/studies/ api/v1/policy/
         api/v1/me/ api/v1/me/tokens/ api/v1/test-sets/ api/v1/campaigns/ api/v1/campaigns/import/ api/v1/jobs/
+        api/v1/learned-metrics/ api/v1/learned-metrics/<pk>/
         """,
     ),
     (
@@ -40,6 +41,7 @@ AUDIENCES = [
         test-sets/<pk>/ test-sets/<pk>/retry/ test-sets/<pk>/segments/ test-sets/<pk>/metrics/
         test-sets/<pk>/versions/ test-sets/<pk>/versions/chart/ test-sets/<pk>/study.zip
         test-sets/<pk>/campaigns/new/ test-sets/<pk>/import-judgments/
+        test-sets/<pk>/runs/ test-sets/<pk>/runs/new/ campaigns/<pk>/metrics/
 
         campaigns/<pk>/ campaigns/<pk>/act/ campaigns/<pk>/settings/ campaigns/<pk>/quality/
         campaigns/<pk>/links.csv campaigns/<pk>/active-time.csv campaigns/<pk>/judgments.csv
@@ -58,6 +60,7 @@ AUDIENCES = [
         api/v1/test-sets/<pk>/scores/retry/ api/v1/test-sets/<pk>/metrics/
         api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
         api/v1/test-sets/<pk>/flags/ api/v1/test-sets/<pk>/model-errors/
+        api/v1/test-sets/<pk>/runs/ api/v1/test-sets/<pk>/runs/quote/ api/v1/runs/<pk>/
 
         api/v1/campaigns/<pk>/ api/v1/campaigns/<pk>/widen/ api/v1/campaigns/<pk>/open-link/
         api/v1/campaigns/<pk>/recall/
@@ -75,7 +78,7 @@ AUDIENCES = [
         test-sets/<pk>/share/ test-sets/<pk>/delete/ test-sets/<pk>/add-system/ test-sets/<pk>/metrics/delete/
         test-sets/<pk>/manage/ translations/<pk>/rename/ api/v1/translations/<pk>/
         translations/<pk>/replace/ translations/<pk>/remove/ api/v1/translations/<pk>/texts/
-        imports/<pk>/undo/ api/v1/imports/<pk>/
+        imports/<pk>/undo/ api/v1/imports/<pk>/ runs/<pk>/cancel/ api/v1/runs/<pk>/cancel/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
@@ -96,6 +99,8 @@ AUDIENCES = [
         api/v1/accounts/ api/v1/accounts/<pk>/ api/v1/accounts/<pk>/password-reset/
         api/v1/taggers/ api/v1/taggers/<pk>/ api/v1/taggers/catalogue/ api/v1/taggers/published/
         api/v1/taggers/installations/<pk>/
+        metrics/ metrics/add/<kind>/ metrics/<pk>/ metrics/<pk>/retry/ metrics/<pk>/remove/
+        api/v1/learned-metrics/catalogue/ api/v1/learned-metrics/facts/
         """,
     ),
 ]
@@ -104,6 +109,9 @@ ROUTES = {route: audience for audience, routes in AUDIENCES for route in routes.
 # Methods that fewer may use than the rest of their route.
 NARROWER = {
     ("PUT", "api/v1/policy/"): {ADMIN},
+    ("POST", "api/v1/learned-metrics/"): {ADMIN},
+    ("PATCH", "api/v1/learned-metrics/<pk>/"): {ADMIN},
+    ("DELETE", "api/v1/learned-metrics/<pk>/"): {ADMIN},
     ("POST", "api/v1/campaigns/"): GIVEN,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,

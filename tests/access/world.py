@@ -11,6 +11,7 @@ from assessments.campaigns import evaluators, plans
 from assessments.models import Campaign, Job, Probe, Upload
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
+from metrics.learned import adding, runs
 from metrics.models import Tagger
 from metrics.runs.custom import save_combination
 from metrics.runs.scores import finish_scoring
@@ -60,6 +61,9 @@ class World:
         given = judge.put(f"/api/v1/judging/{task['id']}/", answer(task), "application/json")
         assert given.status_code == 200
         finish_scoring(test_set)
+        # No worker runs here, so nothing is sent.
+        learned = adding.add("judge", "llm", {"url": "http://judge.invalid/v1", "model": "any"})
+        run = runs.start(runs.quote(learned, test_set, campaign), owner)
         share_link = campaign.share_links.create()
         forgetful = User.objects.create_user("forgetful")
         _, _, uidb64, password_token, _ = urlsplit(password_link(forgetful)).path.split("/")
@@ -82,6 +86,9 @@ class World:
             "installations": Job.objects.create(name="install_published", state="failed").pk,
             "taggers": Tagger.objects.create(name="eu", kind="udpipe", language="eu", size=1, ready=True).pk,
             "metrics": save_combination(test_set, "mine", ["bleu", "ter"]),
+            "learned-metrics": learned.pk,
+            "add": "llm",
+            "runs": run.pk,
             "accounts": forgetful.pk,
             "tokens": tokens[OWNER].pk,
             "judging": task["id"],
@@ -106,6 +113,8 @@ class World:
 
     def address(self, method, route, role):
         known = self.values | (self.secrets if role == EVALUATOR else {})
+        if route.startswith("metrics/"):
+            known["metrics"] = known["learned-metrics"]
         guess = {"password": "MQ/guess"}
 
         def fill(found):
@@ -119,6 +128,7 @@ class World:
             "DELETE api/v1/(test-sets|campaigns)/<pk>/": "judgments=1",
             "GET (api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
             ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
+            ".*/runs/(new|quote)/": "metric=judge",
             ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
             ".*/(flags|model-errors)/": f"system={PRIVATE} 0",
         }
@@ -139,6 +149,7 @@ class World:
             "systems/": {"name": "new", "lines": ["one"]},
             "combinations/": {"name": "new", "parts": ["bleu", "ter"]},
             "outside-scores/": {"name": "new", "scores": {"one": [1]}},
+            "<pk>/runs/": {"metric": "judge", "terms": "guess"},
             "metrics/delete/": {"key": "mine"},
         }
         return next((body for end, body in bodies.items() if route.endswith(end)), {})

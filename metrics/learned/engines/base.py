@@ -88,7 +88,7 @@ class Engine(BaseModel, ABC):
     @property
     def destination(self) -> str:
         """Where the text is sent, in words."""
-        return "It stays on this site's workers."
+        return "The text stays on this site's workers."
 
     def sees(self, given: Input) -> Input:
         """Without what cannot change the answer, so that more inputs are equal."""

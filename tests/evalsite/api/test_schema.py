@@ -14,6 +14,7 @@ from schemathesis.specs.openapi import checks
 from assessments.campaigns import known_answers
 from assessments.models import Job, Upload
 from evalsite.api.urls import openapi
+from metrics.learned import adding, runs
 from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
 from tests.assessments.protocols.rating.raters import raters_of, start_rating
@@ -29,7 +30,7 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 # These would contact a publisher or read any path on this machine.
-NOT_FUZZED = {"look_up_tagger", "install_tagger_from_disk"}
+NOT_FUZZED = {"look_up_tagger", "install_tagger_from_disk", "look_up_learned_metric", "add_learned_metric"}
 # The schema names the report's main keys, and says so.
 PARTLY_DECLARED = {"Report", "PairCounts", "Ranked"}
 
@@ -52,7 +53,12 @@ def real(admin_api, lead):
     finish_scoring(test_set)
     form = {"system": text_file("new.txt", *"x" * 30), "preview": "true"}
     admin_api("POST", f"test-sets/{test_set.pk}/systems/", form=form)
+    # No worker runs here, so nothing is sent.
+    learned = adding.add("judge", "llm", {"url": "http://judge.invalid/v1", "model": "any"})
     return {
+        "learned-metrics": learned.pk,
+        "runs": runs.start(runs.quote(learned, test_set)).pk,
+        "quote_run": {"metric": "judge", "campaign": campaign.pk},
         "test-sets": test_set.pk,
         "campaigns": campaign.pk,
         "evaluators": people_of(campaign)[1].evaluator.pk,
@@ -134,6 +140,7 @@ def fuzz(operation, mode, url, token, real):
     """Returns the statuses. Random ids would only find 404, so most are replaced by real ones."""
     group, statuses = operation.path.split("/")[3], set()
     headers = {"Authorization": f"Bearer {real['token'] if group == 'judging' else token}"}
+    real = real | real.get(operation.definition.raw["operationId"], {})
     if mode.is_negative and not (operation.body or operation.query or operation.path_parameters):
         return statuses
 

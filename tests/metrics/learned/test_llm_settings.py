@@ -65,7 +65,7 @@ def test_answers_are_shared_only_where_the_requests_are_the_same():
 
 
 def test_it_says_where_the_text_goes():
-    assert judge().destination == "It is sent to llm.example, which is outside this machine."
+    assert judge().destination == "The text is sent to llm.example, which is outside this machine."
     for host in ("localhost:8080", "127.0.0.1:1", "[::1]:8080"):
         assert judge(url=f"http://{host}").destination.endswith(
             f"{host}, on the machine that runs the judge."

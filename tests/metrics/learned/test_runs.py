@@ -25,17 +25,6 @@ NEW = ["Neuer Satz", *OLD[1:]]
 
 
 @pytest.fixture
-def endpoint():
-    with Endpoint() as endpoint:
-        yield endpoint
-
-
-@pytest.fixture
-def judge(endpoint):
-    return adding.add("judge", "llm", {"url": endpoint.url, "model": "stand-in"})
-
-
-@pytest.fixture
 def test_set():
     return make_test_set(systems={"old": OLD, "new": NEW})
 

@@ -100,7 +100,7 @@ class Judge(Engine):
     @property
     def destination(self) -> str:
         where = "on the machine that runs the judge" if self.local else "which is outside this machine"
-        return f"It is sent to {urlsplit(self.url).netloc}, {where}."
+        return f"The text is sent to {urlsplit(self.url).netloc}, {where}."
 
     def sees(self, given: Input) -> Input:
         return given if self.uses_references else given._replace(references=())
