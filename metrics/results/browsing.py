@@ -70,7 +70,7 @@ class Browser:
             rows = rows.filter(domain=domain) if domain else rows
             found = np.sort(np.fromiter(rows.values_list("number", flat=True), np.int64)) - 1
         if self.check:
-            found = found[self.flags.failing(self.systems[0], self.check)[found]]
+            found = found[self.flags.failing(self.systems[0].name, self.check)[found]]
         quality = self.sign * self.scores[0]
         keys = {
             "gap": -abs(self.gaps),
@@ -88,7 +88,7 @@ class Browser:
         texts = texts_at(shown, numbers)
         tags = tags_at(shown, plan.tagger, numbers) if with_tags else {}
         lines = {(s.pk, n): (segments[n].source, texts[s.pk, n]) for s in self.systems for n in segments}
-        errors = model_errors(plan.test_set, lines)
+        errors = model_errors(plan, lines)
         return [self._row(segments[number], texts, tags, errors) for number in numbers if number in segments]
 
     def _row(
@@ -114,7 +114,7 @@ class Browser:
                 colour_tags(tags.get((system.pk, number), ""), reference_tags),
                 _number(scores[number - 1]),
                 errors[system.pk, number],
-                flags := self.flags.of(system, number, segment.source, texts[system.pk, number]),
+                flags := self.flags.of(system.name, number, segment.source, texts[system.pk, number]),
                 mark_flags(texts[system.pk, number], flags),
             )
             for system, scores in zip(self.systems, self.scores, strict=True)

@@ -59,14 +59,14 @@ class Flags:
         keys = {Checks.key} & plan.installed.keys()
         self._stored = scores_of(plan, [system.name for system in systems], keys).statistics
 
-    def failing(self, system: Translation, check: str = ANY) -> Numbers:
+    def failing(self, system: str, check: str = ANY) -> Numbers:
         """A mask of the segments."""
-        if not (stored := self._stored.get((system.name, Checks.key))):
+        if not (stored := self._stored.get((system, Checks.key))):
             return np.zeros(self.plan.test_set.segment_count, bool)
         return stored.segment_scores == 0 if check == ANY else failed(stored.rows, check)
 
-    def of(self, system: Translation, number: int, source: str, text: str) -> list[Flag]:
-        stored = self._stored.get((system.name, Checks.key))
+    def of(self, system: str, number: int, source: str, text: str) -> list[Flag]:
+        stored = self._stored.get((system, Checks.key))
         if not stored or stored.segment_scores[number - 1] != 0:
             return []
         return [

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from math import isnan
 
 from assessments.analysis.weights import Span
-from assessments.models import TestSet
 from metrics.models import MarkedLine
 from metrics.runs.plan import Plan
 from metrics.runs.scores import scores_of
@@ -29,7 +28,7 @@ class ModelErrors:
         return mark_errors(self.source, self.text, self.spans)
 
 
-def model_errors(test_set: TestSet, texts: Mapping[Place, tuple[str, str]]) -> dict[Place, list[ModelErrors]]:
+def model_errors(plan: Plan, texts: Mapping[Place, tuple[str, str]]) -> dict[Place, list[ModelErrors]]:
     """`texts` has the source and the translation at each place. Errors last only as long as their score."""
     stored = MarkedLine.objects.filter(
         translation__in={system for system, _ in texts}, number__in={number for _, number in texts}
@@ -38,7 +37,7 @@ def model_errors(test_set: TestSet, texts: Mapping[Place, tuple[str, str]]) -> d
     found: dict[Place, list[ModelErrors]] = defaultdict(list)
     if not (lines := [row for row in rows if row[:2] in texts and row[3]]):
         return found
-    plan, wanted = Plan(test_set), {row[0] for row in lines}
+    wanted = {row[0] for row in lines}
     names = {system.pk: system.name for system in plan.systems if system.pk in wanted}
     scores = scores_of(plan, [*names.values()], {row[2] for row in lines})
     for system, number, key, spans in lines:

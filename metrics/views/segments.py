@@ -50,6 +50,7 @@ def segments(request: HttpRequest, pk: int) -> HttpResponse:
         called=called,
         check=check,
         checks=FILTERS,
+        colours=plan.references and not check,
         with_tags=with_tags,
         metric=browser.metric,
         columns=columns,

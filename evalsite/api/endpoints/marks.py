@@ -82,8 +82,9 @@ class MarkViewSet(ViewSet):
         if not (state := plan.state(system.name, Checks.key)).done:
             raise ApiError(409, "not_checked", f"{system} has not been checked. {state.reason}")
         flags = Flags(plan, [system])
-        lines = self._lines(system, flags.failing(system, self.query["check"]).nonzero()[0] + 1)
-        return self.reply([_line(n, *own, flags=flags.of(system, n, *own)) for (_, n), own in lines.items()])
+        lines = self._lines(system, flags.failing(system.name, self.query["check"]).nonzero()[0] + 1)
+        found = (_line(n, *own, flags=flags.of(system.name, n, *own)) for (_, n), own in lines.items())
+        return self.reply(list(found))
 
     @action(detail=True, url_path="model-errors")
     @Operation(query=LinesQuery, returns=JudgedLineSerializer)
@@ -93,7 +94,7 @@ class MarkViewSet(ViewSet):
         current = [key for key in plan.added if (system.name, key) in plan.scores]
         marked = system.marked_lines.filter(metric__key__in=current)
         lines = self._lines(system, np.unique([*marked.values_list("number", flat=True)]))
-        found = model_errors(plan.test_set, lines)
+        found = model_errors(plan, lines)
         return self.reply([_line(at[1], *lines[at], model_errors=found[at]) for at in lines if found[at]])
 
     def _system(self) -> tuple[Plan, Translation]:

@@ -23,7 +23,7 @@ from evalsite.reports.views.scope import MOST_CAMPAIGNS
 from ..bodies import Input, PageQuery, id_field, names_field
 from ..errors import ApiError
 from ..viewsets import Operation, ViewSet
-from .marks import ModelErrorsSerializer
+from .marks import FlagSerializer, ModelErrorsSerializer
 
 WAITING = 202, OpenApiResponse(description="It is being computed. Ask again in a moment.")
 SHOWS = [*dict.fromkeys(key for kind in store.REPORTS.values() for key in kind.shows if key)]
@@ -111,6 +111,7 @@ class SideSerializer(serializers.Serializer):
     text = serializers.CharField()
     votes = serializers.IntegerField(help_text="Counted judgments that prefer it.")
     ratings = ShownRatingSerializer(many=True, required=False, help_text="Only where it has any.")
+    flags = FlagSerializer(many=True, required=False, help_text="Only where it fails a check.")
     model_errors = ModelErrorsSerializer(many=True, required=False, help_text="Only where it has any.")
 
     def to_representation(self, side: Any) -> dict[str, Any]:

@@ -9,7 +9,9 @@ import numpy as np
 from assessments.analysis.verdicts import Ints, find
 from assessments.models import Judgment, TestSet
 from assessments.texts.searching import ids_by_number, texts_at
+from metrics.results.flags import Flags
 from metrics.results.model_errors import model_errors
+from metrics.runs.plan import Plan
 
 from ..figures import scored_metrics
 from ..report import Report
@@ -60,13 +62,19 @@ def with_texts(test_set: TestSet, numbers: Sequence[int], names: Sequence[Sequen
         )
         for number, own in zip(numbers, names, strict=True)
     ]
-    sides = [(card.segment, side) for card in cards for side in card.sides if card.segment]
-    found = model_errors(
-        test_set, {(side.system_id, at.number): (at.source, side.text) for at, side in sides}
-    )
-    for at, side in sides:
-        side.model_errors = found[side.system_id, at.number]
+    _add_marks(Plan(test_set), cards)
     return cards
+
+
+def _add_marks(plan: Plan, cards: list[Card]) -> None:
+    """What the checks and any LLM judge say of the systems' translations."""
+    sides = [(card.segment, side) for card in cards for side in card.sides if card.segment]
+    errors = model_errors(plan, {(side.system_id, at.number): (at.source, side.text) for at, side in sides})
+    shown = {side.system_id for _, side in sides}
+    flags = Flags(plan, [system for system in plan.systems if system.pk in shown])
+    for at, side in sides:
+        side.flags = flags.of(side.name, at.number, at.source, side.text)
+        side.model_errors = errors[side.system_id, at.number]
 
 
 def why_uncounted(judgment: Judgment) -> str:

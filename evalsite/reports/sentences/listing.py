@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from assessments.analysis.verdicts import Ints
 from assessments.bulk import read_blobs
 from assessments.models import Segment
+from metrics.results.flags import Flag
 from metrics.results.model_errors import ModelErrors
 from metrics.scoring.arrays import from_bytes
 from metrics.scoring.colouring import Span
@@ -26,6 +27,7 @@ class Side:
     spans: list[Span] = field(default_factory=list)
     votes: int = 0
     ratings: list[Any] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     model_errors: list[ModelErrors] = field(default_factory=list)
 
 

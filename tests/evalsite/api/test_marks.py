@@ -89,7 +89,7 @@ def test_a_models_errors_stand_beside_the_peoples_and_count_nowhere(test_set, le
 
     pages = reverse("test_set_segments", args=[test_set.pk]), f"/campaigns/{campaign.pk}/report/sentences/"
     for url in pages:
-        (box,) = page_at(lead_client, url).find_class("model-errors")
+        (box,) = page_at(lead_client, url).find_class("automatic")
         assert "model-labelled judge gives 71" in box.text_content()
         assert box.xpath(".//mark[@class='major']/text()") == ["<i>Paket</i>", "major"]
         assert "<b>Style" in box.text_content()
@@ -101,4 +101,13 @@ def test_a_models_errors_stand_beside_the_peoples_and_count_nowhere(test_set, le
 
     CustomMetric.objects.update(uses_references=True)  # Its scores are then of other references.
     assert api.every(listed) == []
-    assert not page_at(lead_client, pages[0]).find_class("model-errors")
+    assert not page_at(lead_client, pages[0]).find_class("automatic")
+
+
+def test_a_reports_sentences_say_which_check_failed(test_set, lead, lead_client, api):
+    campaign = make_judged_campaign(test_set, [(2, "good", "a&b", "Ann", 1)], owner=lead)
+    (box,) = page_at(lead_client, f"/campaigns/{campaign.pk}/report/sentences/").find_class("automatic")
+    (card,) = api.every(f"campaigns/{campaign.pk}/report/sentences/")
+    (flag,) = (flag for side in card["sides"] for flag in side.get("flags", []))
+    assert flag["check"] == "empty"
+    assert flag["reason"] in box.text_content()
