@@ -2,16 +2,19 @@
 
 import argparse
 import gc
-import math
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from assessments.errors import InputError
 from assessments.formats.languages import parse_languages
 from metrics.scoring import output
+from metrics.scoring.gate import Rule, Verdict, no_worse
+from metrics.scoring.gate_options import Gates, describe
 from metrics.scoring.inputs import Inputs, read_inputs
-from metrics.scoring.registry import check_known, parse_parts
+from metrics.scoring.registry import parse_parts
 from metrics.scoring.scorer import Scorer, Tagger
 from metrics.scoring.table import Scores
 
@@ -48,6 +51,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--baseline", metavar="NAME", help="add 95%% intervals, and test each system against this one")
     add("--documents", metavar="FILE", help="each segment's document, the unit of intervals and tests")
     add_list("--require", "KEY=SCORE", f"exit with status {GATE_FAILED} if a system scores worse than this")
+    add_list("--no-worse", "KEY[=DROP]", "or is worse than the baseline: significantly, or by more than DROP")
     add("--segments", action="store_true", help="give each segment's scores and the checks it fails")
     add("--format", choices=["text", "json"], default="text")
     add("--encoding", default="", help="of the files, if it is detected wrongly")
@@ -58,10 +62,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def _run(options: argparse.Namespace) -> int:
     languages = parse_languages(options.languages)
-    gates = {key: _number(value) for key, value in _pairs(options.require, "--require").items()}
-    combinations = {
-        name: parse_parts(terms.split(",")) for name, terms in _pairs(options.combine, "--combine").items()
-    }
+    gates = Gates(options)
+    combinations = _combinations(options.combine)
     inputs = read_inputs(options)
     for note in inputs.notes:
         print(note, file=sys.stderr)
@@ -71,7 +73,7 @@ def _run(options: argparse.Namespace) -> int:
         scorer = Scorer(
             inputs.references,
             languages.target,
-            [*options.metrics, *gates] if options.metrics else None,
+            [*options.metrics, *gates.keys] if options.metrics else None,
             sources=inputs.sources,
             source_language=languages.source,
             reference_tags=inputs.reference_tags,
@@ -79,20 +81,31 @@ def _run(options: argparse.Namespace) -> int:
             combinations=combinations,
             threads=max(options.threads, 0),
         )
-        check_known(gates, scorer.metrics)
-        results = _results(scorer, inputs, options)
+        gates.check(scorer.metrics)
+        results, verdicts = _results(scorer, inputs, options, gates.rules)
     if inputs.references and not (options.metrics or scorer.needs_tags):
         print("The PoS metrics are left out. For those, give --tags or --tagger.", file=sys.stderr)
-    print(output.as_json(results) if options.format == "json" else output.as_text(results, options.segments))
-    return _check_gates(results, gates)
+    missed = list(gates.missed(results, scorer.metrics))
+    passed = not missed and all(verdict.passed for verdict in verdicts)
+    if options.format == "json":
+        outcome = {"gate": {"passed": passed, "verdicts": [*map(asdict, verdicts)]}} if gates.keys else {}
+        print(json.dumps({"systems": results, **outcome}))
+    else:
+        print(output.as_text(results, options.segments), flush=True)
+    for line in [*missed, *describe(verdicts, inputs, options.baseline)]:
+        print(line, file=sys.stderr)
+    return 0 if passed else GATE_FAILED
 
 
-def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> output.Results:
+def _results(
+    scorer: Scorer, inputs: Inputs, options: argparse.Namespace, rules: list[Rule]
+) -> tuple[output.Results, list[Verdict]]:
     if not options.nbest:
         scores = scorer.score_systems(inputs.systems, inputs.tags)
         for name in scores.systems:
             _note_gaps(name, scores, name)
-        return output.system_results(scores, options.segments, options.baseline, inputs.documents)
+        verdicts = no_worse(scores, options.baseline, rules, inputs.documents) if rules else []
+        return output.system_results(scores, options.segments, options.baseline, inputs.documents), verdicts
     if options.baseline:
         raise InputError("--baseline compares systems, not n-best lists.")
     results = {}
@@ -100,7 +113,7 @@ def _results(scorer: Scorer, inputs: Inputs, options: argparse.Namespace) -> out
         nbest = scorer.score_nbest(*inputs.candidates(name))
         _note_gaps(name, nbest.table, "")
         results[name] = output.nbest_results(nbest)
-    return results
+    return results, []
 
 
 def _note_gaps(name: str, scores: Scores, system: str) -> None:
@@ -122,30 +135,8 @@ def _tagger(location: str | None, processes: int) -> Iterator[Tagger | None]:
         yield Tagger(model.signature, pool, model.language)
 
 
-def _check_gates(results: output.Results, gates: dict[str, float]) -> int:
-    status = 0
-    for name, entries in results.items():
-        for key, limit in gates.items():
-            score = entries[key]["score"]
-            if score is None:
-                print(f"{name} fails: it has no {key} score.", file=sys.stderr)
-                status = GATE_FAILED
-            elif score < limit if entries[key]["higher_is_better"] else score > limit:
-                print(f"{name} fails: its {key} is {score:.4f}, worse than {limit:g}.", file=sys.stderr)
-                status = GATE_FAILED
-    return status
-
-
-def _pairs(arguments: Sequence[str], option: str) -> dict[str, str]:
+def _combinations(arguments: Sequence[str]) -> dict[str, dict[str, float]]:
     if malformed := [argument for argument in arguments if "=" not in argument]:
-        raise InputError(f"{option} takes NAME=VALUE, not “{malformed[0]}”.")
-    return dict(argument.split("=", 1) for argument in arguments)
-
-
-def _number(text: str) -> float:
-    try:
-        if math.isfinite(number := float(text)):
-            return number
-    except ValueError:
-        pass
-    raise InputError(f"--require needs a number, not “{text}”.")
+        raise InputError(f"--combine takes NAME=KEY,KEY, not “{malformed[0]}”.")
+    pairs = (argument.split("=", 1) for argument in arguments)
+    return {name: parse_parts(terms.split(",")) for name, terms in pairs}

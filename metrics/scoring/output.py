@@ -1,6 +1,5 @@
 """What `evalsite score` prints."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -61,10 +60,6 @@ def _entry(score: float, info: MetricInfo) -> Entry:
 
 def _listed(scores: Floats) -> list[float | None]:
     return list(np.where(np.isnan(scores), np.array(None), scores).tolist())
-
-
-def as_json(results: Results) -> str:
-    return json.dumps({"systems": results})
 
 
 def as_text(results: Results, segments: bool) -> str:

@@ -86,6 +86,20 @@ class MetricInfo:
         """The keys of the measured metrics that this one rests on."""
         return [key for part in self.parts for key in part.leaves] or [self.key]
 
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The least and the greatest score that it can have, taking a combination's parts as independent."""
+        if not self.parts:
+            return self.bounds
+        shares = _shares(self.weights)
+        ends = [
+            sorted(share * (end if part.higher_is_better else 100 - end) for end in part.reach)
+            for part, share in zip(self.parts, shares, strict=True)
+            if share
+        ]
+        low, high = (sum(side) / sum(map(abs, shares)) for side in zip(*ends, strict=True))
+        return low, high
+
     def evaluate(self, measured: Callable[[str], Any]) -> Any:
         """Its score, given a way to look up a measured metric's: a number or an array of them."""
         if not self.parts:

@@ -56,7 +56,7 @@ AUDIENCES = [
 
         api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/
         api/v1/test-sets/<pk>/segments/ api/v1/test-sets/<pk>/study/
-        api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/
+        api/v1/test-sets/<pk>/scores/ api/v1/test-sets/<pk>/scores/segments/ api/v1/test-sets/<pk>/gate/
         api/v1/test-sets/<pk>/scores/retry/ api/v1/test-sets/<pk>/metrics/
         api/v1/test-sets/<pk>/combinations/ api/v1/test-sets/<pk>/outside-scores/
         api/v1/test-sets/<pk>/flags/ api/v1/test-sets/<pk>/model-errors/

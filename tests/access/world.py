@@ -129,6 +129,7 @@ class World:
             "GET (api/v1/)?reports/.*": f"campaign={self.values['campaigns']}",
             ".*/versions/chart/": f"series={PRIVATE}&metric=bleu",
             ".*/runs/(new|quote)/": "metric=judge",
+            ".*/gate/": f"system={PRIVATE} 0&baseline={PRIVATE} 1&no_worse=bleu=0",
             ".*/scores/segments/": f"system={PRIVATE} 0&metric=bleu",
             ".*/(flags|model-errors)/": f"system={PRIVATE} 0",
         }

@@ -6,10 +6,11 @@ import numpy as np
 
 from assessments.analysis.bootstrap import ALPHA
 from assessments.analysis.units import number_documents
+from metrics.scoring.gate import Rule, no_worse
 from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import MetricInfo
 from metrics.scoring.significance import Resampler, compare
-from metrics.scoring.table import Estimate
+from metrics.scoring.table import Estimate, Scores
 from metrics.scoring.ter import Ter
 
 # The true TER of two simulated systems, and how far a document moves each one's.
@@ -37,6 +38,24 @@ def false_alarms(systems: Sequence[Statistics], documents: Sequence[str], runs: 
         pair = [Statistics(one.metric, np.where(side, one.rows, other.rows)) for side in (swapped, ~swapped)]
         alarms.append([estimate(pair, way).p <= ALPHA for way in ways])
     return np.mean(alarms, axis=0)
+
+
+def false_failures(scores: Scores, documents: Sequence[str], runs: int, known: bool = True) -> float:
+    """Of a gate on all these metrics, where two systems swap documents at random so that neither is worse."""
+    random, numbers = np.random.default_rng(1), number_documents(documents)
+    rules, failures = [Rule(key) for key in scores.metrics], 0
+    for _ in range(runs):
+        pair = random.choice(scores.systems, 2, replace=False)
+        swapped, mixed = (random.random(numbers.max() + 1) < 0.5)[numbers, None], {}
+        for key in scores.metrics:
+            one, other = (scores.statistics[name, key] for name in pair)
+            for name, side in (("old", swapped), ("new", ~swapped)):
+                mixed[name, key] = Statistics(one.metric, np.where(side, one.rows, other.rows))
+        equals = Scores(len(numbers), ["old", "new"], scores.metrics, mixed)
+        failures += not all(
+            verdict.passed for verdict in no_worse(equals, "old", rules, documents if known else ())
+        )
+    return failures / runs
 
 
 def simulate(numbers: np.ndarray, random: np.random.Generator) -> list[Statistics]:

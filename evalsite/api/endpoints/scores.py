@@ -151,7 +151,7 @@ class ScoreViewSet(ViewSet):
         test_set, query = self.find(access.visible_test_sets), self.query
         board = leaderboard(test_set, baseline=query["baseline"], domain=query["domain"])
         named(query["system"], test_set.systems, "system")
-        keys = [_known(key, board.metrics) for key in query["metric"]] or [*board.metrics]
+        keys = [known_metric(key, board.metrics) for key in query["metric"]] or [*board.metrics]
         names = query["system"] or [each.name for each in board.plan.systems]
         # Until the baseline is scored too, there is no comparison with it.
         awaited = [board.cells[key][name] for key in keys for name in [*names, board.baseline] if name]
@@ -174,7 +174,7 @@ class ScoreViewSet(ViewSet):
         """Read one system's score for every segment."""
         plan, system = current_plan(self.find(access.visible_test_sets)), self.query["system"]
         named([system], plan.test_set.systems, "system")
-        metric = _known(self.query["metric"], plan.metrics)
+        metric = known_metric(self.query["metric"], plan.metrics)
         scores = scores_of(plan, [system], [metric])
         values = [None if math.isnan(x) else x for x in scores.segments(system, metric).tolist()]
         return self.reply({**asdict(scores.state(system, metric)), "scores": values})
@@ -229,7 +229,7 @@ class MetricViewSet(ViewSet):
         return self.reply()
 
 
-def _known(key: str, metrics: dict[str, Any]) -> str:
+def known_metric(key: str, metrics: dict[str, Any]) -> str:
     # An address that was typed with chrf++ arrives with two spaces.
     for spelling in (key, key.replace(" ", "+")):
         if spelling in metrics:

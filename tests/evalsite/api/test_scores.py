@@ -22,7 +22,8 @@ CHECKPOINT = [f"Das ist der schöne Satz {n} in diesem Text ." for n in range(40
 
 @pytest.fixture
 def test_set(api):
-    return make_test_set(systems={"base": BASELINE}, references={"ref": REFERENCE}, owner=api.user)
+    texts = {"source": [f"This is sentence {n} ." for n in range(40)], "references": {"ref": REFERENCE}}
+    return make_test_set(systems={"base": BASELINE}, owner=api.user, **texts)
 
 
 def test_the_documented_training_job_reads_back_its_scores(live_server, api, test_set, tmp_path):
@@ -45,6 +46,7 @@ def test_the_documented_training_job_reads_back_its_scores(live_server, api, tes
         new, old = (metric.corpus_score(lines, [REFERENCE]).score for lines in (CHECKPOINT, BASELINE))
         expected.append(f"{key} {new:.2f} ({new - old:+.2f}, better)")
     assert job.communicate()[0].splitlines() == expected
+    assert job.returncode == 0
 
 
 def test_a_missing_score_is_null_with_its_reason(api, test_set):
