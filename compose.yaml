@@ -3,12 +3,16 @@ x-evalsite: &evalsite
   build: .
   init: true
   restart: unless-stopped
+  # For HF_TOKEN, an LLM's key, mirrors and proxies.
+  env_file: [{path: metrics.env, required: false}]
   environment:
     EVALSITE_URL: ${EVALSITE_URL:?set it in .env to the public address}
     EVALSITE_SECRET_KEY: ${EVALSITE_SECRET_KEY:?set it in .env to 50 or more random characters}
     EVALSITE_DATABASE_URL: postgresql://evalsite:${POSTGRES_PASSWORD}@postgres/evalsite
     EVALSITE_REDIS_URL: redis://redis:6379/0
-  volumes: ["data:/data"]  # `restore --replace` leaves its copy there
+  volumes:
+    - data:/data  # `restore --replace` leaves its copy there
+    - models:/data/environments  # can be fetched again, so it needs no backup
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
@@ -24,7 +28,12 @@ services:
 
   worker:
     <<: *evalsite
-    command: [worker]
+    command: [worker, --queue, default]
+
+  learned:
+    <<: *evalsite
+    command: [worker, --queue, learned]
+    # gpus: all
 
   postgres:
     image: postgres:15
@@ -45,4 +54,5 @@ services:
 
 volumes:
   data:
+  models:
   postgres:

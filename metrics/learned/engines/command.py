@@ -11,7 +11,7 @@ import time
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import ClassVar, Self
@@ -30,6 +30,7 @@ FIRST_BATCH, LARGEST_BATCH, QUICK_SECONDS = 200, 20_000, 120
 # Finding the inputs on which it fails ends once both are spent.
 FAILED_STARTS, FAILED_SECONDS = 20, 600
 SCRIPT = re.compile(r".+\.(py|sh|pl|rb|js|R|jl)")
+VARIABLE = re.compile(r"\w+=")
 SHELL_SYNTAX = re.compile(r"\|\|?|&&?|;|<|\d?>>?(&\d|/.*)?")
 TRIALS = [
     Input(
@@ -70,7 +71,7 @@ class Command(Engine):
     @field_validator("command")
     @classmethod
     def _plain_words(cls, command: str) -> str:
-        if "\0" in command or not any(shlex.split(command)[:1]):
+        if "\0" in command or not next(dropwhile(VARIABLE.match, shlex.split(command)), ""):
             raise ValueError("Name a program.")
         if any(map(SHELL_SYNTAX.fullmatch, shlex.split(command))):
             raise ValueError("No shell runs it. Put pipes and redirections in a script, or in sh -c '…'.")
@@ -99,13 +100,12 @@ class Command(Engine):
         return Facts()
 
     def install(self, host: Host) -> Self:
-        found = self.model_copy(update={"program": self._find_program()})
+        found = self.model_copy(update={"program": self._find_program(), "scripts": self._digest_scripts()})
         host.report("Trying the command")
         # The first start may download a model, so it says nothing of speed.
         _, one, many = (found._try(trials, host) for trials in (TRIALS[:1], TRIALS[:1], TRIALS))
         pace = max(many - one, 0) / _characters(map(self.sees, TRIALS[1:]))
-        measured = {"start_seconds": one, "seconds_a_character": pace}
-        return found.model_copy(update={"scripts": found._digest_scripts(), **measured})
+        return found.model_copy(update={"start_seconds": one, "seconds_a_character": pace})
 
     def cost(self, inputs: Iterable[Input]) -> Cost:
         sizes = [_characters([one]) for one in inputs]
@@ -188,7 +188,7 @@ class Command(Engine):
         if in_a_file := "{input}" in self.command:
             Path(scratch, "input.jsonl").write_bytes(lines)
         try:
-            child = Child(words, self.folder, host.cancelled)
+            child = Child(words, self.folder, host.cancelled, self._variables())
         except OSError as error:
             raise Failed("The command cannot be started on this machine.", str(error)) from None
         child.send(b"" if in_a_file else lines, last=True)
@@ -203,8 +203,11 @@ class Command(Engine):
             yield from filter(None, map(reply_in, lines))
 
     def _words(self) -> list[str]:
-        words = [os.path.expanduser(word) for word in shlex.split(self.command)]  # noqa: PTH111
-        return ["env", *words] if re.match(r"\w+=", words[0]) else words
+        words = dropwhile(VARIABLE.match, shlex.split(self.command))
+        return list(map(os.path.expanduser, words))
+
+    def _variables(self) -> dict[str, str]:
+        return dict(word.split("=", 1) for word in takewhile(VARIABLE.match, shlex.split(self.command)))
 
     def _find_program(self) -> str:
         first = self._words()[0]
