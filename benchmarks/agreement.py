@@ -12,7 +12,11 @@ from pathlib import Path
 from metrics.learned.engines.embedding import LABSE
 
 FILES = {"ted-en-de": "seg_id", "side-by-side-en-de": "globalSegId"}  # with the column of a segment's number
-MEASURES = {"soft_pairwise_accuracy": "Soft pairwise accuracy", "acc_eq": "acc_eq", "pearson": "Systems' Pearson"}
+MEASURES = {
+    "soft_pairwise_accuracy": "Soft pairwise accuracy",
+    "acc_eq": "acc_eq",
+    "pearson": "Systems' Pearson",
+}
 
 
 def evalsite(*arguments: object) -> str:
@@ -49,12 +53,15 @@ def measure(path: Path, model: str) -> None:
     seconds = time.monotonic() - start
     metrics = json.loads(evalsite("report", name, "--format", "json"))["metrics"]
     chrf = metrics["chrf"]
-    print(f"\n{name}: {chrf['systems']} systems, {chrf['accuracy_segments']} segments. {outcome} {seconds:.0f} s.\n")
+    print(f"\n{name}: {chrf['systems']} systems, {chrf['accuracy_segments']} segments.")
+    print(f"{outcome} That took {seconds:.0f} s.\n")
     print(f"| Metric | {' | '.join(MEASURES.values())} |\n|---|{'---:|' * len(MEASURES)}")
     for key, label in {"embedding": Path(model).name, "checks": "Checks", "chrf": "chrF"}.items():
         print(f"| {label} | {' | '.join(figure(metrics[key], one) for one in MEASURES)} |")
     baselines = (chrf.get(f"{one}_baseline") for one in MEASURES)
-    print(f"| The report's baseline | {' | '.join('' if one is None else f'{one:.3f}' for one in baselines)} |")
+    print(
+        f"| The report's baseline | {' | '.join('' if one is None else f'{one:.3f}' for one in baselines)} |"
+    )
 
 
 def main() -> None:
@@ -70,7 +77,9 @@ def main() -> None:
         print(evalsite("add_metric", "embedding", "--embedding", options.model).strip())
         for name in FILES:
             path = options.data / "mqm" / f"{name}.tsv"
-            measure(first_segments(path, options.segments, folder) if options.segments else path, options.model)
+            measure(
+                first_segments(path, options.segments, folder) if options.segments else path, options.model
+            )
 
 
 if __name__ == "__main__":

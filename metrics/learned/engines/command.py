@@ -108,6 +108,8 @@ class Command(Engine):
         return found.model_copy(update={"start_seconds": one, "seconds_a_character": pace})
 
     def cost(self, inputs: Iterable[Input]) -> Cost:
+        if self._digest_scripts() != digest([]):  # They may be on a worker's disk alone.
+            self._check_unchanged()  # Else stored answers would pass for those of the new script.
         sizes = [_characters([one]) for one in inputs]
         scoring = sum(sizes) * self.seconds_a_character
         starts = min(math.ceil(len(sizes) / FIRST_BATCH), 2 + scoring / QUICK_SECONDS)
@@ -154,8 +156,7 @@ class Command(Engine):
         self, batch: list[Input], host: Host
     ) -> Generator[tuple[Input, Answer], None, Shortfall | None]:
         """A line with its input's id counts at once. Others count if it succeeds with one for each input."""
-        if self.scripts and self.scripts != self._digest_scripts():
-            raise InputError("The command's script has changed or gone. An admin must add the metric again.")
+        self._check_unchanged()
         # No numbering of the script's own can pass for these.
         asked = {f"i{digest(place, one)[:15]}": one for place, one in enumerate(batch)}
         left, unnamed = dict(asked), []
@@ -214,6 +215,10 @@ class Command(Engine):
         if found := shutil.which(Path(self.folder, first) if "/" in first else first):
             return str(Path(self.folder, found))
         raise Failed("The command's program is not there, or may not be run.", first)
+
+    def _check_unchanged(self) -> None:
+        if self.scripts and self.scripts != self._digest_scripts():
+            raise InputError("The command's script has changed or gone. An admin must add the metric again.")
 
     def _digest_scripts(self) -> str:
         """An edited script gives other scores, which must not be mixed with the stored ones."""

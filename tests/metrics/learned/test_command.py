@@ -88,7 +88,10 @@ def test_lines_before_a_crash_are_not_trusted_by_their_order():
         (b"\xef\xbb\xbf-1e-2\r", -0.01),
         (b'{"score": "0.5"}', 0.5),
         (b'{"score": 0}', 0),
-        *((line, None) for line in (b"null", b"None", b"-Infinity", b'{"score": true}', b'{"error": "long"}')),
+        *(
+            (line, None)
+            for line in (b"null", b"None", b"-Infinity", b'{"score": true}', b'{"error": "long"}')
+        ),
         *((line, "chatter") for line in (b"", b"\xff", b"1 2", b"[1]", b'{"score": 0.', b'{"step": 1}')),
     ],
 )
@@ -130,6 +133,8 @@ def test_it_runs_where_it_was_added_until_its_script_changes(tmp_path, monkeypat
     (tmp_path / "score.py").write_text(OPENING + "for _ in each(): print(0)")
     with pytest.raises(InputError, match="has changed"):
         scores(stored)
+    with pytest.raises(InputError, match="has changed"):
+        stored.cost([])
     assert stored.install(Host(Path())).identity != added.identity
 
 

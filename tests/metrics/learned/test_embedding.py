@@ -51,7 +51,9 @@ def test_scores(environments, monkeypatch):
 
 
 def test_a_models_own_code_is_not_run(environments, tmp_path):
-    (tmp_path / "modules.json").write_text(json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Model"}]))
+    (tmp_path / "modules.json").write_text(
+        json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Model"}])
+    )
     (tmp_path / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     (tmp_path / "model.safetensors").touch()
     with pytest.raises(Failed, match="code of its own"):

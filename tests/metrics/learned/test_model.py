@@ -63,7 +63,9 @@ def server(tmp_path, monkeypatch):
         for name in [name for name in os.environ if name.startswith(("PIP_", "UV_", "HF_"))]:
             monkeypatch.delenv(name)
         settings = {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": f"{url}/simple", "HF_ENDPOINT": url}
-        for name, value in (settings | {"UV_NO_CACHE": "1", "HF_HOME": str(tmp_path), "no_proxy": "*"}).items():
+        for name, value in (
+            settings | {"UV_NO_CACHE": "1", "HF_HOME": str(tmp_path), "no_proxy": "*"}
+        ).items():
             monkeypatch.setenv(name, value)
         yield server
         server.shutdown()
@@ -141,7 +143,9 @@ def test_the_hubs_facts(server, tmp_path, monkeypatch):
     engine, files = engine_of("embedding", {"model": "owner/model"}), FILES | dict.fromkeys(UNUSED, 5000)
     assert "did not give the model's size" in engine.facts().notes[-1]
     siblings = [{"rfilename": name} for name in files]
-    publish("revision/main", {"sha": "a", "gated": "auto", "tags": ["license:cc-by-nc-4.0"], "siblings": siblings})
+    publish(
+        "revision/main", {"sha": "a", "gated": "auto", "tags": ["license:cc-by-nc-4.0"], "siblings": siblings}
+    )
     publish("tree/main", [{"path": name, "size": size} for name, size in files.items()])
     with pytest.raises(InputError, match="gated"):
         engine.install(Host(tmp_path))

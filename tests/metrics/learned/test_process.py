@@ -30,7 +30,13 @@ def wait_for_the_end_of(line):
 
 
 def test_it_gets_settings_for_models_and_no_secrets(tmp_path, monkeypatch):
-    given = {"HF_TOKEN": "a", "https_proxy": "b", "CUDA_VISIBLE_DEVICES": "1", "MKL_NUM_THREADS": "4", "OWN": "c"}
+    given = {
+        "HF_TOKEN": "a",
+        "https_proxy": "b",
+        "CUDA_VISIBLE_DEVICES": "1",
+        "MKL_NUM_THREADS": "4",
+        "OWN": "c",
+    }
     kept = ["EVALSITE_DATABASE_URL", "EVALSITE_SECRET_KEY", "PGPASSWORD", "JUDGE", "OMP_NUM_THREADS"]
     for name, value in (given | dict.fromkeys(kept, "1") | {"EVALSITE_METRIC_VARIABLES": "X,OWN"}).items():
         monkeypatch.setenv(name, value)
@@ -40,7 +46,7 @@ def test_it_gets_settings_for_models_and_no_secrets(tmp_path, monkeypatch):
 
 
 def test_megabytes_on_all_three_pipes_do_not_block(tmp_path):
-    code = "import sys\nfor n, line in enumerate(sys.stdin): print(line, end=''); print(n, line, file=sys.stderr)"
+    code = "import sys\nfor line in sys.stdin: print(line, end=''); print(line, file=sys.stderr)"
     lines = [b"%d" % number * 1000 for number in range(1000)]
     with python(code + "\nsys.exit('at http://user:secret@index.invalid')", tmp_path) as child:
         child.send(b"\n".join([*lines, b""]), last=True)
