@@ -68,6 +68,7 @@ class CometForm(EngineForm):
     )
     uses_references = forms.NullBooleanField(
         label="References",
+        required=False,
         widget=forms.Select(choices=[("", "As the model expects"), (True, "With"), (False, "Without")]),
     )
     name = _name("comet")

@@ -21,6 +21,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 KEY = "sk-0123456789abcdefghij"
 
 
+@pytest.fixture(autouse=True)
+def without_the_hub(monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+
+
 @pytest.fixture
 def test_set(lead):
     return make_test_set(size=4, systems=["alpha", "beta"], owner=lead)
@@ -52,6 +57,10 @@ def test_an_admin_adds_a_judge_and_runs_it_in_two_parts(page, live_server, admin
     log_in(page, live_server, admin_user)
     page.goto(live_server.url + reverse("test_set_metrics", args=[test_set.pk]))
     page.get_by_role("link", name="Add COMET, an embedding model or an LLM judge").click()
+    page.get_by_role("link", name="Add COMET").click()
+    page.get_by_role("button", name="See size and licence").click()
+    expect(page.get_by_role("heading", name="Unbabel/wmt22-comet-da")).to_be_visible()
+    page.goto(live_server.url + reverse("learned_metrics"))
     page.get_by_role("link", name="Add an LLM judge").click()
     page.get_by_label("URL").fill(endpoint.url)
     page.get_by_label("Model").fill("stand-in")
@@ -76,10 +85,8 @@ def test_an_admin_adds_a_judge_and_runs_it_in_two_parts(page, live_server, admin
     assert len(endpoint.requests) == 3
 
 
-def test_a_model_is_added_only_with_the_facts_that_were_seen(admin_client, monkeypatch):
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+def test_a_model_is_added_only_with_the_facts_that_were_seen(admin_client):
     url, form = reverse("add_learned_metric", args=["comet"]), {"name": "comet"}
-    assert re.search(r'value="(\S+)"[^>]* checked', admin_client.get(url).text)[1] == "Unbabel/wmt22-comet-da"
     first = admin_client.post(url, form | {"published": "Unbabel/wmt22-comet-da"})
     assert "Licence Apache-2.0" in text_of(first)
     form |= {"published": "Unbabel/wmt22-cometkiwi-da"}
