@@ -121,7 +121,8 @@ class Planter:
         words, length = self.words(translation), self.random.randint(1, 6)
         at = self.random.randrange(max(len(words) - length, 0) + 1)
         unit, rest = words[at : at + length], self.random.choice([words[at + length :], []])
-        return source, self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
+        looped = self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
+        return (source, looped) if any(map(str.isalpha, "".join(unit))) else None
 
     def cut(self, source: str, translation: str) -> Pair | None:
         kept = int(len(translation) * self.random.uniform(0.1, 0.35))
@@ -148,6 +149,8 @@ class Planter:
         old, at = number[0], self.random.randrange(len(number[0]))
         digit = str((int(old[at]) + self.random.randint(1, 9)) % 10)
         changed = [old[:at] + digit + old[at + 1 :], str(int(old) + 1), f"{old}0", old[::-1], old[:-1]]
+        if re.search(r"\d[.,]$", translation[: number.start()]):  # 1.5 is 1.50
+            changed.remove(f"{old}0")
         new = self.random.choice([one for one in changed if one and int(one) != int(old)])
         return source, translation[: number.start()] + new + translation[number.end() :]
 

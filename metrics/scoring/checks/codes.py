@@ -31,7 +31,7 @@ KINDS = {
 CODE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items()))
 # Most lines have no code, and these say so many times faster.
 SIGN = re.compile(r"[<{%$@\[&\\]")
-DOT = re.compile(r"\.[a-z]{2}|://")
+DOT = re.compile(r"\.[a-z]{2}")
 ARGUMENT = re.compile(r"\{\s*+(\w+)\s*+,\s*+(plural|select|selectordinal)\s*+,(?:\s*+offset:\d+)?")
 BRANCH = re.compile(r"\s*+([^\s{}]{1,60}+)\s*+\{")
 IN_BRANCH = re.compile(r"[{}#]")
@@ -49,7 +49,7 @@ class Code(NamedTuple):
 
 def find_codes(text: str) -> tuple[list[Code], str]:
     """Its codes, and the text with those blanked."""
-    if not (SIGN.search(text) or DOT.search(text)):
+    if not (SIGN.search(text) or DOT.search(text) or "://" in text):
         return [], text
     syntax = _Message(text).syntax if ARGUMENT.search(text) else []
     text = _blank(text, [code for code in syntax if code.kind == "icu"])

@@ -6,7 +6,8 @@ from metrics.scoring.checks.base import Finding
 from metrics.scoring.checks.text import size
 
 LETTER = re.compile(r"[^\W_]")
-FACTOR = 1.8  # by which a long translation may be longer or shorter than its source
+WORD = re.compile(r"[^\W_]{2}|[^\W\x00-\x7f]|\d")
+FACTOR = 1.75  # by which a long translation may be longer or shorter than its source
 SLACK = 14  # letters beyond that, since short texts vary more
 
 
@@ -14,7 +15,7 @@ def is_empty(source: str, translation: str) -> bool:
     """Punctuation alone is no translation of words."""
     if LETTER.search(translation):
         return False
-    return bool(LETTER.search(source) or (source.strip() and not translation.strip()))
+    return bool(WORD.search(source) or (source.strip() and not translation.strip()))
 
 
 def length(source: str, translation: str) -> Finding | None:

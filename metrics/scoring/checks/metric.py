@@ -24,15 +24,18 @@ class Checker:
     def __init__(self, context: Context) -> None:
         languages = context.source_language, context.target_language
         self._carried = Carried(*languages)
-        self._rules: list[Rule] = [Untranslated(*languages), looping, length, ChangedNumbers(*languages)]
+        self._rules: list[Rule] = [Untranslated(*languages), length, ChangedNumbers(*languages)]
 
     def findings(self, source: str, translation: str) -> list[Finding]:
         """At most one for each check. An empty translation fails no other."""
         if is_empty(source, translation):
             return [Finding("empty")]
+        loop = looping(source, translation)  # codes can loop too
         (wanted, source), (given, translation) = find_codes(source), find_codes(translation)
         found = [finding for rule in self._rules if (finding := rule(source, translation))]
-        return [*found, *self._carried(wanted, given)] if wanted or given else found
+        if wanted or given:
+            found += self._carried(wanted, given)
+        return [loop, *found] if loop else found
 
 
 class Checks(Metric):

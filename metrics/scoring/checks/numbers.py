@@ -14,7 +14,8 @@ from metrics.scoring.checks.quantities import NUMBER, Number, NumberReader, in_m
 WORD = re.compile(r"[^\W\d_]{3,}")
 ROMAN = re.compile(r"(?=[IVX])(?<![A-Za-z])(X{0,3})(IX|IV|V?I{0,3})(?![A-Z]|[a-z]{3})")
 ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-SMALL = 12  # Up to here languages have words of their own: both, a dozen, weekly, noon.
+FEW = 2  # Up to here a number may become grammar: an article, a dual, "both".
+SMALL = 12  # Up to here a word may become digits: a dozen, weekly, noon.
 # What a fortnight, a quarter or half of an hour, a day, decades and a century become in digits.
 IMPLIED = {14, 15, 24, *range(20, 101, 10)}
 MOST_EXPLAINED = 30  # Each takes a search of the other text.
@@ -40,8 +41,7 @@ class Side:
     @cached_property
     def _implied(self) -> set[int]:
         roman = (10 * len(tens) + ROMAN_UNITS.index(units) for tens, units in ROMAN.findall(self.text))
-        centuries = (int(value) // 100 + 1 for value in self.values if 1000 <= value < 2100)
-        return {1, *roman, *centuries}  # 1 is also "a", "each" and "first"
+        return {1, *roman}  # 1 is also "a", "each" and "first"
 
     @cached_property
     def _run_together(self) -> str:
@@ -57,7 +57,8 @@ class Side:
         """Its number words whose number the other side does not have."""
         found = ((word, self.language.common_words.get(word[0].lower())) for word in WORD.finditer(self.text))
         spelled = [(word.span(), value) for word, value in found if value][:MOST_EXPLAINED]
-        return [place for place, value in spelled if value not in other.values and not other.says(value)]
+        # Two decades are 20 years.
+        return [at for at, value in spelled if not ({value, 10 * value} & other.values or other.says(value))]
 
 
 class ChangedNumbers:
@@ -97,7 +98,7 @@ def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
     if _new(made_up, source) and (words := source.words_missing_from(translation)):
         return words, _places(made_up)
     made_up = [number for number in made_up if not number.values & IMPLIED]
-    return _places(_notable(missing, translation)), _places(_notable(made_up, source))
+    return _places(_notable(missing, translation, FEW)), _places(_notable(made_up, source, SMALL))
 
 
 def _places(numbers: list[Number]) -> list[Span]:
@@ -175,11 +176,11 @@ def _new(numbers: list[Number], other: Side) -> list[Number]:
     return [number for number in numbers if not number.incidental and not number.values & other.values]
 
 
-def _notable(numbers: list[Number], other: Side) -> list[Number]:
+def _notable(numbers: list[Number], other: Side, small: int) -> list[Number]:
     """Those that no wording of the other side would stand for."""
 
     def is_notable(value: Decimal) -> bool:
-        if value <= SMALL and not value * 2 % 1:
+        if value <= small and 2 * value == int(2 * value):
             return False
         return other.language.has_words or (value > 100 and len(value.normalize().as_tuple().digits) > 1)
 

@@ -18,7 +18,7 @@ CLOCK = re.compile(
     r"\s?(?:[ap]\.?\s?m\b|uhr|h(?![a-z])|heure|hora|uur|час|[時时点點시])"
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
-INCIDENTAL = re.compile(r"(?<=[A-Za-z])|(?<=[A-Za-z]-)|24[/x]7|0\d{3}\b|\d\d\s?世[纪紀]")
+INCIDENTAL = re.compile(r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]")
 # What one of each unit is in the metric units that a translation may turn to.
 CONVERSIONS = {
     r"mi\b|miles?\b|mph": (1.609,),
@@ -121,7 +121,9 @@ def _whole(text: str, match: re.Match[str]) -> Number:
         number.also = _other_hours(value)
     elif end - start == 4:
         if 1800 <= value < 2100:  # 2019-20, and the Buddhist calendar
-            number.also = {value % 100 if value % 100 else value // 100 + 1, value + 543}
+            number.also = {value % 100, value + 543}
+        if not value % 100:  # the 1900s are the 20th century
+            number.also.add(value // 100 + 1)
         if value <= 2400 and not value % 100 and (number.incidental or CLOCK.match(text, end)):
             number.also.add(value // 100)  # 0800
     return number

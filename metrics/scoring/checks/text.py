@@ -7,12 +7,12 @@ from metrics.scoring.checks.base import Span
 BLANK = "\x1a"  # stands for each character of a tag, placeholder or address, so that offsets hold
 # How many letters of an alphabet it takes to say as much as one character of these scripts.
 WEIGHTS = {
-    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af": 3.1,  # Han
+    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af": 3.4,  # Han
     "\uac00-\ud7a3": 2.4,  # Hangul
     "\u1200-\u139f\u13a0-\u167f": 1.7,  # Ethiopic, Cherokee, Canadian syllabics
-    "\u3040-\u30ff": 1.4,  # kana
+    "\u3040-\u30ff": 1.6,  # kana
     "\u05d0-\u05ea": 1.35,  # Hebrew
-    "\u0620-\u064a": 1.2,  # Arabic
+    "\u0620-\u064a": 1.3,  # Arabic
 }
 DENSE = re.compile(f"[{''.join(WEIGHTS)}]")
 RUNS = [(re.compile(f"[{script}]+"), weight - 1) for script, weight in WEIGHTS.items()]
