@@ -100,6 +100,10 @@ def flagged(texts: list[Text]) -> None:
         print(f"| {text.name} | {len(found):,} | {share:.1%} | {', '.join(by_check)} |", flush=True)
 
 
+def _is_natural(new: str, old: str) -> bool:
+    return len(new) == 1 or int(new[0]) > 0 or not int(old[0])
+
+
 class Planter:
     """Each method spoils a good pair, or gives None where its fault cannot apply."""
 
@@ -151,7 +155,9 @@ class Planter:
         changed = [old[:at] + digit + old[at + 1 :], str(int(old) + 1), f"{old}0", old[::-1], old[:-1]]
         if re.search(r"\d[.,]$", translation[: number.start()]):  # 1.5 is 1.50
             changed.remove(f"{old}0")
-        new = self.random.choice([one for one in changed if one and int(one) != int(old)])
+        new = self.random.choice(
+            [one for one in changed if one and int(one) != int(old) and _is_natural(one, old)]
+        )
         return source, translation[: number.start()] + new + translation[number.end() :]
 
     def number_dropped(self, source: str, translation: str) -> Pair | None:

@@ -16,6 +16,7 @@ SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "mil": 6, "mill": 6, "b": 9, "bn": 
 SCALES |= {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALES |= {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "割": 1, "成": 1}
 DIGIT = re.compile(r"\d")
+NO_LETTERS = re.compile(r"[\W\d_]+")
 JOINERS = re.compile(r"[\s\u00ad\u200b-]+")
 ARABIC_ALEFS = str.maketrans("أإآ", "ااا")
 
@@ -23,6 +24,16 @@ ARABIC_ALEFS = str.maketrans("أإآ", "ااا")
 def run_together(text: str) -> str:
     """Number words are joined in many ways, so they are looked for without what joins them."""
     return JOINERS.sub("", text.casefold()).translate(ARABIC_ALEFS)
+
+
+def searchable(text: str) -> str:
+    """The text run together, and then word by word."""
+    return f"{run_together(text)} {NO_LETTERS.sub(' ', text.casefold())} "
+
+
+def _at_start(word: str) -> str:
+    """A short word must begin one, or "often" would say ten. Other scripts have prefixes, or no spaces."""
+    return f" {word}" if len(word) <= 4 and word.isalpha() and word < "\u0590" else word
 
 
 def stem(word: str) -> str:
@@ -88,11 +99,11 @@ class Numerals:
             word.lower(): value
             for value in values
             for word in self._spelled(value, "spellout-cardinal")
-            | {m for m in self._months(value) if len(m) > 5}
+            | {m for m in self._months(value, "wide") if len(m) > 5}
         }
 
     def _words(self, value: Decimal) -> set[str]:
-        """The stems of its cardinals and ordinals in every gender and case, and of its month."""
+        """The stems of its cardinals and ordinals in every form, and of its month, as in `searchable`."""
         whole, figures = value == value.to_integral(), value.normalize().as_tuple().digits
         if value >= 10**15 or not (len(figures) <= 3 or (whole and value < 3000)):  # nobody spells it out
             return set()
@@ -100,7 +111,9 @@ class Numerals:
         if value >= 100 and figures[0] == 1:  # "a hundred" for "one hundred"
             ones = self._spelled(Decimal(1), "spellout-cardinal")
             found |= {word.removeprefix(one) for word in found for one in ones}
-        return {stem(word) for word in found | set(map(run_together, self._months(value))) if word}
+        found |= set(map(run_together, self._months(value, "wide")))
+        abbreviations = {f" {month.casefold()} " for month in self._months(value, "abbreviated")}
+        return {_at_start(stem(word)) for word in found if word} | abbreviations
 
     def _spelled(self, value: Decimal, kind: str) -> set[str]:
         found, number = set(), int(value) if value == int(value) else value
@@ -111,14 +124,13 @@ class Numerals:
                         found.add("".join(speller.iter_format_number(number, name)).replace("\u00ad", ""))
         return {word for word in found if not DIGIT.search(word)}
 
-    def _months(self, value: Decimal) -> set[str]:
+    def _months(self, value: Decimal, width: str) -> set[str]:
         if value not in range(1, 13):
             return set()
         names = (
             locale.months[use][width][int(value)]
             for locale in self._locales
             for use in ("format", "stand-alone")
-            for width in ("wide", "abbreviated")
         )
         return {name.rstrip(".") for name in names if not DIGIT.search(name)}
 

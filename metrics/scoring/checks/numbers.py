@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from metrics.scoring.checks.base import Finding, Span
-from metrics.scoring.checks.locales import Numerals, numerals, run_together
+from metrics.scoring.checks.locales import Numerals, numerals, searchable
 from metrics.scoring.checks.quantities import NUMBER, Number, NumberReader, in_metric_units
 
 WORD = re.compile(r"[^\W\d_]{3,}")
@@ -44,14 +44,12 @@ class Side:
         return {1, *roman}  # 1 is also "a", "each" and "first"
 
     @cached_property
-    def _run_together(self) -> str:
-        return run_together(self.text)
+    def _searchable(self) -> str:
+        return searchable(self.text)
 
     def says(self, value: Decimal) -> bool:
         """Whether it has this number other than in digits."""
-        return value in self._implied or any(
-            word in self._run_together for word in self.language.words(value)
-        )
+        return value in self._implied or any(word in self._searchable for word in self.language.words(value))
 
     def words_missing_from(self, other: "Side") -> list[Span]:
         """Its number words whose number the other side does not have."""

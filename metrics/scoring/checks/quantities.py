@@ -18,7 +18,9 @@ CLOCK = re.compile(
     r"\s?(?:[ap]\.?\s?m\b|uhr|h(?![a-z])|heure|hora|uur|час|[時时点點시])"
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
-INCIDENTAL = re.compile(r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]")
+INCIDENTAL = re.compile(
+    r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
+)
 # What one of each unit is in the metric units that a translation may turn to.
 CONVERSIONS = {
     r"mi\b|miles?\b|mph": (1.609,),
