@@ -7,6 +7,7 @@ from assessments.formats.columns import Corpus, Text
 from assessments.texts.storing import add_systems
 from metrics.models import Score
 from metrics.runs.scores import finish_scoring, load_scores, scores_version
+from metrics.scoring.checks import Checks
 from metrics.scoring.table import State
 from tests.factories import make_test_set
 from tests.metrics.studies import upload_tags
@@ -107,3 +108,12 @@ def test_the_reason_of_a_failed_job_is_the_reason_of_its_scores(test_set):
     load_scores(test_set)
     test_set.jobs.update(state="failed", message="Out of memory.")
     assert load_scores(test_set).state("A", "bleu") == State("failed", "Out of memory.")
+
+
+def test_a_new_version_of_a_metric_renews_its_scores_alone(test_set, monkeypatch):
+    finish_scoring(test_set)
+    before = dict(Score.objects.values_list("pk", "metric"))
+    monkeypatch.setattr(Checks, "version", Checks.version + 1)
+    finish_scoring(test_set)
+    assert set(Score.objects.exclude(pk__in=before).values_list("metric", flat=True)) == {"checks"}
+    assert f"rules:{Checks.version}" in load_scores(test_set).metrics["checks"].signature

@@ -8,7 +8,6 @@ from itertools import count
 
 from metrics.scoring.checks.base import Finding, Span
 from metrics.scoring.checks.codes import Code
-from metrics.scoring.checks.locales import numerals
 
 Codes = Sequence[Code]
 POSITION = re.compile(r"(?<=%)(\d+)\$")
@@ -20,25 +19,18 @@ HOST = re.compile(r"^(?:\w+://)?[^/]*")
 ENDING = re.compile(r"(?:-[A-ZÄÖÜ][^\W\d_]+|:[^\W\d_]+|(?<=[a-z0-9/])[\u0370-\u06ff]+)$")
 
 
-class Carried:
-    def __init__(self, source_language: str, target_language: str) -> None:
-        self._numerals = numerals(source_language), numerals(target_language)
-
-    def __call__(self, source: Codes, translation: Codes) -> Iterator[Finding]:
-        if [code[:2] for code in source] == [code[:2] for code in translation]:
-            return
-        # Turkish writes five percent as %5. Placeholders of that form begin at %1.
-        numbered = any(code.text == "%1" for code in source) or not any(
-            language.percent_first for language in self._numerals
-        )
-        for rule, kinds in (
-            (placeholders, {"named", "printf", "icu", *["numbered"] * numbered}),
-            (tags, {"tag"}),
-            (addresses, {"url", "domain", "email", "handle"}),
+def carried(source: Codes, translation: Codes) -> Iterator[Finding]:
+    if [code[:2] for code in source] == [code[:2] for code in translation]:
+        return
+    for rule, kinds in (
+        (placeholders, {"named", "printf", "numbered", "icu"}),
+        (tags, {"tag"}),
+        (addresses, {"url", "domain", "email", "handle"}),
+    ):
+        if finding := rule(
+            *([code for code in codes if code.kind in kinds] for codes in (source, translation))
         ):
-            sides = ([code for code in codes if code.kind in kinds] for codes in (source, translation))
-            if finding := rule(*sides):
-                yield finding
+            yield finding
 
 
 def placeholders(source: Codes, translation: Codes) -> Finding | None:

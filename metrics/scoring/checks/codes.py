@@ -4,21 +4,23 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from metrics.scoring.checks.locales import Numerals
 from metrics.scoring.checks.text import BLANK
 
 # Every repetition is bounded or cannot start twice in one stretch, which keeps the time linear.
 IN_URL = r"[!#-&(-;=?-\[\]_a-z~\u00c0-\u024f\u0370-\u06ff]"
-DOMAIN = r"[A-Za-z0-9-]{1,63}+(?:\.[A-Za-z0-9-]{1,63}+){1,8}"
+LATIN = r"A-Za-z0-9\u00c0-\u024f"
+DOMAIN = rf"[{LATIN}-]{{1,63}}+(?:\.[A-Za-z0-9-]{{1,63}}+){{1,8}}"
 COMMON_DOMAINS = "com|org|net|gov|edu|info|io"
 KINDS = {
     "tag": r"</?[A-Za-z0-9+#][A-Za-z0-9_:.-]{0,60}+(?:\s(?=[^<>]{0,200}?[=…])[^<>]{1,2000}+|\s*+/?)>"
     r"|&lt;/?[a-z]\w{0,20}\s?/?&gt;|\[/?(?:b|i|u|url|img|quote|code|color|size)(?:=[^\[\]]{1,300})?\]",
     "entity": r"&#?\w{2,8};|%%",
     "url": rf"(?:(?i:https?|ftp)://|(?<![A-Za-z0-9])www\.){IN_URL}++",
-    "email": rf"(?<![A-Za-z0-9_.+-])[A-Za-z0-9_][A-Za-z0-9_.+-]{{0,63}}+"
+    "email": rf"(?<![{LATIN}_.+-])[{LATIN}_][{LATIN}_.+-]{{0,63}}+"
     rf"@(?=[^.\s]{{1,63}}\.[A-Za-z]){DOMAIN}",
     "handle": rf"@(?<![A-Za-z0-9_]@)[A-Za-z_][A-Za-z0-9_]{{1,60}}+(?:@{DOMAIN})?",
-    "domain": rf"(?<![A-Za-z0-9_.-])(?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:(?:{COMMON_DOMAINS}|co)\.[a-z]{{2}}"
+    "domain": rf"(?<![{LATIN}_.-])(?:[{LATIN}-]{{1,63}}+\.){{1,4}}(?:(?:{COMMON_DOMAINS}|co)\.[a-z]{{2}}"
     rf"|{COMMON_DOMAINS}|[a-z]{{2}}(?=/[a-z]))(?![A-Za-z0-9])(?:/{IN_URL}*+)?",
     "named": r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[^{}]{1,200}+\}|[$%#]?\{[^{}]{0,100}+\}|<%[^<>]{1,200}+>"
     r"|%[A-Z_][A-Z0-9_]{1,60}+%|%[a-z_]{3,60}+%(?![a-z])|\$\([\w.]{1,60}+\)|\[\[[\w.]{1,60}+\]\]|\\[nt]"
@@ -32,6 +34,7 @@ CODE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.i
 # Most lines have no code, and these say so many times faster.
 SIGN = re.compile(r"[<{%$@\[&\\]")
 DOT = re.compile(r"\.[a-z]{2}")
+PERCENTAGE = re.compile(r"%[\d.]+[a-z]*")
 ARGUMENT = re.compile(r"\{\s*+(\w+)\s*+,\s*+(plural|select|selectordinal)\s*+,(?:\s*+offset:\d+)?")
 BRANCH = re.compile(r"\s*+([^\s{}]{1,60}+)\s*+\{")
 IN_BRANCH = re.compile(r"[{}#]")
@@ -47,13 +50,16 @@ class Code(NamedTuple):
     end: int
 
 
-def find_codes(text: str) -> tuple[list[Code], str]:
-    """Its codes, and the text with those blanked."""
+def find_codes(text: str, language: Numerals, other: str) -> tuple[list[Code], str]:
+    """Its codes, and the text with those blanked. `other` is its source or its translation."""
     if not (SIGN.search(text) or DOT.search(text) or "://" in text):
         return [], text
     syntax = _Message(text).syntax if ARGUMENT.search(text) else []
     text = _blank(text, [code for code in syntax if code.kind == "icu"])
     codes = list(_scan(text))
+    if "%" in text and language.percent_first:  # Turkish %5 is five percent, unless the other text has it too
+        shared = {code.text for code in _scan(other)}
+        codes = [code for code in codes if code.text in shared or not PERCENTAGE.fullmatch(code.text)]
     # A language has as many plural forms as it needs, so only "other" is compared as wording.
     return [*syntax, *codes], _blank(text, [*syntax, *codes])
 

@@ -10,6 +10,7 @@ from unicode_rbnf import RbnfEngine
 from unicode_rbnf.engine import RbnfError
 
 from assessments.formats.languages import base_language, is_stated, variant
+from metrics.scoring.checks.text import FIRST_UNSPACED
 
 # Powers of ten that CLDR lacks, or that turn up in any language.
 SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "mil": 6, "mill": 6, "b": 9, "bn": 9, "tn": 12}
@@ -17,6 +18,7 @@ SCALES |= {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "tr
 SCALES |= {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "割": 1, "成": 1}
 DIGIT = re.compile(r"\d")
 NO_LETTERS = re.compile(r"[\W\d_]+")
+HAN_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 JOINERS = re.compile(r"[\s\u00ad\u200b-]+")
 ARABIC_ALEFS = str.maketrans("أإآ", "ااا")
 
@@ -38,7 +40,7 @@ def _at_start(word: str) -> str:
 
 def stem(word: str) -> str:
     """Without the last letter, which inflection may change. Each ideograph is a numeral, and stays."""
-    return word[:-1] if len(word) > 4 and word[-1] < "\u0e00" else word
+    return word[:-1] if len(word) > 4 and word[-1] < FIRST_UNSPACED else word
 
 
 class Numerals:
@@ -111,6 +113,10 @@ class Numerals:
         if value >= 100 and figures[0] == 1:  # "a hundred" for "one hundred"
             ones = self._spelled(Decimal(1), "spellout-cardinal")
             found |= {word.removeprefix(one) for word in found for one in ones}
+        if value >= 500 and figures[-1] == 5 and len(figures) <= 2:  # two and a half million
+            found |= self.words(Decimal(10) ** (value.adjusted() + 2 - len(figures)))
+        if whole and value >= 1000:  # 二〇二〇
+            found.add(str(int(value)).translate(HAN_DIGITS))
         found |= set(map(run_together, self._months(value, "wide")))
         abbreviations = {f" {month.casefold()} " for month in self._months(value, "abbreviated")}
         return {_at_start(stem(word)) for word in found if word} | abbreviations

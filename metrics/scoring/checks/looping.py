@@ -6,7 +6,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from metrics.scoring.checks.base import Finding
-from metrics.scoring.checks.text import alike, lower, size
+from metrics.scoring.checks.text import FIRST_UNSPACED, alike, lower, size
 
 LONGEST_UNIT = 2000  # characters; the bound keeps the time linear
 IDEOGRAPHS = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
@@ -40,7 +40,7 @@ class Repeat(NamedTuple):
             return self.times >= (10 if " " in unit else 20)
         weight = size(unit) + unit.startswith(" ") + unit.endswith(" ")
         if weight < 4 and " " not in unit:
-            return self.times >= (6 if IDEOGRAPHS.search(unit) and self.period > 1 else 10)
+            return self.times >= (5 if unit >= FIRST_UNSPACED and self.period > 1 else 10)
         return self.times >= (2 if weight >= 25 else 3 if weight >= 9 else 4)
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.base import Context, Counter, Metric
 from metrics.scoring.checks.base import CHECKS, Finding, Rule
-from metrics.scoring.checks.carried import Carried
+from metrics.scoring.checks.carried import carried
 from metrics.scoring.checks.codes import find_codes
 from metrics.scoring.checks.length import is_empty, length
+from metrics.scoring.checks.locales import numerals
 from metrics.scoring.checks.looping import looping
 from metrics.scoring.checks.numbers import ChangedNumbers
 from metrics.scoring.checks.untranslated import Untranslated
@@ -23,7 +24,7 @@ class Checker:
 
     def __init__(self, context: Context) -> None:
         languages = context.source_language, context.target_language
-        self._carried = Carried(*languages)
+        self._from, self._into = map(numerals, languages)
         self._rules: list[Rule] = [Untranslated(*languages), length, ChangedNumbers(*languages)]
 
     def findings(self, source: str, translation: str) -> list[Finding]:
@@ -31,10 +32,11 @@ class Checker:
         if is_empty(source, translation):
             return [Finding("empty")]
         loop = looping(source, translation)  # codes can loop too
-        (wanted, source), (given, translation) = find_codes(source), find_codes(translation)
+        sides = find_codes(source, self._from, translation), find_codes(translation, self._into, source)
+        (wanted, source), (given, translation) = sides
         found = [finding for rule in self._rules if (finding := rule(source, translation))]
         if wanted or given:
-            found += self._carried(wanted, given)
+            found += carried(wanted, given)
         return [loop, *found] if loop else found
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from metrics.scoring.checks.locales import Numerals, stem
+from metrics.scoring.checks.text import FIRST_UNSPACED
 
 SPACES = " \u00a0\u202f\u2009"
 NUMBER = re.compile(rf"\d\d{{0,29}}+(?:[.,'’٫٬．]\d{{1,30}}+|[{SPACES}，]\d{{3}}(?!\d)){{0,9}}")
@@ -19,7 +20,7 @@ CLOCK = re.compile(
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
 INCIDENTAL = re.compile(
-    r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
+    r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|12 ?(?:noon|midnight)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
 )
 # What one of each unit is in the metric units that a translation may turn to.
 CONVERSIONS = {
@@ -113,7 +114,7 @@ class NumberReader:
 
 
 def _is_abbreviation(word: str) -> bool:
-    return len(word) <= 3 and word < "\u0e00"
+    return len(word) <= 3 and word < FIRST_UNSPACED
 
 
 def _whole(text: str, match: re.Match[str]) -> Number:

@@ -5,6 +5,7 @@ import re
 from metrics.scoring.checks.base import Span
 
 BLANK = "\x1a"  # stands for each character of a tag, placeholder or address, so that offsets hold
+FIRST_UNSPACED = "\u0e00"  # Thai. The scripts before it put spaces between words
 # How many letters of an alphabet it takes to say as much as one character of these scripts.
 WEIGHTS = {
     "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af": 3.4,  # Han

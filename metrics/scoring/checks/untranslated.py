@@ -1,6 +1,7 @@
 """Wording that was copied from the source. Names, addresses, numbers and code may be."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import regex
 
@@ -32,8 +33,10 @@ TOKEN = regex.compile(rf"(?P<unspaced>[{UNSPACED}]+)|[^\s{BLANK}{UNSPACED}]+")
 WORD = regex.compile(r"[^\w#@/\\-]*+(\p{L}[\p{L}\p{M}\u200c\u200d]*+(?:['’-][\p{L}\p{M}]++)*+)(\W*+)")
 CODE = regex.compile(r"\w\(|\(\)|[=!<>:]=|\s=\s|;\s*$|[{}]|(?<!\S)--?[a-z]|\w_\w|&&|\|\||::|[-=]>|^\$ ")
 QUOTED = regex.compile(r"[\"“„«「『《`][^\"“”„«»「」『』《》`]{1,300}+[\"“”»」』》`]")
+UNIT = regex.compile(r"(?<=\d\s)\p{L}{1,3}\b|\p{Ll}\b")
 NO_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
-LATIN = regex.compile(r"\p{Latin}")
+SENTENCE_END = regex.compile(r"\p{L} \p{L}++(?:[!?]|(?<=\p{L}{5})\.)\W*+$")
+MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 
 
 class Untranslated:
@@ -41,9 +44,9 @@ class Untranslated:
         languages = (source_language, target_language)
         bases = {base_language(code) for code in languages if is_stated(code)}
         # Between variants, such as en-US and en-GB, most lines stay as they are.
-        self._applies = not same_language(*languages)
+        self._applies = not (is_stated(source_language) and same_language(*languages))
         self._related = len(bases) == 2 and any(bases <= set(group.split()) for group in RELATIVES)
-        self._into_latin = is_stated(target_language) and variant(target_language)[0] == "Latn"
+        self._native = _letters_of(target_language)
 
     def __call__(self, source: str, translation: str) -> Finding | None:
         if not self._applies:
@@ -63,12 +66,24 @@ class Untranslated:
         return Finding("untranslated", translation=[place for _, place in found]) if found else None
 
     def _needs_translating(self, source: str) -> bool:
+        letters = _letters(source)
+        if 2 * len(self._native.sub("", letters)) > len(letters) > 1:  # in that script not even a name stays
+            return True
         plain = _plain_words(source)
         if self._related:
             return plain >= PASSAGE
-        if self._into_latin and not LATIN.search(source):  # not even a name can stay
-            return len(_letters(source)) > 1
-        return plain >= 2 or (plain >= 1 and len(source.replace(BLANK, " ").split()) > 1)
+        several = len(source.replace(BLANK, " ").split()) > 1
+        return plain >= 2 or (plain >= 1 and several) or bool(SENTENCE_END.search(source))
+
+
+def _letters_of(language: str) -> regex.Pattern[str]:
+    """Those that its texts may hold: its own script's, and Latin ones."""
+    script = variant(language)[0] if is_stated(language) else None
+    with suppress(regex.error):
+        if script:
+            names = ["Latn", "Zinh", "Zyyy", *MIXED_SCRIPTS.get(script, script).split()]
+            return regex.compile("[{}]".format("".join(rf"\p{{Script={name}}}" for name in names)))
+    return regex.compile(".")
 
 
 def _letters(text: str) -> str:
@@ -97,7 +112,7 @@ def _plain_words(text: str) -> float:
             if letters[0].isupper():
                 capitals, particles = capitals + 1, 0
                 count += capitals > 5  # a headline, or shouting
-            elif letters != lower(letters):  # iPhone
+            elif letters != lower(letters) or UNIT.match(text, token.start()):  # iPhone, 5 km
                 continue
             elif capitals and len(letters) <= 3 and particles < 2:  # the "da" of a name, if one follows
                 particles += 1

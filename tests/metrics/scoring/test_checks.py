@@ -32,7 +32,7 @@ def marked(languages, source, translation):
             for line in [
                 "Leonardo da Vinci, Angela Merkel",
                 "@anna https://example.org/a #news",
-                "3.14",
+                "3.14 km",
                 "iPhone 15 Pro",
                 "for i in range(10): print(i)",
                 "git commit --amend",
@@ -63,6 +63,8 @@ def marked(languages, source, translation):
         ("en de", "He is 37 years old.", "Er ist siebenunddreißig."),
         ("en ru", "with 25 friends of hers", "с двадцатью пятью друзьями"),
         ("en zh", "He bought 25 books.", "他买了二十五本书。"),
+        ("en zh", "in 2020", "二〇二〇年"),
+        ("en de", "half a million", "500.000"),
         ("en ja", "three cats and a dog", "猫3匹と犬1匹"),
         ("en zh", "$2.5 billion", "25亿美元"),
         ("ja en", "5億8千5百万円", "585 million yen"),
@@ -85,10 +87,12 @@ def marked(languages, source, translation):
         ("en de", "Hello {{ name }}", "Hallo {{name}}"),
         ("en de", "a 5% solution", "eine 5%ige Lösung"),
         ("en tr", "It rose by 5%.", "%5 arttı."),
+        ("eu en", "%25ean jaitsi da", "It fell by 25%"),
         (
             "en pl",
             FILES,
-            "{n, plural, one {# plik w {dir}} few {# pliki w {dir}} many {# plików w {dir}} other {# pliku w {dir}}}",
+            "{n, plural, one {# plik w {dir}} few {# pliki w {dir}} "
+            "many {# plików w {dir}} other {# pliku w {dir}}}",
         ),
         ("en de", "{g, select, male {he} other {they}} left", "{g, select, male {er} other {sie}} ging"),
         ("en de", '<img alt="a dog" src="a.png"><br>', "<img alt='ein Hund' src='a.png'><br />"),
@@ -111,6 +115,8 @@ def test_a_good_translation_passes(languages, source, translation):
         ("en de", "Thank you.", ".", "empty", [], []),
         ("en de", "Save the file.", "save the file", "untranslated", [], ["save the file"]),
         ("und und", LONG, LONG, "untranslated", [], [LONG]),
+        ("en de", "Good Morning!", "Good Morning!", "untranslated", [], ["Good Morning!"]),
+        ("ja zh", "ありがとう", "ありがとう", "untranslated", [], ["ありがとう"]),
         ("zh en", "谢谢", "谢谢", "untranslated", [], ["谢谢"]),
         (
             "ar fa",
@@ -134,7 +140,7 @@ def test_a_good_translation_passes(languages, source, translation):
         ("zh en", "下雨了。", LONG, "length", [], []),
         ("en de", "", "Hier ist die Übersetzung:", "length", [], []),
         ("en de", "İ paid 15 of 300.", "İch zahlte 51 von 300.", "numbers", ["15"], ["51"]),
-        ("en de", "It is 3.5 m long.", "Es ist 5,3 m lang.", "numbers", ["3.5"], ["5,3"]),
+        ("en de", "It is 3.5 km long.", "Es ist 5,3 km lang.", "numbers", ["3.5"], ["5,3"]),
         ("en de", "1,500 people", "1,5 Leute", "numbers", ["1,500"], ["1,5"]),
         ("en de", "100 people", "1000 Leute", "numbers", ["100"], ["1000"]),
         ("en de", "18 billion", "18 Billionen", "numbers", ["18 billion"], ["18 Billionen"]),
@@ -200,7 +206,7 @@ def test_any_text_gets_places_within_it_and_nothing_carried_over_whole_is_lost(l
     for finding in checker.findings(source, translation):
         for text, places in ((source, finding.source), (translation, finding.translation)):
             assert all(0 <= start < end <= len(text) for start, end in places)
-    assert checker.findings(source, source) == []
+    assert {finding.check for finding in checker.findings(source, source)} <= {"untranslated"}
 
 
 def test_the_score_is_the_share_of_clean_segments_and_a_segment_can_fail_several_checks():
