@@ -105,7 +105,7 @@ class NumberReader:
             terms = [
                 [t * factor if t < factor else t for t in some[:-1]] + [some[-1] * factor] for some in terms
             ]
-            certain = certain and not _is_abbreviation(word)  # 5m may be metres
+            certain = certain and (len(word) > 1 or not _is_abbreviation(word))  # 5m may be metres
         if end == number.end and not earlier:
             return number
         values = {sum(some, Decimal(0)) for some in terms} | (set() if certain else number.values)

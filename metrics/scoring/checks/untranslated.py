@@ -35,7 +35,7 @@ CODE = regex.compile(r"\w\(|\(\)|[=!<>:]=|\s=\s|;\s*$|[{}]|(?<!\S)--?[a-z]|\w_\w
 QUOTED = regex.compile(r"[\"“„«「『《`][^\"“”„«»「」『』《》`]{1,300}+[\"“”»」』》`]")
 UNIT = regex.compile(r"(?<=\d\s)\p{L}{1,3}\b|\p{Ll}\b")
 NO_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
-SENTENCE_END = regex.compile(r"\p{L} \p{L}++(?:[!?]|(?<=\p{L}{5})\.)\W*+$")
+EXCLAMATION = regex.compile(r"\p{L} \p{L}++[!?]\W*+$")
 MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 
 
@@ -73,7 +73,7 @@ class Untranslated:
         if self._related:
             return plain >= PASSAGE
         several = len(source.replace(BLANK, " ").split()) > 1
-        return plain >= 2 or (plain >= 1 and several) or bool(SENTENCE_END.search(source))
+        return plain >= 2 or (plain >= 1 and several) or bool(EXCLAMATION.search(source))
 
 
 def _letters_of(language: str) -> regex.Pattern[str]:

@@ -1,9 +1,12 @@
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from metrics.scoring import Context, Scorer
 from metrics.scoring.checks import Checker
+from tests.metrics.conftest import MANAGE
 
 LONG = "The committee met on a rainy morning and agreed to postpone the vote until the report was ready."
 FILES = "{n, plural, one {# file in {dir}} other {# files in {dir}}}"
@@ -144,6 +147,7 @@ def test_a_good_translation_passes(languages, source, translation):
         ("en de", "1,500 people", "1,5 Leute", "numbers", ["1,500"], ["1,5"]),
         ("en de", "100 people", "1000 Leute", "numbers", ["100"], ["1000"]),
         ("en de", "18 billion", "18 Billionen", "numbers", ["18 billion"], ["18 Billionen"]),
+        ("en de", "$2bn", "2 Mio. $", "numbers", ["2bn"], ["2 Mio"]),
         ("en zh", "2.5 billion", "2.5亿", "numbers", ["2.5 billion"], ["2.5亿"]),
         ("en ja", "seven cats", "猫8匹", "numbers", ["seven"], ["8"]),
         ("en de", "on 05/03/2021", "am 06.03.2021", "numbers", ["05"], ["06"]),
@@ -222,3 +226,10 @@ def test_the_score_is_the_share_of_clean_segments_and_a_segment_can_fail_several
         "numbers": 1,
         "placeholders": 1,
     }
+
+
+def test_the_documented_example():
+    page = (MANAGE.parent / "docs/checks.md").read_text("utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    assert names["finding"].check == "numbers"
