@@ -35,9 +35,10 @@ def schedule(test_set: TestSet) -> None:
 
 
 def retry(test_set: TestSet) -> None:
-    """Try again whatever failed."""
+    """Try again whatever failed, of what can be computed here."""
     with transaction.atomic():
-        Score.objects.filter(system__test_set=test_set).exclude(error="", gaps="").delete()
+        computed = Score.objects.filter(system__test_set=test_set).exclude(basis__startswith=OUTSIDE)
+        computed.exclude(error="", gaps="").delete()
         schedule(test_set)
 
 

@@ -124,7 +124,7 @@ def flag_cells(row: "Counts", board: "Leaderboard") -> SafeString:
 
 @register.simple_tag
 def quoted(places: Sequence["Place"], language: str) -> SafeString:
-    words = list(dict.fromkeys(shorten(place.words) for place in places))
+    words = list(dict.fromkeys(shorten(place.words.strip()) for place in places))
     quotes = ((language_tag(language), each) for each in words[:MOST_QUOTED])
     shown = format_html_join(" ", '<q><bdi lang="{}">{}</bdi></q>', quotes)
     return format_html("{} …", shown) if words[MOST_QUOTED:] else shown

@@ -60,9 +60,9 @@ def _scores(data: Data, which: str, title: str, explanation: str) -> Table:
         for key, m in metrics.items()
     ]
     if partial:
-        explanation += f" A score with a number of segments rests on only so many of the {whole:,}."
+        explanation += f" A score with a count in brackets rests on only so many of the {whole:,}."
     if uneven := [key for key in metrics if key not in best]:
-        explanation += f" By {labels(data, uneven)} the systems' segments differ, so none is the best."
+        explanation += f" By {labels(data, uneven)} the systems' segments differ, so none is marked."
     if given(data):
         explanation += " Systems stand in the people's order."
     table = Table(

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 SOURCE = [f"The <i>parcel</i> weighs {n}7 kilos and will arrive with the post." for n in range(1, 7)]
 GOOD = [f"Das <i>Paket</i> wiegt {n}7 Kilo und kommt bald mit der Post." for n in range(1, 7)]
-BAD = [GOOD[0], "", "", SOURCE[3], "", GOOD[5]]
+BAD = [GOOD[0], "", "", GOOD[3].replace("47", "48"), "", GOOD[5]]
 SPANS = [{"start": 4, "end": 16, "severity": "major", "category": "<b>Style"}]
 
 
@@ -35,7 +35,7 @@ def page_at(client, url, **query):
 @pytest.mark.parametrize(
     ("domain", "expected"),
     [
-        ("", {"any": [2, 3, 4, 5], "empty": [2, 3, 5], "untranslated": [4]}),
+        ("", {"any": [2, 3, 4, 5], "empty": [2, 3, 5], "numbers": [4]}),
         ("news", {"any": [3, 5], "empty": [3, 5]}),
     ],
 )
@@ -57,13 +57,14 @@ def test_each_count_opens_exactly_its_segments(test_set, lead_client, api, domai
 
 def test_a_flag_has_its_places_and_its_reason(test_set, lead_client, api):
     page = page_at(
-        lead_client, reverse("test_set_segments", args=[test_set.pk]), first="a&b", check="untranslated"
+        lead_client, reverse("test_set_segments", args=[test_set.pk]), first="a&b", check="numbers"
     )
-    marked = page.xpath("//article//dd[2]//mark/text()")
+    assert page.xpath("//article//mark/text()") == ["47", "48"]
     ((flag,),) = (
-        row["flags"] for row in api.every(f"test-sets/{test_set.pk}/flags/?system=a%26b&check=untranslated")
+        row["flags"] for row in api.every(f"test-sets/{test_set.pk}/flags/?system=a%26b&check=numbers")
     )
-    assert marked == [BAD[3][place["start"] : place["end"]] for place in flag["in_translation"]] != []
+    start = SOURCE[3].index("47")
+    assert flag["in_source"] == [{"start": start, "end": start + 2, "words": "47"}]
     assert flag["reason"] in page.text_content()
 
 

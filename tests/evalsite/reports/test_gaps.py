@@ -11,8 +11,9 @@ from metrics.results.leaderboard import leaderboard
 from metrics.results.versions import versions_chart
 from metrics.runs.custom import save_combination, save_scores
 from metrics.runs.scores import finish_scoring
+from tests.factories import make_judged_campaign, make_test_set
 
-from .studies import make_study, report_of
+from .studies import make_study, noisy_judgments, report_of
 from .test_wording import duels, table_of
 
 pytestmark = pytest.mark.django_db
@@ -75,7 +76,9 @@ def test_the_leaderboard_and_the_versions_say_what_a_score_covers_and_why(campai
 
 
 def test_checks_that_never_vary_are_not_recommended():
-    data = report_of(make_study(references={}, source=["This is a sentence of about the same length."] * 40))
+    test_set = make_test_set(size=40, references={})
+    finish_scoring(test_set)
+    data = report_of(make_judged_campaign(test_set, noisy_judgments()))
     json.dumps(data, allow_nan=False)
     assert any(note.startswith("By Checks, every two translations") for note in data["notes"])
     assert data["recommendation"] == {"systems": None, "sentences": None}
