@@ -3,7 +3,7 @@ from django.urls import path
 from .judging import api
 from .judging import views as judging
 from .uploads import views as uploads
-from .views import campaigns, evaluators, home, test_sets
+from .views import campaigns, evaluators, glossaries, home, test_sets
 
 urlpatterns = [
     path("api/v1/judging/", api.next_tasks, name="judging"),
@@ -15,6 +15,10 @@ urlpatterns = [
     path("join/<slug:token>/", judging.join, name="join"),
     path("", home.home, name="home"),
     path("test-sets/<int:pk>/manage/", test_sets.manage, name="manage_test_set"),
+    path("test-sets/<int:pk>/glossary/", glossaries.show, name="glossary"),
+    path("test-sets/<int:pk>/glossary.csv", glossaries.download, name="download_glossary"),
+    path("test-sets/<int:pk>/glossary/upload/", glossaries.upload, name="upload_glossary"),
+    path("test-sets/<int:pk>/glossary/remove/", glossaries.remove, name="remove_glossary"),
     path("translations/<int:pk>/rename/", test_sets.rename_translation, name="rename_translation"),
     path("test-sets/<int:pk>/share/", home.share_test_set, name="share_test_set"),
     path("test-sets/<int:pk>/campaigns/new/", campaigns.new, name="new_campaign"),

@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, MutableSequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count, repeat
+from typing import TYPE_CHECKING
 
 from assessments.formats import limits
+
+if TYPE_CHECKING:
+    from assessments.formats.glossaries.terms import Glossary
 
 Key = tuple[str, str]  # a segment's document, or "", and its id
 
@@ -19,6 +23,7 @@ class Role(StrEnum):
     DOMAIN = "domain"
     ID = "id"
     SYSTEM_NAME = "system_name"  # says, in a long table, whose translation each row holds
+    GLOSSARY = "glossary"
     IGNORE = "ignore"
 
 
@@ -118,6 +123,7 @@ class Corpus:
     ids: list[str] = field(default_factory=list)
     source_language: str = ""
     target_language: str = ""
+    glossary: "Glossary | None" = None
     tagged: list[Text] = field(default_factory=list)  # stored translations that are getting tags
     whole: Callable[[Text], Text] = lambda text: text  # loads one that is only a sample
 

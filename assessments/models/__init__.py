@@ -1,4 +1,5 @@
 from .campaigns import Assignment, Campaign, Evaluator, Item, Sample, Standing
+from .glossaries import StoredGlossary
 from .jobs import Job
 from .judgments import Import, Judgment, Probe, Rating, Showing, Verdict
 from .site import Policy, RateCount

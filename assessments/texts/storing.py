@@ -21,6 +21,7 @@ from assessments.signals import translations_added
 
 from .changes import set_tags
 from .deletion import check_not_abandoned, hidden_test_set, purge_translations
+from .glossaries import store_glossary
 from .naming import claiming, free_name
 
 TAKEN_MEANWHILE = "Another import took one of these names meanwhile. Choose another."
@@ -50,6 +51,8 @@ def hidden_texts(name: str, corpus: Corpus, owner: Any, progress: Progress | Non
         insert_rows(Segment, ["test_set", "number", "source", "document", "domain", "label"], rows)
         with _storing(test_set, corpus, "", progress):
             pass
+        if corpus.glossary:
+            store_glossary(test_set, corpus.glossary)
         yield test_set
 
 

@@ -29,8 +29,10 @@ ROLES = {
     Role.DOMAIN: "Domains",
     Role.ID: "Segment ids",
     Role.SYSTEM_NAME: "System names",
+    Role.GLOSSARY: "Glossary",
     Role.IGNORE: "Leave out",
 }
+FILES_ONLY = (Role.GLOSSARY,)
 COLUMNS_ONLY = (Role.ID, Role.SYSTEM_NAME)
 
 
@@ -110,7 +112,9 @@ class PreviewForm(forms.Form):
         for index, part in enumerate(self.parts):
             first = index == 0 or self.parts[index - 1]["file"] != part["file"]
             roles = {
-                role: label for role, label in ROLES.items() if part["label"] or role not in COLUMNS_ONLY
+                role: label
+                for role, label in ROLES.items()
+                if role not in (FILES_ONLY if part["label"] else COLUMNS_ONLY)
             }
             # The detected one may be spelled in another case, or not be in the list.
             encodings = {name.upper(): name for name in (*ENCODING_NAMES, part["encoding"])}

@@ -17,6 +17,7 @@ from .endpoints import (
     accounts,
     campaigns,
     evaluators,
+    glossaries,
     jobs,
     judgments,
     learned_metrics,
@@ -31,6 +32,7 @@ from .endpoints import (
 GROUPS = [
     test_sets,
     uploads,
+    glossaries,
     scores,
     marks,
     learned_metrics,
@@ -47,6 +49,7 @@ router = SimpleRouter(use_regex_path=False)
 for prefix, viewset in [
     ("test-sets", test_sets.TestSetViewSet),
     ("test-sets/<int:pk>/systems", test_sets.SystemViewSet),
+    ("test-sets", glossaries.GlossaryViewSet),
     ("translations", test_sets.TranslationViewSet),
     ("", uploads.ImportingViewSet),
     ("uploads", uploads.UploadViewSet),

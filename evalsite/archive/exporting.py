@@ -1,7 +1,6 @@
 """Writing a study archive, in pieces to stream."""
 
 import io
-import math
 import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -13,14 +12,15 @@ from assessments.campaigns.exporting import check_intact
 from assessments.campaigns.plans import planning
 from assessments.errors import InputError
 from assessments.models import Campaign, Standing, TestSet, Translation
+from assessments.texts.glossaries import glossary_of
 from metrics.models import CustomMetric
 from metrics.runs.plan import Plan
-from metrics.runs.scores import scores_of
 from metrics.tagging.tags import stored_tags
 
 from . import layout
 from .campaigns import rows_of
 from .layout import fields_of
+from .metrics import metric_members
 from .paging import PAGE, Member, Row, paged
 
 Outline = list[object]
@@ -65,7 +65,7 @@ def _checked_members(
 
 def _outline(test_set: TestSet, campaigns: list[Campaign]) -> Outline:
     """What the manifest promises of the other members: metrics, plans, imports and errors' weights."""
-    metrics = set(CustomMetric.objects.filter(test_set=test_set))
+    metrics = set(CustomMetric.objects.filter(test_set=test_set).values_list("pk", "signature"))
     plans = [
         (set(each.systems.all()), set(each.imported_systems.all()), len(each.sample())) for each in campaigns
     ]
@@ -78,21 +78,26 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
     test_set = plan.test_set
     names = {text.pk: text.name for text in translations}
     exports = [rows_of(campaign.protocol).Export(campaign, names) for campaign in campaigns]
-    weighted = any(metric.weights for metric in plan.custom)
+    glossary = glossary_of(test_set, with_terms=True)
+    versions = [one.version for one in exports]
+    versions += [layout.VERSION_WITH_WEIGHTS for metric in plan.custom if metric.weights]
+    if glossary or any(metric.signature for metric in plan.custom):
+        versions.append(layout.VERSION_WITH_LEARNED)
     manifest = {
         "format": layout.FORMAT,
-        "version": max([layout.VERSION_WITH_WEIGHTS if weighted else 1, *(one.version for one in exports)]),
+        "version": max(versions, default=1),
         "test_set": fields_of(layout.TestSet, test_set),
         "translations": [fields_of(layout.Translation, text) for text in translations],
         "metrics": [fields_of(layout.Metric, metric) for metric in plan.custom],
         "campaigns": [_description(campaign) for campaign in campaigns],
+        "glossary": glossary and fields_of(layout.Glossary, glossary),
     }
     yield layout.MANIFEST, [manifest]
     for number, export in enumerate(exports, 1):
         yield from export.members(number)
-    for number, metric in enumerate(plan.custom, 1):
-        if not metric.parts:
-            yield layout.SCORES.format(number), _outside_scores(plan, metric.key)
+    yield from metric_members(plan)
+    if glossary:
+        yield layout.GLOSSARY, (term._asdict() for term in glossary.load().terms)
     if test_set.has_texts:
         yield layout.SEGMENTS, paged(test_set.segments.all(), "number", layout.Segment.model_fields)
         for number, text in enumerate(translations, 1):
@@ -111,13 +116,6 @@ def _description(campaign: Campaign) -> Row:
         "imports": [fields_of(layout.Import, record) for record in campaign.imports.all()],
         "options": fields_of(layout.CampaignOptions, campaign),
     }
-
-
-def _outside_scores(plan: Plan, key: str) -> Iterator[Row]:
-    for system in plan.systems:
-        if plan.state(system.name, key).done:
-            scores = scores_of(plan, [system.name], [key]).segments(system.name, key).tolist()
-            yield {"system": system.name, "scores": [None if math.isnan(x) else x for x in scores]}
 
 
 def _lines(text: Translation, plan: Plan) -> Iterator[Row]:

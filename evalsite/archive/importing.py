@@ -10,16 +10,19 @@ from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
+from assessments.formats.glossaries.terms import Glossary, Term
+from assessments.formats.languages import Languages
 from assessments.formats.names import tidy
 from assessments.models import Campaign, Job, Line, Segment, TestSet, Translation, Upload
 from assessments.signals import translations_added
 from assessments.texts.deletion import hidden_test_set
+from assessments.texts.glossaries import store_glossary
 from assessments.texts.naming import free_name, is_taken
 from assessments.uploads import processing
-from metrics.runs.custom import restore_scores, save_combination
 
 from . import layout
 from .campaigns import rows_of
+from .metrics import store_metrics
 from .reading import Archive, opened
 
 LONGEST_SUFFIX = 100
@@ -45,7 +48,9 @@ def import_study(
                 rows_of(described.options.protocol).Import(archive, number, test_set, systems).run(described)
                 for number, described in enumerate(study.campaigns, 1)
             ]
-            _store_metrics(archive, study, test_set)
+            store_metrics(archive, study, test_set)
+            if study.glossary:
+                _store_glossary(archive, study.glossary, test_set)
         except IntegrityError:
             raise InputError("the same record comes twice, at or before this place.") from None
         archive.member = ""
@@ -124,14 +129,16 @@ def _store_texts(archive: Archive, study: layout.Study, test_set: TestSet) -> di
     return {text.name: text.pk for text in texts}
 
 
-def _store_metrics(archive: Archive, study: layout.Study, test_set: TestSet) -> None:
-    for number, metric in enumerate(study.metrics, 1):
-        if metric.parts:
-            archive.member = layout.MANIFEST
-            save_combination(test_set, metric.key, metric.parts, weights=metric.weights)
-        else:
-            for row in archive.records(layout.SCORES.format(number), layout.Scores):
-                restore_scores(test_set, metric.key, {row.system: row.scores}, metric.higher_is_better)
+def _store_glossary(archive: Archive, described: layout.Glossary, test_set: TestSet) -> None:
+    terms, pairs = [], 0
+    for term in archive.records(layout.GLOSSARY, layout.Term):
+        terms.append(Term(term.source, tuple(term.allowed), tuple(term.forbidden)))
+        pairs += max(len(term.allowed) + len(term.forbidden), 1)
+        limits.check(pairs, limits.TERMS, "the glossary", "pairs of terms")
+    if not terms:
+        raise InputError("it has no terms.")
+    languages = Languages(described.source_language, described.target_language)
+    store_glossary(test_set, Glossary(terms, languages, file_name=described.file_name), described.created)
 
 
 def _reveal(test_set: TestSet, study: layout.Study, titles: dict[Campaign, str]) -> None:

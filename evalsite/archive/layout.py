@@ -11,14 +11,17 @@ from assessments.models.campaigns import MOST_SIDE_BY_SIDE
 
 FORMAT = "evalsite study"
 # The lowest that is enough is written, so that older sites open what they can. Ratings need 3.
-VERSION = 3
+VERSION = 4
+VERSION_WITH_LEARNED = 4  # Readers of 3 would drop a glossary, and take learned scores for imported ones.
 VERSION_WITH_WEIGHTS = 2  # Readers of 1 would take a weighted combination for a plain mean.
 MANIFEST = "study.json"
 SEGMENTS = "segments.jsonl"
 IDS = "ids.jsonl"  # in its place, for a test set without texts
+GLOSSARY = "glossary.jsonl"
 # Numbered from 1, in the manifest's order.
 LINES = "translations/{}.jsonl"
 SCORES = "metrics/{}.jsonl"
+ERRORS = "metrics/{}.errors.jsonl"
 EVALUATORS = "campaigns/{}/evaluators.jsonl"
 ITEMS = "campaigns/{}/items.jsonl"
 JUDGMENTS = "campaigns/{}/judgments.jsonl"
@@ -79,6 +82,25 @@ class Metric(Record):
     higher_is_better: bool
     parts: list[Label]
     weights: list[float] = []
+    signature: Text = ""
+    description: Text = ""
+    uses_references: bool = False
+
+
+class Glossary(Record):
+    file_name: Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+    source_language: Language | Literal[""]
+    target_language: Language | Literal[""]
+    created: Time
+
+
+Wording = Annotated[str, Field(max_length=limits.TERM_CHARACTERS, pattern=r"^[^\x00]*[\p{L}\p{N}][^\x00]*$")]
+
+
+class Term(Record):
+    source: Wording
+    allowed: list[Wording]
+    forbidden: list[Wording]
 
 
 class CampaignOptions(Record):
@@ -130,6 +152,7 @@ class Study(Header):
     translations: Annotated[list[Translation], Field(max_length=limits.FILES)]
     metrics: Annotated[list[Metric], Field(max_length=limits.FILES)]
     campaigns: Annotated[list[Campaign], Field(max_length=limits.FILES)]
+    glossary: Glossary | None = None
 
 
 class Segment(Record):
@@ -257,6 +280,14 @@ def _in_order(span: Offsets) -> Offsets:
 
 Span = Annotated[Offsets, AfterValidator(_in_order)]
 Ordering = Annotated[str, Field(pattern=r"^[0-4]{0,5}$")]
+
+
+class Errors(Record):
+    """Those that a learned metric saw in one line."""
+
+    system: str
+    segment: Count
+    spans: Annotated[list[Span], Field(max_length=limits.SPANS)]
 
 
 class AboutRated(Record):

@@ -13,6 +13,7 @@ from assessments import jobs
 from assessments.bulk import batches
 from assessments.errors import InputError
 from assessments.models import Job, TestSet, Translation
+from assessments.texts.glossaries import glossary_of
 from metrics.models import Score, Summary
 from metrics.scoring.arrays import Ints, from_bytes, to_bytes
 from metrics.scoring.base import Context, Metric
@@ -159,12 +160,14 @@ def read_context(plan: Plan, references: list[list[str]], with_source: bool) -> 
     """`references` has each reference's lines, or its tags."""
     test_set = plan.test_set
     sources = test_set.segments.order_by("number").values_list("source", flat=True)
+    glossary = glossary_of(test_set, with_terms=True) if plan.glossary else None
     return Context(
         test_set.target_language,
         by_segment(references),
         list(sources) if with_source else [],
         test_set.source_language,
         plan.tag_source,
+        glossary.load() if glossary else None,
     )
 
 

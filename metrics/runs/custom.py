@@ -26,6 +26,7 @@ from assessments.uploads.processing import AT_ONCE_BYTES, AT_ONCE_CELLS
 from metrics.models import CustomMetric, Score
 from metrics.scoring.arrays import Floats, to_bytes
 from metrics.scoring.base import ImportedMetric
+from metrics.scoring.checks import Checks
 from metrics.scoring.measuring import Statistics
 from metrics.scoring.registry import check_combination, check_new_name
 
@@ -133,10 +134,27 @@ def save_scores(
 
 
 @transaction.atomic
+def restore_metric(metric: CustomMetric) -> CustomMetric:
+    """Save an archive's, which may have taken the name `checks` before that was a metric of ours."""
+    plan = locked_plan(metric.test_set)
+    ours = {Checks.key} & plan.installed.keys()
+    metric.key = check_new_name(
+        metric.key, {key: one for key, one in plan.metrics.items() if key not in ours}
+    )
+    if metric.parts:
+        check_combination(metric.parts, metric.weights, plan.metrics)
+    if (metric.parts and metric.signature) or (metric.uses_references and not metric.signature):
+        raise InputError(f"{metric.key} is described as a learned metric and as another kind.")
+    metric.save()
+    return metric
+
+
+@transaction.atomic
 def restore_scores(test_set: TestSet, name: str, scores: BySystem, higher_is_better: bool) -> None:
     """Store an archive's scores whatever their size, since the site that wrote it took them."""
     plan = locked_plan(test_set)
-    store_columns(plan, _outside_metric(plan, name, higher_is_better, None).key, _columns(plan, scores))
+    metric = plan.added.get(name) or _outside_metric(plan, name, higher_is_better, None)
+    store_columns(plan, metric.key, _columns(plan, scores))
 
 
 @transaction.atomic

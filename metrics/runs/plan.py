@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from assessments.formats.languages import UNKNOWN, base_language
 from assessments.models import Job, TestSet, Translation
+from assessments.texts.glossaries import glossary_of
 from metrics.models import CustomMetric, Score, Summary, Tagger
 from metrics.scoring.arrays import from_bytes
 from metrics.scoring.base import ImportedMetric
@@ -33,6 +34,8 @@ class Plan:
         self.custom = list(CustomMetric.objects.filter(test_set=test_set).order_by("pk"))
         self.added = {metric.key: metric for metric in self.custom}
         self.installed = {key: metric for key, metric in installed_metrics().items() if key not in self.added}
+        glossary = glossary_of(test_set)
+        self.glossary = glossary.digest if glossary and glossary.in_use else ""
         self.tagger = self._choose_tagger(translations)
         stored = Score.objects.filter(system__test_set=test_set).defer("statistics")
         stored = stored.annotate(summarised=Exists(Summary.objects.filter(score=OuterRef("pk"))))
@@ -74,8 +77,9 @@ class Plan:
         source = [self.test_set.source_language] if metric.uses_source else []
         language = self.test_set.target_language
         version = [metric.version] if metric.version else []
+        terms = [self.glossary] if metric.uses_glossary and self.glossary else []
         texts = [text.pk for text in references]
-        return _digest(texts, language, tags, metric.package, *revised, *source, *version)
+        return _digest(texts, language, tags, metric.package, *revised, *source, *version, *terms)
 
     def statistics(self, key: str, stored: bytes | memoryview) -> Statistics:
         rows = from_bytes(stored)

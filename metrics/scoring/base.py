@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from assessments.formats.glossaries.terms import Glossary
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.sequences import References
 
@@ -36,6 +37,7 @@ class Context:
     sources: Sequence[str] = ()
     source_language: str = ""
     tagged_by: str = ""  # where the tags came from, if `references` holds tags
+    glossary: Glossary | None = None
 
     @property
     def size(self) -> int:
@@ -54,6 +56,7 @@ class Metric(ABC):
     higher_is_better = True
     uses_source = False
     uses_references = True  # A segment without one then has no score.
+    uses_glossary = False  # if there is one
     uses_tags = False  # in the place of the hypotheses and the references
     decimals: int | None = 2  # shown on pages. With None, the size of the scores decides
     bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
@@ -133,6 +136,7 @@ def signature(metric: Metric, context: Context) -> str:
     fields = [
         reference_count(context.references) if metric.uses_references else "nrefs:0",
         metric.settings(context.target_language),
+        f"glossary:{context.glossary.digest}" if metric.uses_glossary and context.glossary else "",
         f"plugin:{metric.package}" if metric.package else "",
         f"tags:{context.tagged_by}" if metric.uses_tags else "",
     ]

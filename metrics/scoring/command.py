@@ -41,6 +41,7 @@ def _parser() -> argparse.ArgumentParser:
     add_list("--reference", "FILE", "a line a segment; an empty line is a missing reference")
     add_list("--system", "[NAME=]FILE", "a line a segment", required=True)
     add_list("--metrics", "KEY", "such as bleu chrf chrf++ ter wer bleu_pos comb_bleu checks (default: all)")
+    add("--glossary", metavar="FILE", help="terms for the checks: CSV, TSV, XLSX or TBX")
     add_list("--tags", "FILE", "PoS tags or CoNLL-U, each with the same stem as its text file")
     add("--tagger", metavar="MODEL", help="tag with this spaCy pipeline or UDPipe model")
     add_list("--combine", "NAME=KEY,KEY", "also score the mean of these metrics; KEY:WEIGHT weights one")
@@ -74,6 +75,7 @@ def _run(options: argparse.Namespace) -> int:
             [*options.metrics, *gates] if options.metrics else None,
             sources=inputs.sources,
             source_language=languages.source,
+            glossary=inputs.glossary,
             reference_tags=inputs.reference_tags,
             tagger=tagger,
             combinations=combinations,

@@ -2,11 +2,12 @@
 
 import argparse
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from assessments.errors import InputError
 from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import MARKUP, File, load
+from assessments.formats.glossaries.terms import Glossary
 from assessments.formats.guessing import accents
 from assessments.formats.languages import parse_languages
 from assessments.formats.plain.lines import Lines, check_lengths, equalize, read_lines, tab_columns
@@ -22,6 +23,7 @@ class Inputs:
     reference_tags: list[list[str]] | None = None
     tags: dict[str, list[str]] | None = None
     documents: list[str] = field(default_factory=list)
+    glossary: Glossary | None = None
     notes: list[str] = field(default_factory=list)
 
     def candidates(self, name: str) -> tuple[list[list[str]], list[list[str]] | None]:
@@ -67,10 +69,22 @@ def read_inputs(options: argparse.Namespace) -> Inputs:
         raise InputError(f"{cause} Give --normalize to compose them, or --no-normalize to leave them.")
     inputs = Inputs(texts[:first], dict(zip(names, texts[first:], strict=True)), sources, counts)
     inputs.documents, inputs.notes = documents, notes
+    if options.glossary:
+        inputs.glossary = _read_glossary(options, sources, texts)
+        notes += inputs.glossary.notes
     if options.tags:
         tags = _read_all_tags([load(path, encoding=options.encoding) for path in options.tags], files, texts)
         inputs.reference_tags, inputs.tags = tags[:first], dict(zip(names, tags[first:], strict=True))
     return inputs
+
+
+def _read_glossary(options: argparse.Namespace, sources: list[str], texts: list[list[str]]) -> Glossary:
+    # Imported late, as the other formats' readers are.
+    from assessments.formats.glossaries.reading import read_glossary
+    from assessments.formats.glossaries.sides import Texts
+
+    file = load(options.glossary, encoding=options.encoding)
+    return read_glossary(file, parse_languages(options.languages), Texts(sources, chain(*texts)))
 
 
 def _read_with_documents(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from assessments.errors import InputError
+from assessments.formats.glossaries.terms import Glossary
 from metrics.scoring.arrays import Floats, Ints
 from metrics.scoring.base import Context, Metric
 from metrics.scoring.measuring import PreparedMetric, Statistics, by_segment
@@ -68,6 +69,7 @@ class Scorer:
     """`references` has one list of segments for each reference, where "" or None is a missing one.
 
     It may be empty if there are `sources`, which the metrics that need no reference take.
+    A `glossary`, for the checks, is each term's translations or what `read_glossary` gives.
     PoS metrics need either a `tagger`, or `reference_tags` here and `tags` with each call.
     """
 
@@ -79,6 +81,7 @@ class Scorer:
         *,
         sources: Lines = (),
         source_language: str = "",
+        glossary: Glossary | Mapping[str, str | Sequence[str]] | None = None,
         reference_tags: References | None = None,
         tagger: Tagger | None = None,
         combinations: Combinations | None = None,
@@ -103,7 +106,10 @@ class Scorer:
         self.needs_tags = any(metric.uses_tags for metric in needed)
         if tagger and self.needs_tags:
             reference_tags = [tagger.tag([text or "" for text in lines]) for lines in references]
-        texts = Context(language, by_segment(references), sources, source_language)
+        if glossary is not None and not sources:
+            raise InputError("A glossary needs the source, in which the checks look for its terms.")
+        terms = Glossary.of(glossary) if isinstance(glossary, Mapping) else glossary
+        texts = Context(language, by_segment(references), sources, source_language, glossary=terms)
         origin = tagger.signature if tagger else "uploaded"
         tags = replace(texts, references=by_segment(reference_tags or []), tagged_by=origin)
         self._prepared = {one.key: PreparedMetric(one, tags if one.uses_tags else texts) for one in needed}

@@ -40,6 +40,8 @@ AUDIENCES = [
         """
         test-sets/<pk>/ test-sets/<pk>/retry/ test-sets/<pk>/segments/ test-sets/<pk>/metrics/
         test-sets/<pk>/versions/ test-sets/<pk>/versions/chart/ test-sets/<pk>/study.zip
+        test-sets/<pk>/glossary/ test-sets/<pk>/glossary.csv
+        api/v1/test-sets/<pk>/glossary/ api/v1/test-sets/<pk>/glossary/export/
         test-sets/<pk>/campaigns/new/ test-sets/<pk>/import-judgments/
         test-sets/<pk>/runs/ test-sets/<pk>/runs/new/ campaigns/<pk>/metrics/
 
@@ -79,6 +81,7 @@ AUDIENCES = [
         test-sets/<pk>/manage/ translations/<pk>/rename/ api/v1/translations/<pk>/
         translations/<pk>/replace/ translations/<pk>/remove/ api/v1/translations/<pk>/texts/
         imports/<pk>/undo/ api/v1/imports/<pk>/ runs/<pk>/cancel/ api/v1/runs/<pk>/cancel/
+        test-sets/<pk>/glossary/upload/ test-sets/<pk>/glossary/remove/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
@@ -115,6 +118,8 @@ NARROWER = {
     ("POST", "api/v1/campaigns/"): GIVEN,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
+    ("PUT", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,
+    ("DELETE", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,
     ("PATCH", "api/v1/test-sets/<pk>/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,
     ("DELETE", "api/v1/campaigns/<pk>/"): MANAGERS,

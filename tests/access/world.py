@@ -8,7 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from assessments.campaigns import evaluators, plans
+from assessments.formats.files import File
 from assessments.models import Campaign, Job, Probe, Upload
+from assessments.texts.glossaries import set_glossary
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
 from metrics.learned import adding, runs
@@ -60,6 +62,7 @@ class World:
         task = judge.get("/api/v1/judging/").json()[tasks][0]
         given = judge.put(f"/api/v1/judging/{task['id']}/", answer(task), "application/json")
         assert given.status_code == 200
+        set_glossary(test_set, File(f"{PRIVATE}.csv", f"en,de\n{PRIVATE},geheim".encode()))
         finish_scoring(test_set)
         # No worker runs here, so nothing is sent.
         learned = adding.add("judge", "llm", {"url": "http://judge.invalid/v1", "model": "any"})

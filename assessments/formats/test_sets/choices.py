@@ -79,6 +79,8 @@ def correct_roles(columns: list[Column], choices: Choices) -> set[Column]:
     for column in columns:
         if column.label and (role := choices.roles.get(column.key) or choices.roles.get(column.label)):
             column.role, column.chosen = _role(role), True
+            if column.role == Role.GLOSSARY:
+                raise InputError(f"{column.title}: only a whole file can be a glossary.")
             corrected.add(column)
     return corrected
 
@@ -102,7 +104,7 @@ def settle(columns: list[Column], choices: Choices, adding: bool) -> list[Column
     for column in columns + used:
         if column.role == Role.TAGS and column.key not in choices.names:
             _name_after_text(column, columns)
-    return [column for column in used if column.role != Role.IGNORE]
+    return [column for column in used if column.role not in (Role.IGNORE, Role.GLOSSARY)]
 
 
 def _correct(columns: list[Column], choices: Choices) -> None:

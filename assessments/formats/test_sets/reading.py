@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from assessments.errors import InputError
@@ -11,6 +11,8 @@ from assessments.formats import limits
 from assessments.formats.archives import unpack
 from assessments.formats.columns import TEXTS, TRANSLATIONS, Column, Corpus, Layout, Role, with_role
 from assessments.formats.files import MARKUP, File
+from assessments.formats.glossaries.reading import read_glossary
+from assessments.formats.glossaries.sides import Texts
 from assessments.formats.guessing import accents
 from assessments.formats.guessing.file_languages import OtherLanguages, stated_languages
 from assessments.formats.guessing.file_roles import (
@@ -20,6 +22,7 @@ from assessments.formats.guessing.file_roles import (
     may_be_reference,
     select_files,
 )
+from assessments.formats.guessing.glossaries import is_glossary
 from assessments.formats.guessing.mistakes import find_mistakes
 from assessments.formats.guessing.table_columns import (
     columns_of,
@@ -114,6 +117,7 @@ def read_test_set(
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
         files = _select([correct_file(file, choices) for file in unpack(files)], reading)
+        files, glossaries = _set_glossaries_aside(files, reading, adding=stored is not None)
         named = NamedLanguages(files, reading.languages)
         for done, file in enumerate(files, 1):
             _read_file(file, files, named, reading)
@@ -128,6 +132,7 @@ def read_test_set(
                 keep_new(corpus, stored, columns, reading.warnings)
             rated = {column.file for column in with_role(columns, *TRANSLATIONS) if column.ratings}
             reading.rated = [] if stored else [file for file in files if file.name in rated]
+            _add_glossary(corpus, glossaries, reading)
             reading.corpus = _finish(corpus, reading, choices, stored)
     except InputError as error:
         # What could not be read is the likelier cause.
@@ -145,6 +150,29 @@ def _select(files: list[File], reading: Reading) -> list[File]:
         reading.columns = [_unread(file, guess_role(file)) for file in files[: limits.COLUMNS]]
         raise
     return files
+
+
+def _set_glossaries_aside(files: list[File], reading: Reading, adding: bool) -> tuple[list[File], list[File]]:
+    """The files with texts, and the glossaries, which can be read only once the languages are known."""
+    found = [f for f in files if (f.role == Role.GLOSSARY if f.role else is_glossary(f, len(files) == 1))]
+    reading.columns += [_unread(replace(file, role=Role.GLOSSARY), None) for file in found]
+    if found and (adding or len(found) == len(files)):
+        raise InputError(
+            f"{found[0].name} is a glossary. Give it with the texts of a new test set, or on a test set's "
+            "Glossary page.",
+            "Use the command glossary.",
+        )
+    if len(found) > 1:
+        raise InputError(f"{found[0].name} and {found[1].name} are both glossaries. Leave one out.")
+    return [file for file in files if file not in found], found
+
+
+def _add_glossary(corpus: Corpus, files: list[File], reading: Reading) -> None:
+    for file in files:
+        texts = Texts(corpus.source, (line for text in corpus.translations for line in text.lines))
+        corpus.glossary = read_glossary(file, reading.languages, texts)
+        reading.warnings += corpus.glossary.notes
+        with_role(reading.columns, Role.GLOSSARY)[0].texts = [term.source for term in corpus.glossary.terms]
 
 
 def _unread(file: File, guess: Role | None) -> Column:

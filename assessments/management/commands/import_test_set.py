@@ -17,6 +17,7 @@ class Command(SiteCommand):
         argument("--languages", default="", help="source and target, such as en-de"),
         argument("--source", metavar="FILE"),
         argument("--documents", metavar="FILE", help="a domain, a tab and a document on each line"),
+        argument("--glossary", metavar="FILE", help="terms for the checks: CSV, TSV, XLSX or TBX"),
         file_option("reference", "a reference, named after the file, or NAME=FILE"),
         OWNER,
         *READING,
@@ -28,6 +29,7 @@ class Command(SiteCommand):
         given = [
             (options["source"], Role.SOURCE),
             (options["documents"], Role.DOCUMENT),
+            (options["glossary"], Role.GLOSSARY),
             *((path, Role.REFERENCE) for path in options["reference"]),
             *((path, "") for path in options["files"]),
         ]

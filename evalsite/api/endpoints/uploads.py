@@ -59,6 +59,7 @@ class NewTestSet(TextsSerializer):
     languages = serializers.CharField(max_length=71, default="", help_text="Such as en-de.")
     reference = files_field()
     documents = files_field(max_length=1)
+    glossary = files_field(max_length=1, help_text="Terms for the checks: CSV, TSV, XLSX or TBX.")
     texts_only = serializers.BooleanField(
         default=False, help_text="Make no campaign of ratings in the files."
     )

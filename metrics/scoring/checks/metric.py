@@ -14,6 +14,7 @@ from metrics.scoring.checks.length import is_empty, length
 from metrics.scoring.checks.locales import numerals
 from metrics.scoring.checks.looping import looping
 from metrics.scoring.checks.numbers import ChangedNumbers
+from metrics.scoring.checks.terms import terms_rule
 from metrics.scoring.checks.untranslated import Untranslated
 
 COLUMNS = {check.key: column for column, check in enumerate(CHECKS, 2)}
@@ -26,6 +27,8 @@ class Checker:
         languages = context.source_language, context.target_language
         self._from, self._into = map(numerals, languages)
         self._rules: list[Rule] = [Untranslated(*languages), length, ChangedNumbers(*languages)]
+        if context.glossary:
+            self._rules.append(terms_rule(context.glossary, *languages))
 
     def findings(self, source: str, translation: str) -> list[Finding]:
         """At most one for each check. An empty translation fails no other."""
@@ -48,6 +51,7 @@ class Checks(Metric):
     description = "The share of segments that pass every check, in percent. It needs no reference."
     uses_source = True
     uses_references = False
+    uses_glossary = True
     bounds = (0, 100)
     version = 1
 

@@ -1,0 +1,1 @@
+"""Glossaries: which translations a term may have."""
