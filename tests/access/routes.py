@@ -118,7 +118,7 @@ NARROWER = {
     ("POST", "api/v1/campaigns/"): GIVEN,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
-    ("PUT", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,
+    ("POST", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,
     ("PATCH", "api/v1/test-sets/<pk>/"): MANAGERS,
     ("DELETE", "api/v1/test-sets/<pk>/"): MANAGERS,

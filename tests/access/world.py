@@ -144,6 +144,7 @@ class World:
             "campaigns/": {"name": "new", "test_set": self.values["test-sets"]},
             "campaigns/import/": {"name": "new", "test_set": self.values["test-sets"], "file": judgments},
             "judgments/": {"file": judgments},
+            "glossary/": {"file": judgments},
             "probes/": {"kind": "check", "segment": 1, **self.probe},
             "evaluators/": {"evaluators": 1},
             "translations/<pk>/": {"name": "new"},

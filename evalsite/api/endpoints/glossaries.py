@@ -49,7 +49,7 @@ class GlossaryViewSet(ViewSet):
         """See which glossary a test set has. Without one, the answer is 404."""
         return self.reply(_found(self.find(access.visible_test_sets)))
 
-    @get_glossary.mapping.put
+    @get_glossary.mapping.post
     @Operation(form=GlossaryFile)
     def set_glossary(self, request: Request, pk: int) -> Response:
         """Add or replace it. The checks then run again."""

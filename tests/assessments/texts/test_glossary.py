@@ -6,7 +6,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.test import Client
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from assessments.errors import InputError
 from assessments.formats.files import File
@@ -84,8 +83,8 @@ def test_the_page_uploads_shows_downloads_and_removes_it(news, lead, client):
 def test_the_api_does_the_same(news, lead):
     api = Client(headers={"Authorization": f"Bearer {Token(user=lead, name='t').issue()}"})
     address = f"/api/v1/test-sets/{news.pk}/glossary/"
-    body = encode_multipart(BOUNDARY, {"file": SimpleUploadedFile("t.csv", b"Auto,car\n")})
-    assert "column 2" in api.put(address, body, MULTIPART_CONTENT).json()["warnings"][0]
+    body = {"file": SimpleUploadedFile("t.csv", b"Auto,car\n")}
+    assert "column 2" in api.post(address, body).json()["warnings"][0]
     assert api.get(address).json()["size"] == 1
     assert "car,Auto,allowed" in api.get(f"{address}export/").text
     assert [api.delete(address).status_code, api.get(address).status_code] == [204, 404]

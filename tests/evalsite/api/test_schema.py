@@ -12,7 +12,9 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from assessments.campaigns import known_answers
+from assessments.formats.files import File
 from assessments.models import Job, Upload
+from assessments.texts.glossaries import set_glossary
 from evalsite.api.urls import openapi
 from metrics.learned import adding, runs
 from metrics.runs.scores import finish_scoring
@@ -44,6 +46,7 @@ def test_the_schema_is_valid_and_was_written_without_guessing():
 def real(admin_api, lead):
     """Values that exist, by the first part of a call's address and by parameter."""
     test_set = make_test_set(size=30)
+    set_glossary(test_set, File("terms.csv", b"en,de\nsentence,Satz"))
     options = {"adaptive": True, "show_context": True, "check_rate": 10, "completion_code": "C0DE"}
     campaign = start_campaign(test_set, **options)
     person = people_of(campaign)[0]
