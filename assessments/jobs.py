@@ -136,7 +136,9 @@ def _key(name: str, test_set: TestSet | None, arguments: dict[str, Any]) -> str:
 def _wake_worker(job: Job) -> None:
     if settings.WAKE_WORKER:
         try:
-            import_string(settings.WAKE_WORKER)(job)
+            # A command that has claimed its own job is spared loading the broker's libraries.
+            if Job.objects.filter(pk=job.pk, state=State.WAITING).exists():
+                import_string(settings.WAKE_WORKER)(job)
         except Exception as error:
             logger.warning("The broker did not take job %s, which waits for the sweep: %s", job.pk, error)
 
