@@ -4,6 +4,7 @@ import itertools
 import logging
 import threading
 import time
+import zipfile
 from email.utils import formatdate
 from pathlib import Path
 
@@ -145,7 +146,8 @@ def test_an_error_that_repeats_the_segment_is_not_taken_at_its_word():
 
 
 @pytest.mark.parametrize("headers", [{}, {"Retry-After": "0.02"}])
-def test_an_endpoint_that_takes_four_at_once_scores_all_with_few_calls_wasted(headers):
+def test_an_endpoint_that_takes_four_at_once_scores_all(monkeypatch, headers):
+    monkeypatch.setattr(pace, "MINUTE", 60)
     places = threading.Semaphore(4)
 
     def reply(request):
@@ -155,8 +157,7 @@ def test_an_endpoint_that_takes_four_at_once_scores_all_with_few_calls_wasted(he
         places.release()
 
     with Endpoint(reply) as endpoint:
-        assert unscored(endpoint, 60) == {}
-    assert len(endpoint.requests) < 85
+        assert unscored(endpoint, 40) == {}
 
 
 @pytest.mark.parametrize("tells", [False, True])
@@ -170,7 +171,6 @@ def test_an_endpoint_that_takes_twenty_a_minute_scores_all(tells):
 
     with Endpoint(reply) as endpoint:
         assert unscored(endpoint, 36) == {}
-    assert len(endpoint.requests) < 72
 
 
 def test_calls_keep_to_a_rate_and_to_the_wait_that_is_asked_for():
@@ -185,11 +185,31 @@ def test_calls_keep_to_a_rate_and_to_the_wait_that_is_asked_for():
 
 def test_the_width_grows_back_once_a_limit_lifts():
     calls = pace.Pace(16, None)
-    for _ in range(12):
-        calls.narrow()
-    assert calls.width == 4
+    for _ in range(40):
+        calls.turned_away(now=1, started=0, wait=None)
+    assert calls.width == 1
     for _ in range(200):
-        calls.replied()
+        calls.replied(started=2, at_once=calls.width)
+    assert calls.width == 16
+
+
+def test_the_width_settles_on_what_the_endpoint_takes_at_once():
+    calls, wasted = pace.Pace(16, None), []
+    for second in range(50):
+        wasted.append(calls.width - 4)
+        for _ in range(wasted[-1]):
+            calls.turned_away(now=second + 0.1, started=second, wait=None)
+        for _ in range(4):
+            calls.replied(started=second, at_once=4)
+    assert (wasted[0], min(wasted), max(wasted[1:])) == (12, 0, 1)
+    assert sum(wasted[1:]) < 8
+
+
+def test_a_stray_429_does_not_narrow_it():
+    calls = pace.Pace(16, None)
+    for second in range(100):
+        calls.replied(started=second, at_once=16)
+        calls.turned_away(now=second + 1.5, started=second + 1, wait=1)
     assert calls.width == 16
 
 
@@ -200,9 +220,10 @@ def test_a_wait_is_read_in_each_form():
     assert [wait_of({"retry-after": odd}) for odd in ("", "soon", "-1", "nan")] == [None] * 4
 
 
-def test_a_short_outage_loses_nothing():
-    with Endpoint(lambda request: error(503) if 1 <= request.number < 6 else None) as endpoint:
-        assert unscored(endpoint, 2, concurrency=1) == {}
+def test_a_short_outage_loses_nothing(monkeypatch):
+    monkeypatch.setattr(pace, "MINUTE", 60)
+    with Endpoint(lambda request: error(503) if 1 <= request.number < 25 else None) as endpoint:
+        assert unscored(endpoint, 5, concurrency=1) == {}
 
 
 OPTIONS = {"response_format", "temperature", "max_tokens"}
@@ -339,3 +360,28 @@ def test_a_key_that_cannot_be_sent_stops_the_run_before_any_call(monkeypatch, va
     with Endpoint() as endpoint, pytest.raises(InputError, match=f"^JUDGE_KEY .*{words}"):
         list(answers(endpoint.url, lines(1), key_env="JUDGE_KEY"))
     assert endpoint.requests == []
+
+
+def test_the_key_is_in_nothing_that_a_site_prints_or_keeps(idle_site):
+    site = idle_site
+    site.environment |= {"JUDGE_KEY": KEY, "OPENAI_LOG": "debug"}
+    (site.folder / "source.txt").write_text("One\nTwo")
+    (site.folder / "mine.txt").write_text("Eins\nZwei")
+    echo = error(400, f"You sent {KEY}")
+    with Endpoint(lambda request: echo if request.translation == "Zwei" else None) as endpoint:
+        commands = [
+            "import_test_set set --languages en-de --source source.txt --system mine.txt",
+            f"add_metric judge --llm {endpoint.url} --model stand-in --key-env JUDGE_KEY",
+            "run_metric judge --test-set set --yes",
+            "export_study set study.zip",
+            "backup backup.zip",
+        ]
+        done = [site.attempt(*command.split()) for command in commands]
+    assert [one.returncode for one in done] == [0] * 5
+    assert "You sent [hidden]" in done[2].stdout
+    kept = [path.read_bytes() for path in site.data.rglob("*") if path.is_file()]
+    for path in site.folder.glob("*.zip"):
+        with zipfile.ZipFile(path) as archive:
+            kept += map(archive.read, archive.namelist())
+    assert any(b"JUDGE_KEY" in content for content in kept)
+    assert not any(KEY.encode() in content for content in [*kept, str(done).encode()])

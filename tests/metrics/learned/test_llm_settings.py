@@ -86,6 +86,6 @@ def test_the_estimate_counts_what_is_sent():
     latin, chinese = Input("", "a" * 400, ("b" * 400,)), Input("", "猫" * 400)
     one = judge().cost([latin]).tokens
     assert judge().cost(iter([latin] * 10)).tokens == pytest.approx(10 * one, abs=10)
-    assert judge(uses_references=True).cost([latin]).tokens == pytest.approx(one + 100, abs=10)
-    assert judge().cost([chinese]).tokens == pytest.approx(one + 200, abs=10)
+    assert judge(uses_references=True).cost([latin]).tokens == pytest.approx(one + 115, abs=10)
+    assert judge().cost([chinese]).tokens == pytest.approx(one + 220, abs=10)
     assert judge(requests_per_minute=30).cost([latin] * 10).seconds == 20

@@ -1,7 +1,7 @@
-"""Writes SmolLM2 from the hub in llama.cpp's format, without torch: to_gguf.py FILE
-
-uv runs it, with `gguf`, `huggingface_hub`, `ml_dtypes` and `safetensors`.
-"""
+# /// script
+# dependencies = ["gguf", "huggingface_hub", "ml_dtypes", "safetensors"]
+# ///
+"""Writes SmolLM2 from the hub in llama.cpp's format, without torch: uv run --script to_gguf.py FILE"""
 
 import json
 import sys

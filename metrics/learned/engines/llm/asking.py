@@ -117,4 +117,4 @@ OTHER_TOKENS = 80  # a chat template's, and a reply with two errors
 
 def tokens(text: str) -> float:
     """By bytes, since scripts with more bytes to a letter also have more tokens to one."""
-    return len(text.encode()) / 4
+    return len(text.encode()) / 3.6

@@ -18,7 +18,7 @@ from . import pace as timing
 from .asking import PLAIN, UNFORMATTED, Form
 from .failures import Cause, Failure
 
-TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause.CONNECTION: 5}
+TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause.CONNECTION: 4}
 # Segments on which the endpoint fails, with no reply between, before it is to blame. Rejections are quick and
 # free, and a resumed run begins with all that were rejected before.
 DOUBTS, DOUBTS_IF_REJECTED = 5, 100
@@ -40,7 +40,7 @@ class Calls:
     def __init__(self, ask: Callable[[Input, Form], Answer | Failure], pace: timing.Pace, host: Host) -> None:
         self.ask, self.pace, self.host = ask, pace, host
         self.finished: SimpleQueue[tuple[Call, Answer | Failure | Exception]] = SimpleQueue()
-        self.running = 0
+        self.running: set[Call] = set()
         self.waiting: list[Call] = []
         self.upcoming: Input | None = None
         self.form = Form()  # the first that the endpoint took
@@ -72,7 +72,7 @@ class Calls:
 
     def start_calls(self, inputs: Iterator[Input]) -> float | None:
         """Gives the time at which another can start, unless that takes a call's end."""
-        while not (self.stopped or self.host.cancelled.is_set()) and self.running < self.pace.width:
+        while not (self.stopped or self.host.cancelled.is_set()) and len(self.running) < self.pace.width:
             now = monotonic()
             # New inputs pass those that wait, but a dead endpoint must not use them all up.
             given = self.upcoming if len(self.waiting) < 4 * self.pace.most else None
@@ -89,7 +89,7 @@ class Calls:
             call.started = now
             call.form = call.form.at_least(self.form)
             self.pace.started(now)
-            self.running += 1
+            self.running.add(call)
             Thread(target=self.send, args=[call], daemon=True).start()
             if call in self.waiting:
                 self.waiting.remove(call)
@@ -116,7 +116,7 @@ class Calls:
 
     def settle(self, call: Call, outcome: Answer | Failure | Exception) -> Answer | None:
         """None if the input has no answer yet."""
-        self.running -= 1
+        self.running.remove(call)
         if isinstance(outcome, Exception):
             self.stop(outcome)
             return None
@@ -139,7 +139,9 @@ class Calls:
             self.form = call.form._replace(again=False)
         self.last_reply, self.limited_since = monotonic(), None
         self.doubts.clear()
-        self.pace.replied()
+        # Calls that started later may yet be turned away.
+        midway = (call.started + self.last_reply) / 2
+        self.pace.replied(call.started, 1 + sum(other.started < midway for other in self.running))
 
     def doubt(self, call: Call, failure: Failure) -> None:
         """While other calls get replies, the fault is this segment's."""
@@ -177,12 +179,13 @@ class Calls:
                 call.form, call.due = call.form._replace(again=True), now
                 return tries_left and self.unusable < HOPELESS
             case Cause.TIMEOUT:  # A small server may be queueing them.
-                self.pace.narrow()
+                self.pace.narrow(self.pace.width - 1)
                 self.doubt(call, failure)
             case Cause.RATE:  # Most limits are by the minute.
                 return tries_left or now - call.first < 1.1 * timing.MINUTE
-            case Cause.SERVER | Cause.CONNECTION if 0 < self.last_reply < call.first:  # It may be restarting.
-                return tries_left or now - call.first < timing.MINUTE / 2
+            case Cause.SERVER | Cause.CONNECTION if 0 < self.last_reply < call.started:
+                if cause is Cause.CONNECTION or self.waiting:  # An outage may be a restart.
+                    return tries_left or now - call.first < timing.MINUTE / 2
         return tries_left
 
     def slow_down(self, call: Call, failure: Failure, now: float) -> None:
@@ -192,8 +195,7 @@ class Calls:
             self.stop(InputError(f"{failure.problem} It asks for a wait of {wait / 60:,.0f} minutes."))
         elif now - self.limited_since > 2.5 * timing.MINUTE:
             self.stop(InputError(failure.problem))
-        self.pace.narrow()
-        self.pace.pause(now, call.started, failure.wait)
+        self.pace.turned_away(now, call.started, failure.wait)
         self.host.report("Waiting, as the endpoint asks")
         # After a second time, others go first: the limit may be one that only this segment exceeds.
         again = call.failures[failure.cause] - 1
