@@ -226,19 +226,27 @@ def test_a_short_outage_loses_nothing(monkeypatch):
         assert unscored(endpoint, 5, concurrency=1) == {}
 
 
-OPTIONS = {"response_format", "temperature", "max_tokens"}
+OPTIONS = {"response_format", "temperature", "max_completion_tokens"}
 
 
 @pytest.mark.parametrize(
     ("disliked", "message", "left"),
     [
         ("json_schema", "This response_format type is unavailable", OPTIONS),
-        ("response_format", "Unknown field: response_format", {"temperature", "max_tokens"}),
-        ("response_format", "Bad request", {"temperature", "max_tokens"}),
-        ("temperature", "'temperature' does not support 0", {"response_format", "max_tokens"}),
+        ("response_format", "Unknown field: response_format", {"temperature", "max_completion_tokens"}),
+        ("response_format", "Bad request", {"temperature", "max_completion_tokens"}),
+        ("temperature", "'temperature' does not support 0", {"response_format", "max_completion_tokens"}),
         ("temperature", "Bad request", set()),
-        ("max_tokens", "Use 'max_completion_tokens'", OPTIONS ^ {"max_tokens", "max_completion_tokens"}),
-        ("_tokens", "The context length is 4096 (500 + 4096 in the completion)", OPTIONS - {"max_tokens"}),
+        (
+            "max_completion",
+            "Unknown: max_completion_tokens",
+            {"response_format", "temperature", "max_tokens"},
+        ),
+        (
+            "_tokens",
+            "The context length is 4096 (500 + 4096 in the completion)",
+            OPTIONS - {"max_completion_tokens"},
+        ),
         ("'system'", "System role not supported", OPTIONS),
     ],
 )
