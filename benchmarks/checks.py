@@ -100,6 +100,10 @@ def flagged(texts: list[Text]) -> None:
         print(f"| {text.name} | {len(found):,} | {share:.1%} | {', '.join(by_check)} |", flush=True)
 
 
+def _is_natural(new: str, old: str) -> bool:
+    return len(new) == 1 or int(new[0]) > 0 or not int(old[0])
+
+
 class Planter:
     """Each method spoils a good pair, or gives None where its fault cannot apply."""
 
@@ -121,7 +125,8 @@ class Planter:
         words, length = self.words(translation), self.random.randint(1, 6)
         at = self.random.randrange(max(len(words) - length, 0) + 1)
         unit, rest = words[at : at + length], self.random.choice([words[at + length :], []])
-        return source, self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
+        looped = self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
+        return (source, looped) if any(map(str.isalpha, "".join(unit))) else None
 
     def cut(self, source: str, translation: str) -> Pair | None:
         kept = int(len(translation) * self.random.uniform(0.1, 0.35))
@@ -148,7 +153,11 @@ class Planter:
         old, at = number[0], self.random.randrange(len(number[0]))
         digit = str((int(old[at]) + self.random.randint(1, 9)) % 10)
         changed = [old[:at] + digit + old[at + 1 :], str(int(old) + 1), f"{old}0", old[::-1], old[:-1]]
-        new = self.random.choice([one for one in changed if one and int(one) != int(old)])
+        if re.search(r"\d[.,]$", translation[: number.start()]):  # 1.5 is 1.50
+            changed.remove(f"{old}0")
+        new = self.random.choice(
+            [one for one in changed if one and int(one) != int(old) and _is_natural(one, old)]
+        )
         return source, translation[: number.start()] + new + translation[number.end() :]
 
     def number_dropped(self, source: str, translation: str) -> Pair | None:

@@ -18,6 +18,7 @@ from .endpoints import (
     campaigns,
     evaluators,
     gates,
+    glossaries,
     jobs,
     judgments,
     learned_metrics,
@@ -32,6 +33,7 @@ from .endpoints import (
 GROUPS = [
     test_sets,
     uploads,
+    glossaries,
     scores,
     marks,
     learned_metrics,
@@ -49,6 +51,7 @@ router = SimpleRouter(use_regex_path=False)
 for prefix, viewset in [
     ("test-sets", test_sets.TestSetViewSet),
     ("test-sets/<int:pk>/systems", test_sets.SystemViewSet),
+    ("test-sets", glossaries.GlossaryViewSet),
     ("translations", test_sets.TranslationViewSet),
     ("", uploads.ImportingViewSet),
     ("uploads", uploads.UploadViewSet),

@@ -8,11 +8,13 @@ import numpy as np
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.base import Context, Counter, Metric
 from metrics.scoring.checks.base import CHECKS, Finding, Rule
-from metrics.scoring.checks.carried import Carried
+from metrics.scoring.checks.carried import carried
 from metrics.scoring.checks.codes import find_codes
 from metrics.scoring.checks.length import is_empty, length
+from metrics.scoring.checks.locales import numerals
 from metrics.scoring.checks.looping import looping
 from metrics.scoring.checks.numbers import ChangedNumbers
+from metrics.scoring.checks.terms import terms_rule
 from metrics.scoring.checks.untranslated import Untranslated
 
 COLUMNS = {check.key: column for column, check in enumerate(CHECKS, 2)}
@@ -23,16 +25,22 @@ class Checker:
 
     def __init__(self, context: Context) -> None:
         languages = context.source_language, context.target_language
-        self._carried = Carried(*languages)
-        self._rules: list[Rule] = [Untranslated(*languages), looping, length, ChangedNumbers(*languages)]
+        self._from, self._into = map(numerals, languages)
+        self._rules: list[Rule] = [Untranslated(*languages), length, ChangedNumbers(*languages)]
+        if context.glossary:
+            self._rules.append(terms_rule(context.glossary, *languages))
 
     def findings(self, source: str, translation: str) -> list[Finding]:
         """At most one for each check. An empty translation fails no other."""
         if is_empty(source, translation):
             return [Finding("empty")]
-        (wanted, source), (given, translation) = find_codes(source), find_codes(translation)
+        loop = looping(source, translation)  # codes can loop too
+        sides = find_codes(source, self._from, translation), find_codes(translation, self._into, source)
+        (wanted, source), (given, translation) = sides
         found = [finding for rule in self._rules if (finding := rule(source, translation))]
-        return [*found, *self._carried(wanted, given)] if wanted or given else found
+        if wanted or given:
+            found += carried(wanted, given)
+        return [loop, *found] if loop else found
 
 
 class Checks(Metric):
@@ -43,6 +51,7 @@ class Checks(Metric):
     description = "The share of segments that pass every check, in percent. It needs no reference."
     uses_source = True
     uses_references = False
+    uses_glossary = True
     bounds = (0, 100)
     version = 1
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from metrics.scoring.checks.locales import Numerals, stem
+from metrics.scoring.checks.text import FIRST_UNSPACED
 
 SPACES = " \u00a0\u202f\u2009"
 NUMBER = re.compile(rf"\d\d{{0,29}}+(?:[.,'’٫٬．]\d{{1,30}}+|[{SPACES}，]\d{{3}}(?!\d)){{0,9}}")
@@ -18,7 +19,9 @@ CLOCK = re.compile(
     r"\s?(?:[ap]\.?\s?m\b|uhr|h(?![a-z])|heure|hora|uur|час|[時时点點시])"
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
-INCIDENTAL = re.compile(r"(?<=[A-Za-z])|(?<=[A-Za-z]-)|24[/x]7|0\d{3}\b|\d\d\s?世[纪紀]")
+INCIDENTAL = re.compile(
+    r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)|12 ?(?:noon|midnight)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
+)
 # What one of each unit is in the metric units that a translation may turn to.
 CONVERSIONS = {
     r"mi\b|miles?\b|mph": (1.609,),
@@ -102,7 +105,7 @@ class NumberReader:
             terms = [
                 [t * factor if t < factor else t for t in some[:-1]] + [some[-1] * factor] for some in terms
             ]
-            certain = certain and not _is_abbreviation(word)  # 5m may be metres
+            certain = certain and (len(word) > 1 or not _is_abbreviation(word))  # 5m may be metres
         if end == number.end and not earlier:
             return number
         values = {sum(some, Decimal(0)) for some in terms} | (set() if certain else number.values)
@@ -111,7 +114,7 @@ class NumberReader:
 
 
 def _is_abbreviation(word: str) -> bool:
-    return len(word) <= 3 and word < "\u0e00"
+    return len(word) <= 3 and word < FIRST_UNSPACED
 
 
 def _whole(text: str, match: re.Match[str]) -> Number:
@@ -121,7 +124,9 @@ def _whole(text: str, match: re.Match[str]) -> Number:
         number.also = _other_hours(value)
     elif end - start == 4:
         if 1800 <= value < 2100:  # 2019-20, and the Buddhist calendar
-            number.also = {value % 100 if value % 100 else value // 100 + 1, value + 543}
+            number.also = {value % 100, value + 543}
+        if not value % 100:  # the 1900s are the 20th century
+            number.also.add(value // 100 + 1)
         if value <= 2400 and not value % 100 and (number.incidental or CLOCK.match(text, end)):
             number.also.add(value // 100)  # 0800
     return number
