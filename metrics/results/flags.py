@@ -28,14 +28,22 @@ class Counts(NamedTuple):
     segments: dict[str, int]  # by key of FILTERS
 
 
+def checks_run(plan: Plan) -> list[Check]:
+    """A count of 0 would say that the terms are right, where nothing has looked at them."""
+    return [check for check in CHECKS if plan.glossary or check.key != "terms"]
+
+
 def count_flags(board: Leaderboard, systems: Sequence[str]) -> list[Counts]:
     """Of those that have been checked. Outside scores from before the checks may bear their name."""
     cells = board.cells[Checks.key] if Checks.key in board.plan.installed else {}
-    return [
-        Counts(name, cell, {ANY: round(cell.segments * (1 - found.score / 100)), **cell.details["counts"]})
-        for name in systems
-        if (cell := cells.get(name)) and (found := cell.estimate)
-    ]
+    keys, rows = [check.key for check in checks_run(board.plan)], []
+    for name in systems:
+        if (cell := cells.get(name)) and cell.estimate:
+            flagged = round(cell.segments * (1 - cell.estimate.score / 100))
+            rows.append(
+                Counts(name, cell, {ANY: flagged} | {key: cell.details["counts"][key] for key in keys})
+            )
+    return rows
 
 
 class Place(NamedTuple):
@@ -47,6 +55,7 @@ class Place(NamedTuple):
 @dataclass
 class Flag:
     check: Check
+    reason: str
     in_source: list[Place]
     in_translation: list[Place]
 
@@ -70,7 +79,12 @@ class Flags:
         if not stored or stored.segment_scores[number - 1] != 0:
             return []
         return [
-            Flag(BY_KEY[found.check], _places(source, found.source), _places(text, found.translation))
+            Flag(
+                check := BY_KEY[found.check],
+                f"{check.explanation} {found.detail}".rstrip(),
+                _places(source, found.source),
+                _places(text, found.translation),
+            )
             for found in self._checker.findings(source, text)
         ]
 

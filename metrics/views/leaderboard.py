@@ -10,10 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.errors import InputError
-from metrics.results.flags import count_flags
+from metrics.results.flags import checks_run, count_flags
 from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.runs import computing
-from metrics.scoring.checks import CHECKS
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 from metrics.views.runs import not_run, progress_of
 
@@ -49,7 +48,7 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
         rows=[(name, [board.cells[one.key][name] for one in columns], cells[name]) for name in names],
         has_precisions=any("precisions" in cell.details for cell in cells.values()),
         gaps=_gaps(board),
-        checks=CHECKS,
+        checks=checks_run(board.plan),
         flag_counts=count_flags(board, names),
         warning=board.warning(key),
         failed=_reasons(board, "failed"),

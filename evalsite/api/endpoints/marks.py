@@ -50,7 +50,7 @@ class PlaceSerializer(serializers.Serializer):
 
 class FlagSerializer(serializers.Serializer):
     check = serializers.CharField(source="check.key")
-    reason = serializers.CharField(source="check.explanation")
+    reason = serializers.CharField()
     in_source = PlaceSerializer(many=True)
     in_translation = PlaceSerializer(many=True, help_text="A fault of the whole text has no places.")
 

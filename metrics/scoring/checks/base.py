@@ -32,6 +32,7 @@ class Finding(NamedTuple):
     check: str
     source: Sequence[Span] = ()
     translation: Sequence[Span] = ()
+    detail: str = ""  # what the two texts do not show
 
 
 Rule = Callable[[str, str], Finding | None]

@@ -4,6 +4,8 @@ import pytest
 from django.urls import reverse
 from lxml import html
 
+from assessments.formats.files import File
+from assessments.texts.glossaries import set_glossary
 from metrics.models import CustomMetric, MarkedLine
 from metrics.runs.custom import save_scores
 from metrics.runs.scores import finish_scoring
@@ -66,6 +68,17 @@ def test_a_flag_has_its_places_and_its_reason(test_set, lead_client, api):
     start = SOURCE[3].index("47")
     assert flag["in_source"] == [{"start": start, "end": start + 2, "words": "47"}]
     assert flag["reason"] in page.text_content()
+
+
+def test_terms_are_counted_once_there_is_a_glossary_and_say_what_it_wants(test_set, lead_client):
+    assert not page_at(lead_client, test_set.get_absolute_url()).xpath("//th[.='Terms']")
+    set_glossary(test_set, File("terms.csv", b"en,de\nparcel,Sendung\n"))
+    finish_scoring(test_set)
+    links = page_at(lead_client, test_set.get_absolute_url()).xpath("//td/a[contains(@href, 'check=terms')]")
+    assert [link.text for link in links] == ["6", "3"]
+    (first, *_) = page_at(lead_client, links[0].get("href")).xpath("//article")
+    assert first.xpath(".//mark/text()") == ["parcel"]
+    assert "“parcel” is “Sendung”." in first.text_content()
 
 
 def test_segments_that_are_not_yet_checked_do_not_pass_for_clean(lead, lead_client, api):

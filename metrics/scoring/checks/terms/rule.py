@@ -37,9 +37,10 @@ class Terms:
             if (places := faults[key]) is not None:
                 missed.append((start, end))
                 wrong.update(places)
-        return (
-            Finding("terms", _spans(source, missed), _spans(translation, sorted(wrong))) if missed else None
-        )
+        if not missed:
+            return None
+        rules = (_in_words(term) for terms, fault in faults.items() if fault is not None for term in terms)
+        return Finding("terms", _spans(source, missed), _spans(translation, sorted(wrong)), " ".join(rules))
 
     def _fault(self, terms: Sequence[Term], line: Line) -> list[Place] | None:
         """None if there is none, or else where a forbidden translation stands."""
@@ -68,3 +69,8 @@ def terms_rule(glossary: Glossary, source_language: str, target_language: str) -
 def _spans(text: str, places: list[Place]) -> list[Span]:
     tokens = [match.span() for match in tokenizer(text).finditer(text)] if places else []
     return [(tokens[start][0], tokens[end - 1][1]) for start, end in places]
+
+
+def _in_words(term: Term) -> str:
+    allowed, forbidden = (" or ".join(f"“{text}”" for text in own) for own in (term.allowed, term.forbidden))
+    return f"“{term.source}” is {', '.join(filter(None, [allowed, forbidden and f'never {forbidden}']))}."
