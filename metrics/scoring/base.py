@@ -61,6 +61,7 @@ class Metric(ABC):
     decimals: int | None = 2  # shown on pages. With None, the size of the scores decides
     bounds = (-math.inf, math.inf)  # of a corpus score, at which its interval ends
     package = ""  # a plug-in's name and version
+    threaded = True  # Plain Python gains nothing from threads, and loses time between them.
     version = 0  # Raise it when the counting changes, and stored scores are computed again.
 
     def counter(self, context: Context) -> Counter:

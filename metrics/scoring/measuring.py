@@ -107,7 +107,7 @@ class PreparedMetric:
             return self._measure_batch(texts[start : start + BATCH], segments[start : start + BATCH])
 
         starts = range(0, len(texts), BATCH)
-        threads = min(threads or usable_cores(), len(starts))
+        threads = min(threads or usable_cores(), len(starts)) if self.metric.threaded else 1
         if threads > 1:
             with ThreadPoolExecutor(threads) as pool:
                 batches = list(pool.map(measure_batch, starts))

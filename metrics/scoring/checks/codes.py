@@ -31,9 +31,10 @@ KINDS = {
     "numbered": r"%L?[1-9](?![.,]?\d)",
 }
 CODE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items()))
-# Most lines have no code, and these say so many times faster.
+# Most lines have no code, and fewer an address that begins with a letter. These say so many times faster.
 SIGN = re.compile(r"[<{%$@\[&\\]")
-DOT = re.compile(r"\.[a-z]{2}")
+DOT = re.compile(r"\.[A-Za-z]{2}")
+SIGNED = re.compile(rf"(?=#|{SIGN.pattern})(?:{CODE.pattern})")
 PERCENTAGE = re.compile(r"%[\d.]+[a-z]*")
 ARGUMENT = re.compile(r"\{\s*+(\w+)\s*+,\s*+(plural|select|selectordinal)\s*+,(?:\s*+offset:\d+)?")
 BRANCH = re.compile(r"\s*+([^\s{}]{1,60}+)\s*+\{")
@@ -52,7 +53,7 @@ class Code(NamedTuple):
 
 def find_codes(text: str, language: Numerals, other: str) -> tuple[list[Code], str]:
     """Its codes, and the text with those blanked. `other` is its source or its translation."""
-    if not (SIGN.search(text) or DOT.search(text) or "://" in text):
+    if not (SIGN.search(text) or _may_have_address(text)):
         return [], text
     syntax = _Message(text).syntax if ARGUMENT.search(text) else []
     text = _blank(text, [code for code in syntax if code.kind == "icu"])
@@ -64,8 +65,12 @@ def find_codes(text: str, language: Numerals, other: str) -> tuple[list[Code], s
     return [*syntax, *codes], _blank(text, [*syntax, *codes])
 
 
+def _may_have_address(text: str) -> bool:
+    return "://" in text or bool(DOT.search(text))
+
+
 def _scan(text: str) -> Iterator[Code]:
-    for match in CODE.finditer(text):
+    for match in (CODE if _may_have_address(text) else SIGNED).finditer(text):
         kind, found = str(match.lastgroup), match[0]
         if kind in ("url", "domain"):
             found = _without_punctuation(found)

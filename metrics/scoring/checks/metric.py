@@ -54,6 +54,7 @@ class Checks(Metric):
     uses_glossary = True
     bounds = (0, 100)
     version = 1
+    threaded = False
 
     def settings(self, language: str) -> str:
         return f"rules:{self.version}"

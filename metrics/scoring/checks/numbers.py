@@ -16,6 +16,7 @@ ROMAN = re.compile(r"(?=[IVX])(?<![A-Za-z])(X{0,3})(IX|IV|V?I{0,3})(?![A-Z]|[a-z
 ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 FEW = 2  # Up to here a number may become grammar: an article, a dual, "both".
 SMALL = 12  # Up to here a word may become digits: a dozen, weekly, noon.
+DIGITS_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]")  # East Asian words hold them: 10代 is a teenager.
 # What a fortnight, a quarter or half of an hour, a day, decades and a century become in digits.
 IMPLIED = {14, 15, 24, *range(20, 101, 10)}
 MOST_EXPLAINED = 30  # Each takes a search of the other text.
@@ -96,7 +97,8 @@ def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
     if _new(made_up, source) and (words := source.words_missing_from(translation)):
         return words, _places(made_up)
     made_up = [number for number in made_up if not number.values & IMPLIED]
-    return _places(_notable(missing, translation, FEW)), _places(_notable(made_up, source, SMALL))
+    small = SMALL if DIGITS_IN_WORDS.search(source.text) else FEW
+    return _places(_notable(missing, translation, small)), _places(_notable(made_up, source, SMALL))
 
 
 def _places(numbers: list[Number]) -> list[Span]:
