@@ -21,7 +21,7 @@ from assessments.formats.languages import parse_languages
 from assessments.formats.plain.lines import read_lines
 from assessments.formats.test_sets.reading import read_columns
 from metrics.scoring import Context
-from metrics.scoring.checks import Checker
+from metrics.scoring.checks.checker import Checker
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 WMT24 = [("de", "refA"), ("de", "refB"), ("zh", "refA"), ("ja", "refA")]

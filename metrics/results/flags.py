@@ -12,7 +12,8 @@ from metrics.runs.computing import read_context
 from metrics.runs.plan import Plan
 from metrics.runs.scores import scores_of
 from metrics.scoring.arrays import Numbers
-from metrics.scoring.checks import CHECKS, Check, Checker, Checks, Span, failed
+from metrics.scoring.checks import CHECKS, Check, Checks, Span, failed
+from metrics.scoring.checks.checker import Checker
 
 from .leaderboard import Leaderboard, Result
 from .marking import Mark, marked

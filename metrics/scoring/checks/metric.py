@@ -1,4 +1,4 @@
-"""Runs every check on a translation, and counts the outcomes as a metric."""
+"""Counts the outcomes of the checks as a metric."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,40 +7,9 @@ import numpy as np
 
 from metrics.scoring.arrays import Floats, Ints, Numbers, ratio
 from metrics.scoring.base import Context, Counter, Metric
-from metrics.scoring.checks.base import CHECKS, Finding, Rule
-from metrics.scoring.checks.carried import carried
-from metrics.scoring.checks.codes import find_codes
-from metrics.scoring.checks.length import is_empty, length
-from metrics.scoring.checks.locales import numerals
-from metrics.scoring.checks.looping import looping
-from metrics.scoring.checks.numbers import ChangedNumbers
-from metrics.scoring.checks.terms import terms_rule
-from metrics.scoring.checks.untranslated import Untranslated
+from metrics.scoring.checks.base import CHECKS
 
 COLUMNS = {check.key: column for column, check in enumerate(CHECKS, 2)}
-
-
-class Checker:
-    """Reads none of the context's segments, so a page needs to load only those that it shows."""
-
-    def __init__(self, context: Context) -> None:
-        languages = context.source_language, context.target_language
-        self._from, self._into = map(numerals, languages)
-        self._rules: list[Rule] = [Untranslated(*languages), length, ChangedNumbers(*languages)]
-        if context.glossary:
-            self._rules.append(terms_rule(context.glossary, *languages))
-
-    def findings(self, source: str, translation: str) -> list[Finding]:
-        """At most one for each check. An empty translation fails no other."""
-        if is_empty(source, translation):
-            return [Finding("empty")]
-        loop = looping(source, translation)  # codes can loop too
-        sides = find_codes(source, self._from, translation), find_codes(translation, self._into, source)
-        (wanted, source), (given, translation) = sides
-        found = [finding for rule in self._rules if (finding := rule(source, translation))]
-        if wanted or given:
-            found += carried(wanted, given)
-        return [loop, *found] if loop else found
 
 
 class Checks(Metric):
@@ -60,6 +29,9 @@ class Checks(Metric):
         return f"rules:{self.version}"
 
     def counter(self, context: Context) -> Counter:
+        # Imported late, so that the other metrics start without the rules' libraries.
+        from metrics.scoring.checks.checker import Checker
+
         checker = Checker(context)
 
         def count(texts: Sequence[str], segments: Ints) -> Numbers:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from metrics.scoring import Context, Scorer
-from metrics.scoring.checks import Checker
+from metrics.scoring.checks.checker import Checker
 from tests.metrics.conftest import MANAGE
 
 LONG = "The committee met on a rainy morning and agreed to postpone the vote until the report was ready."
