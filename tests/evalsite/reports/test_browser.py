@@ -45,9 +45,9 @@ def test_a_lead_reads_the_report_and_drills_into_it(page, live_server, lead, stu
     rows = page.locator(".table-cross-tables-by-pair tbody tr")
     expect(rows).to_have_count(20)
     page.get_by_role("button", name="3", exact=True).click()
-    expect(rows).to_have_count(5)
+    expect(rows).to_have_count(14)
     page.get_by_role("button", name="2", exact=True).click()
-    expect(page.get_by_text("Rows 21 to 40 of 45")).to_be_visible()
+    expect(page.get_by_text("Rows 21 to 40 of 54")).to_be_visible()
     assert accessibility_violations(page) == []
 
     tab(page, "Findings").click()
