@@ -39,9 +39,11 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
             # The facts on the page are those of the form as it was, and it may have been changed since.
             seen = digest(engine.model_dump(mode="json"))
             if request.POST.get("seen") == seen:
-                messages.success(request, f"Added {adding.add(name, kind, settings)}.")
+                if (metric := adding.add(name, kind, settings)).ready:
+                    messages.success(request, f"Added {metric}.")
                 return redirect("learned_metrics")
-            context |= {"facts": engine.facts(), "engine": engine, "seen": seen}
+            facts = engine.facts()
+            context |= {"facts": facts, "gigabytes": (facts.size or 0) / 1e9, "engine": engine, "seen": seen}
     return render(request, "metrics/add_learned.html", context)
 
 
@@ -59,7 +61,9 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
             adding.change(metric, form.settings())
             kept = metric.engine.identity == before
             outcome = (
-                "Its stored answers still hold." if kept else "Its next run asks for every segment anew."
+                "Its stored answers still hold."
+                if kept
+                else "Its next run on a test set replaces the scores there."
             )
             messages.success(request, f"Saved {metric}. {outcome}")
             return redirect("learned_metrics")

@@ -81,7 +81,8 @@ def new(request: HttpRequest, pk: int) -> HttpResponse:
         runs.check_idle(metric, test_set)
         quote = runs.quote(metric, test_set, campaign, request.user)
     except (InputError, PermissionDenied) as error:
-        return render(request, "metrics/new_run.html", context | {"problem": error})
+        context |= {"problem": error, "running": runs.under_way(metric, test_set)}
+        return render(request, "metrics/new_run.html", context)
     form = StartForm(quote, posted(request))
     if form.is_valid():
         with errors_on(form):

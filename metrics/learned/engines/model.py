@@ -180,8 +180,9 @@ class ModelEngine(Engine):
             yield ask(self.model_dump() | derived), score
 
     def _files_on_disk(self) -> list[str]:
-        if not (Path(self.model).is_absolute() and os.path.isdir(self.folder)):  # noqa: PTH112
-            raise InputError(f"{self.name} is neither on this machine's disk nor a name like owner/model.")
+        if not (Path(self.model).is_absolute() and os.path.exists(self.model)):  # noqa: PTH110
+            missing = Path(self.model).name
+            raise InputError(f"{missing} is neither on this machine's disk nor a name like owner/model.")
         found = [path.relative_to(self.folder) for path in self.paths_on_disk() if path.is_file()]
         visible = [str(path) for path in found if not any(part.startswith(".") for part in path.parts)]
         return sorted(self.needed(visible))

@@ -55,7 +55,7 @@ def test_a_checkpoint_is_found_by_its_file_or_its_folder(tmp_path, given):
     ("files", "given", "message"),
     [
         (["checkpoints/model.ckpt"], "", "is no COMET model, which has hparams.yaml"),
-        (["hparams.yaml", "checkpoints/model.ckpt"], "checkpoints/other.ckpt", "is no COMET model"),
+        (["hparams.yaml", "checkpoints/model.ckpt"], "checkpoints/other.ckpt", "other.ckpt is neither"),
         (["hparams.yaml", "checkpoints/a.ckpt", "checkpoints/b.ckpt"], "", "several checkpoints"),
         ([], "absent/checkpoints/model.ckpt", "neither on this machine's disk nor a name"),
     ],

@@ -123,7 +123,9 @@ def test_a_judge_is_edited_and_its_prompt_reset(admin_client, judge):
     url, form = reverse("edit_judge", args=[judge.pk]), {k: v for k, v in judge.settings.items() if v}
     as_a_browser = {"prompt": PROMPT.replace("\n", "\r\n"), "concurrency": 2}
     assert "still hold" in text_of(admin_client.post(url, form | as_a_browser, follow=True))
-    assert "anew" in text_of(admin_client.post(url, form | {"prompt": "Be strict."}, follow=True))
+    assert "replaces the scores" in text_of(
+        admin_client.post(url, form | {"prompt": "Be strict."}, follow=True)
+    )
     reset = admin_client.post(url, form | {"prompt": "Be strict.", "reset": ""})
     assert PROMPT.strip() in unescape(reset.text)
     assert LearnedMetric.objects.get().engine.prompt == "Be strict."
@@ -162,6 +164,15 @@ def test_repeated_calls_stay_within_the_cap_on_the_page(lead_client, judge, test
     lead_client.post(quote_page(test_set), {name: value_of(page, name) for name in ("terms", "cap")})
     run_learned_jobs()
     assert len(endpoint.requests) == int(value_of(page, "cap")) == 18
+
+
+def test_a_lead_learns_why_a_run_failed_but_no_setting(lead_client, judge, test_set):
+    adding.change(judge, {"key_env": "UNSET_VARIABLE"})
+    runs.start(runs.quote(judge, test_set))
+    run_learned_jobs()
+    page = text_of(lead_client.get(reverse("test_set_metrics", args=[test_set.pk])))
+    assert re.search("It failed. The key is not set.* Start again", page)
+    assert "UNSET_VARIABLE" not in page
 
 
 def test_texts_that_change_after_the_start_add_no_calls(judge, test_set, endpoint):

@@ -9,10 +9,9 @@ from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, field_validator
 
-from assessments.errors import InputError
 from metrics.scoring.base import Input
 
-from ..base import Answer, Cost, Engine, Facts, Host, digest
+from ..base import Answer, Cost, Engine, Facts, Failed, Host, digest
 from . import asking
 from .calling import Calls
 from .failures import Failure
@@ -140,7 +139,9 @@ class Judge(Engine):
             return ""
         key = os.environ.get(self.key_env, "").strip()
         if not key:
-            raise InputError(f"{self.key_env} is not set where the judge runs. Set it to the endpoint's key.")
+            raise Failed(
+                "The key is not set where the judge runs.", f"Set {self.key_env} to the endpoint's key."
+            )
         if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{self.key_env} holds characters that no key has.")
+            raise Failed("The judge's key holds characters that no key has.", f"It is in {self.key_env}.")
         return key
