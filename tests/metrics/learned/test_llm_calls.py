@@ -12,7 +12,7 @@ import pytest
 
 from assessments.errors import InputError
 from metrics.learned.engines import engine_of
-from metrics.learned.engines.base import Host
+from metrics.learned.engines.base import Failed, Host
 from metrics.learned.engines.llm import pace
 from metrics.learned.engines.llm.endpoint import wait_of
 from metrics.scoring.base import Input
@@ -365,8 +365,9 @@ def test_an_echoed_key_goes_no_further(monkeypatch, caplog, status):
 )
 def test_a_key_that_cannot_be_sent_stops_the_run_before_any_call(monkeypatch, value, words):
     monkeypatch.setenv("JUDGE_KEY", value)
-    with Endpoint() as endpoint, pytest.raises(InputError, match=f"^JUDGE_KEY .*{words}"):
+    with Endpoint() as endpoint, pytest.raises(Failed, match=words) as raised:
         list(answers(endpoint.url, lines(1), key_env="JUDGE_KEY"))
+    assert "JUDGE_KEY" in raised.value.details
     assert endpoint.requests == []
 
 
