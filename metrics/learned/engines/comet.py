@@ -90,7 +90,7 @@ class Comet(ModelEngine):
         newest_python=12,
     )
     script: ClassVar[str] = "estimating.py"
-    characters_a_second: ClassVar[float] = 2200  # with XLM-R large
+    characters_a_second: ClassVar[float] = 1700  # with XLM-R large
 
     model: str = Field(CATALOGUE[0].name, min_length=1)
     references_asked: bool | None = None  # the admin's `uses_references`, or None if the model is to say
@@ -147,8 +147,11 @@ class Comet(ModelEngine):
         return [CHECKPOINT if CHECKPOINT in found else found[0], HPARAMS]
 
     def paths_on_disk(self) -> Iterable[Path]:
-        one = [Path(self.model)] if self.model.endswith(".ckpt") else None
-        return [self.folder / HPARAMS, *(one or self.folder.glob("checkpoints/*.ckpt"))]
+        if self.files:  # Training may have put more checkpoints beside it since.
+            return [self.folder / file for file in self.files]
+        if self.model.endswith(".ckpt"):
+            return [self.folder / HPARAMS, Path(self.model)]
+        return [self.folder / HPARAMS, *self.folder.glob("checkpoints/*.ckpt")]
 
     def listing(self) -> hub.Listing:
         """The catalogue knows what a mirror may not say."""

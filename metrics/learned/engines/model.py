@@ -24,6 +24,8 @@ from .process import Cancelled, Child
 
 SCRIPTS = Path(__file__).with_name("scripts")
 GATED = "gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers."
+# PyTorch's threads spin while they wait for each other, which on busy cores took most of a run's time.
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "10000"}
 TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein.",), "en", "de")
 
 
@@ -158,7 +160,12 @@ class ModelEngine(Engine):
         with (
             self.environment.python(host) as python,
             # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
-            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder, host.cancelled) as child,
+            Child(
+                [python, "-E", "-X", "utf8", SCRIPTS / self.script],
+                host.folder,
+                host.cancelled,
+                variables=BRIEF_SPINNING,
+            ) as child,
         ):
             replies = map(json.loads, child.lines())
 
