@@ -1,5 +1,6 @@
 """Scores for comet.py. The library computes them; this decides what it is given at once."""
 
+import os
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -128,6 +129,8 @@ def place(model: CometModel, device: str, name: str) -> None:
         ) from error
     # PyTorch multiplies by MKL, which is half as fast as oneDNN on AMD's processors. Both keep 32 bits.
     if device == "cpu" and torch.backends.mkl.is_available() and torch.backends.mkldnn.is_available():
+        # It keeps a megabyte for each shape of batch, by default for 1,024 of them.
+        os.environ.update(ONEDNN_PRIMITIVE_CACHE_CAPACITY="64", LRU_CACHE_CAPACITY="64")
         for layer in model.modules():
             if isinstance(layer, torch.nn.Linear):
                 layer.forward = partial(linear, layer.weight.contiguous(), layer.bias)
