@@ -10,6 +10,9 @@ de | Haus | Häuser, im Hause, Krankenhäusern, Haustür | hausieren, Maus, Hase
 de | Rechnung | Rechnungen, Rechnungsnummer, Stromrechnung | Berechnung, Rechner, Quittung
 de | Auto | Autos, Autobahn | Autor, automatisch, Automat
 de | Karte | Karten, Kreditkarte, Kartenleser | Kartoffel, Karton
+de | Miete | Mietpreise | Miene
+de | Geld | Bargeld | Gelb
+de | Preis | Ölpreise | Kreis
 de | Tür | Türen, Haustür | natürlich, Türke, Turm
 de | Straße | Strassen | Strafe
 de | Konto | Konten, Benutzerkontos | Kontakt, Kontrolle

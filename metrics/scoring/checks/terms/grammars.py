@@ -1,10 +1,11 @@
 """How each language inflects, as far as telling a term's forms from other words needs."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from assessments.formats.languages import base_language
 
-from .inflection import Change, Grammar
+from .inflection import Change, Grammar, Inflector
 
 VOWEL = "[aeiouyäöüõåæøáéíóúàèìòùаеиоуыэюяіїєαεηιουωा-ौি-ৌா-ௌ்ు-ౌು-ೌു-്აეიოუ]"
 # For a language that is not listed: a last vowel may change, and a few letters may follow.
@@ -57,7 +58,6 @@ GERMAN = Grammar(
         ("(?<=[iu]s)$", "s", "e[ns]?"),
         ("(?<=...)(?:um|us|a|o)$", "", "en|ien"),
         ("(?<=....)um$", "", "a"),
-        ("(?<=....e)[mnrs]$", "", "[mnrs]?"),
         ("(?<=...)e([lr])$", r"\1", "e[mnrs]?"),
         *(
             change
@@ -75,14 +75,16 @@ GERMAN = Grammar(
         (f"^({PARTICLES})(?=....)", r"\1zu", ""),
     ],
     loose=[
+        ("(?<=....e)[mnrs]$", "", "[mnrs]?"),
         ("(?<=.....)e$", "", "s"),
         ("(?<=...[^e])(?:en|e)$|(?<=...e[lr])n$", "", "e|en"),
         ("(?<=.....)e?n$", "", ""),
     ],
     infinitive="(?:^| )[a-zäöüß]{2,}e[lr]?n$",
     compounds=True,
-    affixes="ver|ent|zer|miss|vor|auf|aus|ein|bei|nach|s?(?:lich|ig|isch|bar|sam|haft|los|schaft|heit|keit|ung|ier).{0,4}",
-    short_words="akt|amt|app|art|bad|bau|box|bus|gut|hof|job|öl|ort|rad|rat|set|tag|tor|tür|typ|uhr|weg|zug",
+    word_prefixes="ver|ent|zer|miss|vor|auf|aus|ein|bei|nach",
+    word_suffixes="s?(?:lich|ig|isch|bar|sam|haft|los|schaft|heit|keit|ung|ier).{0,4}",
+    short_words="akt|amt|app|art|bad|bau|box|bus|ex|gut|hof|job|öl|ort|rad|rat|set|tag|tor|tür|typ|uhr|weg|zug",
     particles=PARTICLES,
     articles="der|die|das|sich",
 )
@@ -107,7 +109,8 @@ DUTCH = Grammar(
     infinitive="^[a-z]{3,}en$",
     accents=False,
     compounds=True,
-    affixes="ver|ont|her|(?:lijk|ig|isch|baar|schap|heid|ing).{0,2}",
+    word_prefixes="ver|ont|her",
+    word_suffixes="(?:lijk|ig|isch|baar|schap|heid|ing).{0,2}",
     articles="de|het",
 )
 NORDIC_ENDINGS = "(?:[aeo]r(?:n[ae])?|e[nt]|en[ae]|[aet]|ane)?s?"
@@ -116,12 +119,15 @@ NORDIC = Grammar(
     [
         ("(?<=[aeiouyåäöø])$", "", "(?:n|t|r|na|ne|rn[ae])s?"),
         ("(?<=...)[ae]$", "", "(?:[ao]r(?:n[ae])?|erna?e?|a|ade|at|ede|t|te)s?"),
+        ("(?<=..e[lr])$", "", "(?:n|na)s?"),
         (r"(?<=..)(.)\1?e([lnr])$", r"\1\2", NORDIC_ENDINGS),
         ("(?<=[aeiouyæøå])([^aeiou])$", r"\1\1", NORDIC_ENDINGS),
         *((f"{old}(?=[^aeiou]+$)", new, "k?er(?:n[ae])?s?|ene") for old, new in ("aä", "aæ", "oö", "oø")),
     ],
+    loose=[("(?<=...)a$", "", "(?:er|de?|da|ande)?s?"), ("man$", "män", "(?:nen)?s?")],
     compounds=True,
-    affixes="för|for|(?:lig|isk|het|hed|skap|skab|n?ing).{0,4}",
+    word_prefixes="för|for",
+    word_suffixes="(?:lig|isk|het|hed|skap|skab|n?ing).{0,4}",
     articles="att|at|å|en|ett|et",
 )
 
@@ -130,9 +136,16 @@ def _romance(
     endings: str, changes: list[Change], infinitive: str, conjugation: str, articles: str
 ) -> Grammar:
     verbs = [(f"(?<=...)(?:{infinitive})$", "", conjugation)]
-    gender = [("(?<=.{6})o$|(?<=...or)$", "", "as?|e")]  # In a short word it makes another: puerto, puerta.
+    loose = [
+        ("(?<=.{6})o$|(?<=...or)$", "", "as?|e"),  # In a short word it makes another: puerto, puerta.
+        *(
+            (f"{old}([^aeiou]{{1,3}})(?:{infinitive})$", rf"{new}\1", "[aeo]|[ae][sn]")
+            for old, new in (("e", "ie"), ("o", "ue"), ("e", "i"))
+        ),
+        (f"(?<=..[lt])(?<=e(.))(?:{infinitive})$", r"\1", conjugation),
+    ]
     return Grammar(
-        endings, changes, verbs, gender, f"^[^ A-Z]{{3,}}(?:{infinitive})$", accents=False, articles=articles
+        endings, changes, verbs, loose, f"^[^ A-Z]{{3,}}(?:{infinitive})$", accents=False, articles=articles
     )
 
 
@@ -154,7 +167,7 @@ CATALAN = _romance(
 FRENCH = _romance(
     "[sx]",
     [
-        ("(?<=.....)$|(?<=e)$", "", "es?"),
+        ("(?<=.....)$|(?<=[ei])$", "", "es?"),
         ("ai?l$", "au", "x"),
         ("(?<=..[eo])([lnt])$", r"\1\1", "es?"),
         ("(?<=..i)f$", "v", "es?"),
@@ -167,7 +180,11 @@ FRENCH = _romance(
 )
 ITALIAN = _romance(
     "",
-    [("(?<=...)[oe]$", "", "h?i"), ("(?<=...)i?a$", "", "h?e"), ("(?<=..)io$|(?:(?<=m)|(?<=st))a$", "", "i")],
+    [
+        ("(?<=...)[oe]$", "", "h?i"),
+        ("(?<=...)a$|(?<=..[cg])ia$", "", "h?e"),
+        ("(?<=..)io$|(?:(?<=m)|(?<=st))a$", "", "i"),
+    ],
     "[aei]re",
     "(?:isc|h)?(?:[aeio]|[ao]no|iamo|[aeiu]t[aeio]|[ae]ndo|[aei]v(?:a|ano)|[aei]r(?:[aeo]|anno|ebbe|si|l[aeio]))",
     "il|lo|la",
@@ -178,6 +195,7 @@ ROMANIAN = Grammar(
     loose=[
         ("(?<=...)e?a(?=[^aeiou]+[ae]$)(.+).$", r"e\1", "[ei](?:i|le|lor)?"),
         ("(?<=....)[aei]$", "", ".{1,4}"),
+        ("o(?=[^aeiou]$)", "oa", "[ae](?:le|lor)?"),
     ],
     accents=False,
 )
@@ -192,7 +210,7 @@ SLAVIC = Grammar(
         ("(?<=...)[aeioy]$", "", f"{CASES}|"),
         ("(?<=..)i?[eoa]([^aeiouy])$|(?<=^[dps])i?e([ns])$", r"\1\2", CASES),
         ("(?<=..[^aeiouy])([^aeiouy])[ao]$", r"e\1", ""),
-        ("(?<=...)um$|(?<=....)j[ai]$", "", f"{CASES}|"),
+        ("(?<=...)um$|(?<=....)j[ai]$|(?<=...)ie$", "", f"{CASES}|"),
         *(
             (f"(?<=..){old}[ao]?$", new, "[eiy]|ich|ima")
             for old, new in (
@@ -209,26 +227,28 @@ SLAVIC = Grammar(
     ],
     [("(?<=...)(?:o[vw])?[aeiy](?:c|t|ti)$", "", "(?:o[vw]a|uj|[aeiy])(?:[lłnmjst].{0,4}|[aeiuoc].{0,2})?")],
     loose=[("(?<=.)a([^aeiouy]+)[aoy]?$", r"e\1", "i?e"), ("u(?=[^aeiouy]+$)", "o", CASES)],
-    infinitive="^[^ A-Z]{3,}(?:[aeiy]ć|[aeěi]ti|ovat|[aei]ť)$",
+    infinitive="^[^ A-Z]{3,}(?:[aeiy]ć|[aeěi]ti|ovat|[^m]at|[iě]t|[aei]ť)$",
     accents=False,
 )
 CYRILLIC_CASES = (
     "[аеиоуыюяьійїє]|[аяыиі]ми|[аяыиі]х|[аеиоыяіє]м|[еоіїє]в|[еоыиі]й|[еоє]ю|ь?[ео](?:го|му)|[ое]ві|ь[юяеи]|[ыио]е|[ая]я|[ую]ю|ої"
-    "|[ъя]т|[аяи]та|[ео]то|и?те|ове(?:те)?|[иа]ма|ия"
+    "|[ъя]т|[аяи]та|[ео]то|и?те|ове(?:те)?|[иа]ма|ият?|т[ао]"
 )
 CYRILLIC = Grammar(
     CYRILLIC_CASES,
     [
-        ("(?<=...)(?:[ыио]й|[ая]я|[оеы]е)$", "", CYRILLIC_CASES),
+        ("(?<=...)(?:[ыиоі]й|[ая]я|[оеы]е)$", "", CYRILLIC_CASES),
         ("(?<=...)[аеиоыяьйі]$", "", f"{CYRILLIC_CASES}|"),
         ("(?<=..)[еоъ]([^аеиоуыюя])ь?$|(?<=^[дср])[ео]([нт])ь?$", r"\1\2", CYRILLIC_CASES),
         ("(?<=.л)е([цк])$", r"ь\1", CYRILLIC_CASES),
         *(("(?<=.[^аеиоуыюя])ь?([кнлц])[аоя]$", rf"{vowel}\1", "ь?") for vowel in "ое"),
         ("і(?=[^аеиоуіюя]+$)(.+?)ь?$", r"о\1", CYRILLIC_CASES),
         *((f"(?<=..){old}а?$", new, "[іи]|ите") for old, new in ("кц", "гз", "хс")),
+        ("(?<=...н)ня$", "", "ь"),
         ("мя$", "мен", CYRILLIC_CASES),
     ],
     [("(?<=...)(?:[оу]в)?[аеиыяі]т[ьи](?:ся)?$", "", "(?:[оу]ва|[аеиыяуюіь])(?:[лнмйтшвюяеєщ].{0,6})?")],
+    loose=[("(?<=^..)[ая]$", "", CYRILLIC_CASES), ("(?<=...[ая])м$", "", "(?:[тшхн]|ме|й)?(?:[аеио])?")],
     infinitive="[аеиыяі]т[ьи](?:ся)?$",
     accents=False,
 )
@@ -238,14 +258,20 @@ BALTIC = Grammar(
         (f"(?<=..){old}(?:i?[aeiuy]?s|i?[aei]|uo)$", new, "[ij]?(?:[aeiouy]{1,3}(?:s|ms?|mis|j[ea]|se)?|s)")
         for old, new in (("", ""), ("t", "c"), ("t", "s"), ("d", "dz"), ("d", "z"))
     ],
+    [("(?<=....)[aeiouy]?ti?$", "", "[aeiouyj].{0,5}|[sdtk].{0,4}")],
     accents=False,
 )
 GREEK = Grammar(
     "σ|τα|τοσ|των|δεσ|δων",
     [("(?<=...)(?:[οηαε]σ|[αηοιω])$", "", "ι?(?:[αηοεω]σ?|οι|ουσ?|ων|εισ?|εω[νσ]|ουν|ουμε|ετε|εται)")],
+    [("(?<=...)[ζνα]?(?:ω|ομαι)$", "", "η?[σξθτ].{1,6}|ει.{0,3}|ε|ονται")],
     accents=False,
 )
-HINDI = Grammar("ों|ें|एँ|एं|ओं|याँ|यां|यों", [("[ाी]$", "", "[ेीो]|ों|िय(?:ाँ|ां|ों)"), ("ना$", "", ".{0,4}")])
+HINDI = Grammar(
+    "ों|ें|एँ|एं|ओं|याँ|यां|यों",
+    [("[ाी]$", "", "[ेी]|ों|िय(?:ां|ों)"), ("ू$", "ु", "ओं|एं"), ("ई$", "इ", "यों|यां")],
+    [("ना$", "", "[तनय]?[ाेीो]ं?|ें?ग[ाेी]|कर|ए|ई|")],
+)
 
 FINNISH_CASES = (
     "(?:[ij]?(?:n|t|[aä]|t{1,2}[aä]|s[st][aä]|l[lt][aä]|lle|n[aä]|ksi|ne|en|den|tten|ten|h?[aeiouyäö]n|s(?:een|iin)))?"
@@ -269,15 +295,17 @@ FINNISH = Grammar(
         ("(?<=e)$", "", f"e{FINNISH_CASES}"),
         *(
             (f"(?<=[aeiouyäölnr]){weak}(?:e|[aä]s)$", strong, f"(?:ee|ei|aa|ää|ai|äi){FINNISH_CASES}")
-            for weak, strong in (("t", "tt"), ("k", "kk"), ("p", "pp"))
+            for weak, strong in (("t", "tt"), ("k", "kk"), ("p", "pp"), ("v", "p"), ("g", "k"), ("d", "t"))
         ),
-        ("de$", "te", f"[ei]{FINNISH_CASES}"),
+        ("(?<=[uy])s$", "t", f"(?:t[aä]|e){FINNISH_CASES}"),
         ("(?<=i)n$", "m", f"[ei]{FINNISH_CASES}"),
         ("si$", "", f"(?:[dt]e|t(?=t)){FINNISH_CASES}"),
         ("(?<=[lnr])i$", "", "t[aä]|ten"),
         ("(?<=[^aeiouyäö])$", "", f"[ie]{FINNISH_CASES}"),
     ],
-    loose=[(r"(?<=....)(?:t?[aä][aä]|[dtl]?[aä])$", "", ".{1,8}")],
+    loose=[
+        ("(?<=...)(?:t?aa|t?ää|d[aä]|(?<=el)l[aä]|(?<=[aä])t[aä]|(?<=[uyo])[aä])$", "", "[aeiouyäö].{0,7}")
+    ],
     compounds=True,
 )
 HUNGARIAN_CASES = (
@@ -332,12 +360,16 @@ ARABIC = Grammar(
         ("^ال(?=...)", "", ARABIC_ENDINGS),
         ("^(?:ال)?(.{2,})ة$", r"\1", f"(?=ت|ات)ت?{ARABIC_ENDINGS}"),
     ],
-    # The commonest broken plurals.
+    # The commonest broken plurals, and the present tense.
     loose=[
         (f"^(?:ال)?{singular}$", plural, ARABIC_ENDINGS)
         for singular, plural in (
             ("(..)(.)ة?", r"ا\1ا\2"),
             ("(..)(.)", r"\1و\2"),
+            ("(..)(.)", r"\1ا\2"),
+            ("(...)ة", r"\1"),
+            ("(..)ية", r"\1ايا"),
+            *(("ا?(.{3,})", rf"{person}\1") for person in "يت"),
             ("(..)(..)ة?", r"\1ا\2"),
             ("(..)(.)[اوي](.)", r"\1ا\2ي\3"),
             ("(..)[اي](.)ة?", r"\1\2"),
@@ -352,7 +384,7 @@ ARABIC = Grammar(
 HEBREW_ENDINGS = "ים|ות|יים|י|[וי]?ת|(?:ות)?י?(?:[והך]|נו|כם|הם|ם)"
 HEBREW = Grammar(
     HEBREW_ENDINGS,
-    [("(?<=...)[הת]$", "", f"ת?(?:{HEBREW_ENDINGS})"), ("(?<=..)ות$", "", "ויות")],
+    [("(?<=..)[הת]$", "", f"ת?(?:{HEBREW_ENDINGS})"), ("(?<=..)ות$", "", "ו?יות")],
     loose=[("^(.)ו(..)$", r"\1\2", HEBREW_ENDINGS), ("^ה(?=...)", "", f"{HEBREW_ENDINGS}|")],
     prefixes="ו?(?:כ?ש)?[בכלמ]?ה?",
 )
@@ -423,5 +455,6 @@ GRAMMARS = {
 }
 
 
-def grammar_of(code: str) -> Grammar:
-    return GRAMMARS.get(base_language(code), GENERIC)
+@lru_cache(100)
+def inflector_of(code: str) -> Inflector:
+    return Inflector(GRAMMARS.get(base_language(code), GENERIC))

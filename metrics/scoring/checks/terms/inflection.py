@@ -22,8 +22,10 @@ class Grammar:
     prefixes: str = ""
     accents: bool = True  # False where inflection moves them
     compounds: bool = False
-    affixes: str = ""  # make another word, rather than a compound
-    short_words: str = ""  # of three letters, with which a short term's compound may end
+    # These make another word, rather than a compound.
+    word_prefixes: str = ""
+    word_suffixes: str = ""
+    short_words: str = ""  # that make a compound though they have few letters
     particles: str = ""  # of verbs, which may stand apart
     articles: str = ""  # that a glossary may put before a term
 
@@ -44,7 +46,8 @@ class Inflector:
             self._compile(f"(?:{own.endings})?"),
             self._compile(f"(?:{own.prefixes})?"),
         )
-        self._affixes, self._short_words = self._compile(own.affixes), self._compile(own.short_words)
+        self._before, self._after = self._compile(own.word_prefixes), self._compile(own.word_suffixes)
+        self._short_words = self._compile(own.short_words)
         self._changes = {
             (verb, loose): [
                 (self._compile(pattern), self.fold(new), self._compile(endings))
@@ -88,8 +91,12 @@ class Inflector:
         size = len(stem.text)
         if size < 3 or (size < 5 and not (starts or ends)) or (size < 4 and not whole):
             return False
-        if not starts and (len(before) < 3 + (size < 4) or self._affixes.fullmatch(before)):
+        if not (starts or self._is_word(before, 3 + (size < 4), self._before)):
             return False
-        if ends or self._affixes.fullmatch(after) or (size < 5 and not whole):
-            return bool(ends)
-        return len(after) >= 3 + (size < 5 or not whole) or bool(after and self._short_words.fullmatch(after))
+        if not (ends or whole or size > 4) and after[:1] in "aeiouy":  # Mietpreis, but not Kartoffel
+            return False
+        return bool(ends) or self._is_word(after, 3 + (size < 5 or not whole), self._after)
+
+    def _is_word(self, part: str, letters: int, affixes: re.Pattern[str]) -> bool:
+        short = part and self._short_words.fullmatch(part)
+        return bool(short) or (len(part) >= letters and not affixes.fullmatch(part))

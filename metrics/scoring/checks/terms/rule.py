@@ -7,8 +7,7 @@ from assessments.formats.glossaries.terms import Glossary, Term
 from assessments.formats.languages import base_language
 from metrics.scoring.checks.base import Finding, Span
 
-from .grammars import grammar_of
-from .inflection import Inflector
+from .grammars import inflector_of
 from .source import Finder
 from .target import Line, Place, Wanted
 from .words import Memory, tokenizer
@@ -18,7 +17,7 @@ class Terms:
     """A `Rule`. It marks the term in the source, and any forbidden translation that stands for it."""
 
     def __init__(self, glossary: Glossary, source_language: str, target_language: str) -> None:
-        source, target = Inflector(grammar_of(source_language)), Inflector(grammar_of(target_language))
+        source, target = inflector_of(source_language), inflector_of(target_language)
         finder = Finder(glossary.terms, base_language(source_language), source, target)
         self._find = lru_cache(1000)(finder.find)  # A segment's translations come together.
         self._wanted = Memory(lambda text: Wanted(text, target))
@@ -44,13 +43,15 @@ class Terms:
 
     def _fault(self, terms: Sequence[Term], line: Line) -> list[Place] | None:
         """None if there is none, or else where a forbidden translation stands."""
+        allowed = [self._wanted[text] for term in terms for text in term.allowed]
         banned = [
             (place, self._wanted[text])
             for term in terms
             for text in term.forbidden
             for place in self._wanted[text].places(line)
         ]
-        allowed = [self._wanted[text] for term in terms for text in term.allowed]
+        if not banned and any(wanted.as_written in line.text for wanted in allowed):
+            return None
         for wanted in allowed:
             # `Rechner` does not count within a forbidden `Heimrechner`.
             longer = [place for place, other in banned if len(other.closed) > len(wanted.closed)]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, compress
+from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 from assessments.formats.glossaries.terms import Term
@@ -11,6 +12,7 @@ from assessments.formats.glossaries.terms import Term
 from .inflection import Inflector
 from .words import SHORT_HAN, Memory, tokenizer, word_ends
 
+HYPHEN = ("-",)  # parts the words of a term as a space does
 LONGEST_PREFIX = 5
 LONGEST_WORD = 60
 LONGEST_ACRONYM = 5
@@ -36,7 +38,6 @@ class Finder:
         self.root = Node()
         self.stems: dict[str, list[tuple[str, re.Pattern[str]]]] = {}
         self.forms = Memory(self._words_of)
-        self.starts = Memory(lambda token: any(word in self.root.after for word in self.forms[token]))
         # Where most terms have no capital, one that keeps it in translation is a name, such as Windows.
         self.has_names = sum(term.source[0].islower() for term in terms) >= len(terms) / 2
         seen: set[tuple[str, bool]] = set()
@@ -73,7 +74,7 @@ class Finder:
             for word, endings in self.stems.get(token[start:end], ())
             if endings.fullmatch(token[end:]) and (end == len(token) or self._inflects(word, given))
         }
-        return ("-",) if token == "-" else tuple(found)
+        return HYPHEN if token == "-" else tuple(found)
 
     def _inflects(self, word: str, token: str) -> bool:
         """`PC` is in `PCs`, but `it` is not in `its`."""
@@ -82,14 +83,14 @@ class Finder:
     def find(self, text: str) -> list[Found]:
         """In their order. Of those that overlap, the longest."""
         tokens = tokenizer(text).findall(text)
-        firsts = compress(range(len(tokens)), map(self.starts.__getitem__, tokens))
-        candidates = [each for first in firsts for each in self._from(tokens, first)]
+        forms = list(map(self.forms.__getitem__, tokens))
+        candidates = [*self._candidates(forms)]
         if not candidates:
             return []
         edges = Edges(text, tokens, self.language)
         chosen: dict[tuple[int, int, int], list[Term]] = {}
         taken: set[int] = set()
-        for key, term in sorted(candidates, key=lambda each: each[0]):
+        for key, term in sorted(candidates, key=itemgetter(0)):
             *_, start, end = key
             place = (start, end, key[1])
             if (place in chosen or taken.isdisjoint(range(start, end))) and self._stands(
@@ -99,16 +100,21 @@ class Finder:
                 taken.update(range(start, end))
         return [Found(start, end, terms) for (start, end, _), terms in sorted(chosen.items())]
 
-    def _from(self, tokens: list[str], start: int) -> Iterator[tuple[tuple[int, int, int, int], Term]]:
-        nodes, end = [self.root], start
-        while nodes and end < len(tokens):
-            words = self.forms[tokens[end]]
-            end += 1
-            if words != ("-",):
-                nodes = [node.after[word] for node in nodes for word in words if word in node.after]
-                for node in nodes:
-                    for term, length in node.terms:
-                        yield (start - end, -length, start, end), term
+    def _candidates(self, forms: list[tuple[str, ...]]) -> Iterator[tuple[tuple[int, int, int, int], Term]]:
+        """Each with its rank, which ends with its place."""
+        paths: list[tuple[int, Node]] = []
+        for at, words in enumerate(forms):
+            if words is HYPHEN or not (words or paths):
+                continue
+            paths = [
+                (start, found)
+                for start, node in (*paths, (at, self.root))
+                for word in words
+                if (found := node.after.get(word))
+            ]
+            for start, node in paths:
+                for term, length in node.terms:
+                    yield (start - at, -length, start, at + 1), term
 
     def _stands(self, term: Term, edges: "Edges", start: int, end: int) -> bool:
         """Whether it is that term, rather than a word like it or a part of another."""
@@ -117,11 +123,13 @@ class Finder:
             if source.isupper() and len(source) <= LONGEST_ACRONYM:
                 if not first[: len(source)].isupper():
                     return False
-            elif self.has_names and source in term.allowed and first[0].islower():
+            elif first[0].islower() and (
+                self.language == "de" or (self.has_names and source in term.allowed)
+            ):
                 return False
         if len(source) <= 2 and SHORT_HAN.fullmatch(source):
             return edges.are_words(start, end)
-        return not edges.is_hyphenated(start, end)
+        return not ("-" in edges.text and edges.is_hyphenated(start, end))
 
 
 class Edges:

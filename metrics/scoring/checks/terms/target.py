@@ -33,13 +33,13 @@ class Wanted:
     def __init__(self, text: str, inflector: Inflector) -> None:
         self.inflector = inflector
         text = inflector.bare(text)
-        self.verb = not inflector.grammar.infinitive or inflector.is_infinitive(text)
+        self.verb = not inflector.grammar.particles or inflector.is_infinitive(text)  # `Wagen` is not `wagt`
         self.is_noun = inflector.grammar.compounds and text[0].isupper()
         words = [word for token in tokenizer(text).findall(text) if (word := inflector.fold(token)) != "-"]
         self.closed = "".join(words)
         # A Korean word of one syllable is in too many others.
         self.runs_on = bool(RUNS_ON.search(text)) and not ("가" <= text <= "힣" and len(text) == 1)
-        self.size = len(words)
+        self.size, self.as_written = len(words), f" {' '.join(words)} "
         # `de` may become `du`, and `of` may go.
         needed = [
             word

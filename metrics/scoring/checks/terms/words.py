@@ -20,9 +20,9 @@ RUNS_ON = regex.compile(rf"[{UNSPACED}{KATAKANA}\p{{Hangul}}]")
 SHORT_HAN = regex.compile(r"\p{Han}{1,2}")
 ACCENTS = re.compile("[\u0300-\u036f]")
 UNWRITTEN = re.compile(
-    "[\xad\u0591-\u05c7\u0640\u064b-\u065f\u0670\u200c\u200d]"
+    "[\xad\u0591-\u05c7\u0640\u064b-\u065f\u0670\u093c\u200c\u200d]"
 )  # vowel points, and the like
-ALIKE = str.maketrans("ıёךםןףץىیک’‐‑־", "iеכמנפצييك'---")
+ALIKE = str.maketrans("ıёךםןףץىیکँ’‐‑־", "iеכמנפצييكं'---")
 REMEMBERED = 500_000
 
 
