@@ -109,3 +109,13 @@ def test_checks_start_without_the_other_metrics_libraries():
     script = "import sys; from metrics.scoring.command import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, *FILES.split()], text=True).split()
     assert {"babel", "numba", "sacrebleu", "scipy", "django"} & set(loaded) == {"babel"}
+
+
+def test_a_glossary_adds_the_terms_check_and_its_digest(score, write):
+    write("terms.csv", ["Buch;book"])
+    write("bad.txt", [GOOD[0].replace("Bücher", "Hefte"), *GOOD[1:]])
+    found = score(f"{FILES} --metrics checks --glossary terms.csv --segments")
+    assert (found["good"]["checks"]["score"], found["bad"]["checks"]["failed"][:2]) == (100, [["terms"], []])
+    assert "|glossary:" in found["bad"]["checks"]["signature"]
+    with pytest.raises(InputError, match="needs the source"):
+        score("--languages en-de --reference good.txt --system bad.txt --glossary terms.csv")

@@ -82,19 +82,19 @@ class Inflector:
                     stems.append(Stem(stem, endings))
         return stems
 
-    def fits(self, before: str, stem: Stem, after: str, whole: bool) -> bool:
-        """Also as a part of a compound. `whole` says that the stem is no shorter than its word."""
+    def fits(self, before: str, stem: Stem, after: str, word: str) -> bool:
+        """Also as a part of a compound."""
         starts, ends = self.prefixes.fullmatch(before), stem.endings.fullmatch(after)
         if (starts and ends) or not self.grammar.compounds:
             return bool(starts and ends)
         # The shorter the stem, the likelier it is in a word by chance, and the more must stand beside it.
-        size = len(stem.text)
+        size, whole = len(stem.text), len(stem.text) >= len(word)
         if size < 3 or (size < 5 and not (starts or ends)) or (size < 4 and not whole):
             return False
         if not (starts or self._is_word(before, 3 + (size < 4), self._before)):
             return False
-        if not (ends or whole or size > 4) and after[:1] in "aeiouy":  # Mietpreis, but not Kartoffel
-            return False
+        if not (ends or whole or size > 4) and (word[-1] != "e" or after[:1] in "aeiouy"):
+            return False  # Miete is in Mietpreis, but neither Karte in Kartoffel nor Konto in Kontrolle.
         return bool(ends) or self._is_word(after, 3 + (size < 5 or not whole), self._after)
 
     def _is_word(self, part: str, letters: int, affixes: re.Pattern[str]) -> bool:

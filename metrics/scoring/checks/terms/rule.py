@@ -54,10 +54,10 @@ class Terms:
             return None
         for wanted in allowed:
             # `Rechner` does not count within a forbidden `Heimrechner`.
-            longer = [place for place, other in banned if len(other.closed) > len(wanted.closed)]
-            for start, end in wanted.places(line):
-                if not any(first <= start and end <= last for first, last in longer):
-                    return None
+            longer = (place for place, other in banned if len(other.closed) > len(wanted.closed))
+            covered = {at for place in longer for at in range(*place)}
+            if any(not covered.issuperset(range(*place)) for place in wanted.places(line)):
+                return None
         return [place for place, _ in banned] if allowed or banned else None
 
 

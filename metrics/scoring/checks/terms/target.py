@@ -14,6 +14,7 @@ from .words import KATAKANA, RUNS_ON, Memory, tokenizer
 Place = tuple[int, int]  # among a translation's tokens
 KANA = regex.compile(f"[{KATAKANA}]")
 AGREEING = re.compile(f"(?:{VOWEL}.{{0,2}})?")
+STOPS = {*".;!?"}
 GAP = 2  # words that may come between those of a term
 LINKING_LETTERS = 3
 
@@ -80,18 +81,17 @@ class Wanted:
             yield from ((at, at + 1) for at in self._find(self.apart[1], line))
 
     def _find(self, stems: list[Stem], line: Line) -> Iterator[int]:
-        text, fits, size = line.text, self.inflector.fits, len(stems[0].text)
+        text, fits, word = line.text, self.inflector.fits, stems[0].text
+        needs_capital = self.is_noun and len(word) < 6
         for stem in stems:
-            start = text.find(stem.text)
+            start, counted, at = text.find(stem.text), 0, -1
             while start > 0:
                 end = start + len(stem.text)
                 before, after = text[text.rfind(" ", 0, start) + 1 : start], text[end : text.find(" ", end)]
-                if fits(before, stem, after, len(stem.text) >= size):
-                    at = text.count(" ", 0, start) - 1
+                if fits(before, stem, after, word):
+                    at, counted = at + text.count(" ", counted, start), start
                     # A German noun's compounds have its capital: `Auto` is not in `automatisch`.
-                    if not (
-                        self.is_noun and size < 6 and line.tokens[at].islower() and len(before + after) > 2
-                    ):
+                    if not (needs_capital and line.tokens[at].islower() and len(before + after) > 2):
                         yield at
                 start = text.find(stem.text, end)
 
@@ -104,20 +104,21 @@ class Wanted:
                 return
         reach = self.size + GAP
         for first in sorted({at for places in found for at in places}):
-            nearest = [next((at for at in places if at >= first), None) for places in found]
-            if None in nearest:
+            if any(places[-1] < first for places in found):
                 return
-            last = max(at or 0 for at in nearest)
-            between = line.words[first : last + 1]
-            if sum(map(str.isalnum, between)) <= reach and all(
-                w in self.closed for w in between if w in ".;!?"
+            last = max(places[bisect_left(places, first)] for places in found)
+            between = line.words[first : last + 1] if last - first < 3 * reach else []
+            if (
+                between
+                and sum(map(str.isalnum, between)) <= reach
+                and all(w in self.closed for w in between if w in STOPS)
             ):
                 yield first, last + 1
 
     def _in_a_run(self, line: Line) -> Iterator[Place]:
         """Spaces say nothing of where words end."""
         words = ["" if word in "-・·" else word for word in line.words]
-        text = "".join(words)
+        text, ends = "".join(words), list[int]()
         for stem in (re.sub("[・·]", "", stem.text) for stem in self.whole):
             start = text.find(stem)
             while start >= 0:
@@ -125,6 +126,6 @@ class Wanted:
                 # バス is not in バスケット.
                 beside = text[start - 1 : start] + text[end : end + 1].replace("ー", "")
                 if not (len(stem) < 3 and KANA.match(stem) and KANA.search(beside)):
-                    ends = list(accumulate(map(len, words)))
+                    ends = ends or list(accumulate(map(len, words)))
                     yield bisect_right(ends, start), bisect_left(ends, end) + 1
                 start = text.find(stem, end)
