@@ -1,6 +1,7 @@
 """A glossary for one language pair, and how entries as people write them become its terms."""
 
 import hashlib
+import html
 import json
 import re
 import unicodedata
@@ -25,6 +26,7 @@ LOOSELY_LISTED = re.compile(
     r"(?:, |[，、]| / |(?<=\w{4})/(?=\w{4})|(?<=[\u3040-\ud7af])/(?=[\u3040-\ud7af]))(?![^()]*\))"
 )
 REMARK = re.compile(r"(?<=\S) ?[(（\[]([^()（）\[\]]*)[)）\]]$")
+ENTITY = re.compile(r"&#?\w{2,8};")  # Its semicolon parts nothing.
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -102,6 +104,7 @@ def terms_of(entries: Iterable[Entry]) -> list[Term]:
 
 def _listed(cell: str, loosely: bool) -> Iterator[tuple[str, str]]:
     """Each term in a cell, and any remark in brackets after it. An abbreviation there is a term too."""
+    cell = ENTITY.sub(lambda match: html.unescape(match[0]), cell)
     pieces = LISTED.split(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)))
     for piece in (part for whole in pieces for part in LOOSELY_LISTED.split(whole)) if loosely else pieces:
         text, remarks = " ".join(piece.split()), []

@@ -87,6 +87,10 @@ def test_signs_within_terms_part_nothing():
     }
 
 
+def test_an_entity_is_its_character():
+    assert read("en,de\nR&amp;D,F&amp;E\n").terms == [Term("R&D", ("F&E",))]
+
+
 def test_of_a_workbook_the_sheet_in_our_languages_is_read():
     data = io.BytesIO()
     with xlsxwriter.Workbook(data) as book:
