@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import simplemma
@@ -95,7 +96,7 @@ def treebank(path: Path) -> list[tuple[str, str]]:
 def look_alikes(words: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """Each lemma with the alphabetically next word that belongs to another, which is the hardest to tell."""
     ordered = sorted((word.lower(), lemma) for word, lemma in words)
-    pairs = zip(ordered, ordered[1:], strict=False)
+    pairs = pairwise(ordered)
     return [(word, lemma) for (_, lemma), (word, other) in pairs if lemma.lower() != other.lower()]
 
 
