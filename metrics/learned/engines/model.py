@@ -24,6 +24,8 @@ from .process import Cancelled, Child
 
 SCRIPTS = Path(__file__).with_name("scripts")
 GATED = "gated: accept its terms on Hugging Face, and set HF_TOKEN for the workers."
+# PyTorch's threads spin while they wait for each other, which on busy cores took most of a run's time.
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "10000"}
 TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein.",), "en", "de")
 
 
@@ -158,7 +160,12 @@ class ModelEngine(Engine):
         with (
             self.environment.python(host) as python,
             # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
-            Child([python, "-E", "-X", "utf8", SCRIPTS / self.script], host.folder, host.cancelled) as child,
+            Child(
+                [python, "-E", "-X", "utf8", SCRIPTS / self.script],
+                host.folder,
+                host.cancelled,
+                variables=BRIEF_SPINNING,
+            ) as child,
         ):
             replies = map(json.loads, child.lines())
 
@@ -180,8 +187,9 @@ class ModelEngine(Engine):
             yield ask(self.model_dump() | derived), score
 
     def _files_on_disk(self) -> list[str]:
-        if not (Path(self.model).is_absolute() and os.path.isdir(self.folder)):  # noqa: PTH112
-            raise InputError(f"{self.name} is neither on this machine's disk nor a name like owner/model.")
+        if not (Path(self.model).is_absolute() and os.path.exists(self.model)):  # noqa: PTH110
+            missing = Path(self.model).name
+            raise InputError(f"{missing} is neither on this machine's disk nor a name like owner/model.")
         found = [path.relative_to(self.folder) for path in self.paths_on_disk() if path.is_file()]
         visible = [str(path) for path in found if not any(part.startswith(".") for part in path.parts)]
         return sorted(self.needed(visible))
