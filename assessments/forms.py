@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from django import forms
+from django.db.models import Case, When
 
 from assessments import access, protocols
 from assessments.analysis.weights import CATEGORIES, WEIGHTS
@@ -12,11 +13,14 @@ from assessments.campaigns import configuring, evaluators, known_answers
 from assessments.errors import InputError, InvalidFields
 from assessments.formats.typology import parse_weights
 from assessments.models import Campaign, Evaluator, Probe, TestSet, Translation, Verdict
-from assessments.models.campaigns import MOST_SIDE_BY_SIDE, PROTOCOLS
+from assessments.models.campaigns import MOST_SIDE_BY_SIDE, PROTOCOLS, with_progress
+from assessments.reuse import matching
 from assessments.validation import MAX_NAME, MAX_QUOTA
 
 # Counting tasks reads every segment, so for a larger test set only the chosen protocol is costed.
 MOST_SEGMENTS_TO_COMPARE = 20_000
+# Of earlier campaigns: how many the form offers, and how many small ones it costs before they are ticked.
+MOST_OFFERED, MOST_COSTED, MOST_JUDGMENTS_TO_COST = 12, 3, 20_000
 LABELS = {
     "protocol": "What evaluators are asked",
     "side_by_side": "Translations side by side",
@@ -148,6 +152,13 @@ class CampaignForm(SettingsForm):
         min_value=1, required=False, help_text="Segments, the same for every system. Empty for all."
     )
     evaluators = PeopleField(initial="2")
+    reuse: Any = forms.ModelMultipleChoiceField(
+        Campaign.objects.none(),
+        required=False,
+        label="Reuse the judgments of",
+        help_text="People are then asked only about what is new, and the earlier sample comes first. "
+        "With no sample size, it is the sample. An evaluator with the same name is the same person.",
+    )
     # `show_context` again, for the protocols that have it on by default.
     show_document = forms.BooleanField(
         initial=True, required=False, label="Let evaluators open the rest of the document"
@@ -156,9 +167,11 @@ class CampaignForm(SettingsForm):
     class Meta(SettingsForm.Meta):
         fields = configuring.OPTIONS
 
-    def __init__(self, *args: Any, test_set: TestSet, **options: Any) -> None:
-        super().__init__(*args, instance=Campaign(test_set=test_set), **options)
+    def __init__(self, *args: Any, test_set: TestSet, user: Any = None, **options: Any) -> None:
+        super().__init__(*args, instance=Campaign(test_set=test_set, owner=user), **options)
         fields: Any = self.fields
+        if user:
+            fields["reuse"].queryset = access.visible_campaigns(user)
         fields["systems"].queryset = fields["baseline"].queryset = test_set.contenders
         fields["systems"].label_from_instance = _label
         fields["baseline"].empty_label = "Every system against every other"
@@ -181,6 +194,45 @@ class CampaignForm(SettingsForm):
     def protocol_rows(self) -> list[tuple[Any, str]]:
         return [(radio, self.setups[radio.data["value"]].purpose) for radio in self["protocol"]]
 
+    def earlier(self) -> list[Any]:
+        """The judged campaigns in these languages: this test set's first, and of those the newest."""
+        field: Any = self.fields["reuse"]
+        test_set, ticked = self.instance.test_set, self["reuse"].value() or []
+        same = {
+            f"test_set__{name}": getattr(test_set, name) for name in ("source_language", "target_language")
+        }
+        judged: Any = with_progress(field.queryset.filter(test_set__has_texts=True, **same))
+        found = judged.filter(judged__gt=0)
+        offered: list[Any] = list(
+            found.order_by(Case(When(test_set=test_set, then=0), default=1), "-pk")[:MOST_OFFERED]
+        )
+        for one in offered:
+            one.is_ticked = str(one.pk) in ticked
+        return offered
+
+    def offers(self) -> list[tuple[Campaign, int]]:
+        """The same, each with the size of its sample."""
+        return [(one, len(matching.sample_of(one))) for one in self.earlier()]
+
+    def savings(self) -> dict[int, str]:
+        """For each of them, what it would spare alone, or why it cannot be used."""
+        self.is_valid()
+        found, costed = {}, 0
+        for one in self.earlier():
+            try:
+                campaign, systems, size = self._plan(self.cleaned_data["protocol"])
+                found[one.pk] = (
+                    matching.SEQUENTIAL if campaign.is_sequential else matching.obstacle(campaign, one)
+                )
+                is_small = max(one.judged, campaign.test_set.segment_count) <= MOST_JUDGMENTS_TO_COST
+                if not found[one.pk] and is_small and (costed := costed + 1) <= MOST_COSTED:
+                    found[one.pk] = f"{configuring.saving(campaign, systems, size, [one])[0]}."
+            except InvalidFields as error:
+                found[one.pk] = error.problems.get("reuse", "").removeprefix(f"'{one}' cannot be reused. ")
+            except InputError:
+                found[one.pk] = ""
+        return found
+
     def clean(self) -> dict[str, Any]:
         self.typed = self.cleaned_data
         protocol = self.typed.get("protocol") or self.initial["protocol"]
@@ -194,8 +246,12 @@ class CampaignForm(SettingsForm):
         self.is_valid()
         try:
             return configuring.cost(
-                *self._plan(self.cleaned_data["protocol"]), self.typed.get("evaluators", 0)
+                *self._plan(self.cleaned_data["protocol"]),
+                self.typed.get("evaluators", 0),
+                self.typed.get("reuse", ()),
             )
+        except InvalidFields as error:
+            return error.problems.get("reuse", "")
         except InputError:
             return ""
 
@@ -230,7 +286,8 @@ class CampaignForm(SettingsForm):
             raise InputError("")
         values = self._values_for(protocol)
         options = {name: values[name] for name in configuring.OPTIONS if name in values.keys() - self.errors}
-        return Campaign(test_set=self.instance.test_set, **options), values["systems"], values["sample_size"]
+        campaign = Campaign(test_set=self.instance.test_set, owner=self.instance.owner, **options)
+        return campaign, values["systems"], values["sample_size"]
 
 
 class WidenForm(forms.Form):

@@ -62,8 +62,8 @@ def describe_habits(
 ) -> list[Habits]:
     """`side` holds LEFT or RIGHT for each judgment that picked a known side; `seconds` may be NaN."""
     judgments = items.judgments
-    who = judgments.evaluator
-    verdicts = tally(who, judgments.verdict, evaluators)
+    who = np.where(judgments.evaluator < 0, evaluators, judgments.evaluator)  # Copies go to a spare row.
+    verdicts = tally(who, judgments.verdict, evaluators + 1)
     alike = np.bincount(who, items.votes[items.of_judgment, judgments.verdict] - 1, evaluators)
     others = np.bincount(who, items.votes.sum(axis=1)[items.of_judgment] - 1, evaluators)
     same, repeated = _self_consistency(items, repeats, evaluators)
@@ -122,7 +122,9 @@ def _self_consistency(items: Items, repeats: Judgments, evaluators: int) -> tupl
         item = item_keys(judgments.segment, judgments.system1, judgments.system2, items.systems)
         return np.asarray(item * evaluators + judgments.evaluator)
 
-    nearby = items.judgments.where(np.isin(items.judgments.segment, repeats.segment))
+    nearby = items.judgments.where(
+        np.isin(items.judgments.segment, repeats.segment) & (items.judgments.evaluator >= 0)
+    )
     first, again = keys(nearby), keys(repeats)
     same = np.isin(again * 3 + repeats.verdict, first * 3 + nearby.verdict)
     return (

@@ -60,7 +60,9 @@ class SystemScores:
                 "items": named(counts[at]),
                 "segments": shared[at],
                 "difference": gap,
-                "difference_interval": _as_tested(self._interval(differences[at], sizes[at]), gap, p[at]),
+                "difference_interval": _as_tested(
+                    _interval(differences[at], sizes[at], self.scale), gap, p[at]
+                ),
                 "p": p[at],
                 "p_holm": float(adjusted[at]),
                 "winner": ("system1" if self.sign * gap > 0 else "system2") if settled else None,
@@ -80,16 +82,22 @@ class SystemScores:
         rows = places.describe(order, names)
         for system, row in zip(order, rows, strict=True):
             score = self.draws[:, system]
-            # A fit can leave the scale, and MQM's has no upper end.
-            ends = min(0, score[0]), max(self.scale, score[0]) if self.sign > 0 else np.inf
             row["score"] = float(score[0]) if row["rank_range"] else None
-            row["score_interval"] = self._interval(score, self.sizes[system], *ends)
+            row["score_interval"] = score_interval(score, self.sizes[system], self.sign, self.scale)
             row["segments"] = int(self.rated[system].sum())
         return rows
 
-    def _interval(self, draws: Floats, size: float, low: float = -np.inf, high: float = np.inf) -> Interval:
-        ends = interval(draws / self.scale, size, low / self.scale, high / self.scale)
-        return ends and [end * self.scale for end in ends]
+
+def score_interval(draws: Floats, size: float, sign: int, scale: float) -> Interval:
+    """A fit can leave the scale, and MQM's has no upper end."""
+    return _interval(draws, size, scale, min(0, draws[0]), max(scale, draws[0]) if sign > 0 else np.inf)
+
+
+def _interval(
+    draws: Floats, size: float, scale: float, low: float = -np.inf, high: float = np.inf
+) -> Interval:
+    ends = interval(draws / scale, size, low / scale, high / scale)
+    return ends and [end * scale for end in ends]
 
 
 def score_draws(means: Floats, bootstrap: Bootstrap) -> Floats:

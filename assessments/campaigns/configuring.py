@@ -18,10 +18,11 @@ from assessments.errors import InputError, InvalidFields
 from assessments.judging import crowd
 from assessments.models import Campaign, TestSet, Translation
 from assessments.models.campaigns import PROTOCOLS
+from assessments.reuse import matching
 from assessments.texts import naming
 from assessments.validation import assign, check_quota, tidy_names
 
-from . import plans, seats, shares
+from . import plans, sampling, seats, shares
 from .evaluators import add as add_evaluators
 
 # What may change while a campaign runs, and all that is chosen at its start.
@@ -53,12 +54,16 @@ def create(
     baseline: Translation | None = None,
     sample_size: int | None = None,
     evaluators: Sequence[str] | int = 2,
+    reuse: Collection[Campaign] = (),
     **options: Any,
 ) -> Campaign:
-    """Open a campaign, by default on every system and segment."""
+    """Open a campaign, by default on every system and segment, or on the sample of those that it reuses."""
     if not test_set.has_texts:
         raise InputError("This test set has no texts, so there is nothing to show evaluators.")
-    campaign = Campaign(test_set=test_set, owner=owner, baseline=baseline)
+    earlier = _in_order(reuse)
+    campaign = Campaign(test_set=test_set, owner=owner, baseline=baseline, earlier_sample=bool(earlier))
+    if earlier and earlier[0].test_set == test_set:
+        campaign.seed, campaign.sampling = earlier[0].seed, earlier[0].sampling
     assign(campaign, {"protocol": options.pop("protocol", campaign.protocol)})
     _set(
         campaign,
@@ -68,8 +73,10 @@ def create(
     compared = _compared(campaign, test_set.systems if systems is None else systems, sample_size)
     if campaign.max_participants:
         crowd.set_link(campaign, enabled=True)
-    plans.widen(campaign, compared, sample_size)
-    add_evaluators(campaign, evaluators)
+    matching.check(campaign, earlier)
+    campaign.reuses.set(earlier)
+    add_evaluators(campaign, evaluators)  # First, since reused judgments go to whoever has their name.
+    plans.widen(campaign, compared, sample_size or matching.usual_size(campaign, earlier))
     campaign.refresh_from_db()
     return campaign
 
@@ -118,12 +125,38 @@ def workload(
     return protocols.named(campaign.protocol).setup.workload(campaign, count, sample_size)
 
 
+def saving(
+    campaign: Campaign, systems: Collection[Translation], sample_size: int | None, reuse: Collection[Campaign]
+) -> tuple[str, int]:
+    """What reusing these spares, in words, and how much is left. The campaign need not be saved yet."""
+    compared, earlier = _compared(campaign, systems, sample_size), _in_order(reuse)
+    matching.check(campaign, earlier)
+    size, first = (
+        sample_size or matching.usual_size(campaign, earlier),
+        matching.earlier_sample(campaign, earlier),
+    )
+    ids, sample = [system.pk for system in compared], sampling.draw(campaign, size, first)
+    taken, total = protocols.named(campaign.protocol).saving(campaign, ids, sample, earlier)
+    return f"{taken:,} of {total:,} are already judged", total - taken
+
+
 def cost(
-    campaign: Campaign, systems: Collection[Translation], sample_size: int | None, people: Sequence[str] | int
+    campaign: Campaign,
+    systems: Collection[Translation],
+    sample_size: int | None,
+    people: Sequence[str] | int,
+    reuse: Collection[Campaign] = (),
 ) -> str:
     """What a campaign will take, in words. It need not be saved yet."""
-    (text, total), overlap = workload(campaign, systems, sample_size), campaign.overlap
     places = (people if isinstance(people, int) else len(people)) + campaign.max_participants
+    if reuse:  # Who can take what is left depends on who judged before, which the campaign's page works out.
+        text, left = saving(campaign, systems, sample_size, reuse)
+        noun = protocols.named(campaign.protocol).rows_are.removesuffix("s") + pluralize(left)
+        each = f", about {-(-left // places):,} for each evaluator" if places else ""
+        return (
+            f"{text}. That leaves {left:,} {noun}{each}." if left else f"{text}, so nobody needs to be asked."
+        )
+    (text, total), overlap = workload(campaign, systems, sample_size), campaign.overlap
     needed = overlap
     if campaign.quota and not campaign.adaptive:
         needed = max(overlap, math.ceil(total * 100 / (campaign.real_percent * campaign.quota)))
@@ -157,6 +190,10 @@ def _set(campaign: Campaign, user: Any, values: dict[str, Any]) -> set[str]:
     campaign.save(update_fields=changed)  # Only these, since answers change the row's counters meanwhile.
     protocols.named(campaign.protocol).setup.apply(campaign, changed)
     return changed
+
+
+def _in_order(campaigns: Collection[Campaign]) -> list[Campaign]:
+    return sorted(set(campaigns), key=lambda campaign: campaign.pk)
 
 
 def _tidy_path(name: str) -> str:

@@ -13,7 +13,8 @@ from assessments import protocols
 from assessments.errors import InputError, InvalidFields
 from assessments.formats.tables.writing import guard, write_csv
 from assessments.models import Campaign, Evaluator
-from assessments.models.campaigns import ERASED_NAME, new_token
+from assessments.models.campaigns import ERASED_NAME, is_anonymous, new_token
+from assessments.reuse import following
 from assessments.validation import assign, check_quota, tidy_names
 
 from . import seats, shares
@@ -38,11 +39,18 @@ def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
     if len(taken) + (names if isinstance(names, int) else len(names)) > MAX_EVALUATORS:
         raise InputError(f"A campaign can have at most {MAX_EVALUATORS:,} evaluators.")
     if isinstance(names, int):
-        names = list(islice(_unused_names("Evaluator", taken), names))
+        names = list(islice(unused_names("Evaluator", taken), names))
+    wanted = set(names)
+    known = [
+        one for one in campaign.evaluators.filter(reused__gt=0) if one.name in wanted and one.is_stand_in
+    ]
+    for one in known:
+        reissue(one)
+        names = [name for name in names if name != one.name]
     if clash := next((name for name in names if name in taken), None):
         raise InputError(f"There is already an evaluator called {clash}.")
     shares.redeal(campaign.pk)
-    return Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
+    return known + Evaluator.objects.bulk_create(Evaluator(campaign=campaign, name=name) for name in names)
 
 
 def link(evaluator: Evaluator) -> str | None:
@@ -64,9 +72,11 @@ def active_time_csv(campaign: Campaign) -> str:
     setup = protocols.named(campaign.protocol).setup
     header = ["evaluator", f"{setup.task_word}s_answered", "judgments", "active_minutes", "left_out"]
     rows = [
-        [guard(one.name), one.answered, one.judged, round(one.active_seconds / 60, 2), int(one.left_out)]
+        [guard(one.name), one.answered, one.judged - one.reused]
+        + [round(one.active_seconds / 60, 2), int(one.left_out)]
         + [getattr(one, field) for field in setup.paid_totals.values()]
-        for one in campaign.evaluators.order_by("pk")
+        for one in campaign.evaluators.filter(home=None).order_by("pk")
+        if not one.is_stand_in
     ]
     return "".join(write_csv([*header, *setup.paid_totals], rows))
 
@@ -106,17 +116,21 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
     """Stop or resume counting someone. Their judgments stay; their items return to the pool meanwhile."""
     campaign = evaluator.campaign
     campaign.touch()
+    if evaluator.home and not left_out:
+        following.release(evaluator, evaluator.home)
     shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
     judged = evaluator.judgments.values_list("item", flat=True)
     with seats.recounting(campaign, sorted({*shown, *judged}) if campaign.sample() else []):
         _change_and_release(evaluator, left_out=left_out)
+    seats.count_reused(campaign)
+    following.left_out(evaluator)
 
 
 @transaction.atomic
 def delete(evaluator: Evaluator) -> None:
     """Remove someone who has no judgments. The tasks that they hold or skipped return to the pool."""
     evaluator.campaign.touch()  # An answer on its way is either stored by now, or will find no link.
-    if evaluator.judgments.exists():
+    if evaluator.judgments.exists() or evaluator.waiting.exists():
         raise InputError(f"{evaluator} has judgments, so cannot be deleted. Leave them out instead.")
     set_left_out(evaluator, True)
     evaluator.delete()
@@ -124,9 +138,16 @@ def delete(evaluator: Evaluator) -> None:
 
 @transaction.atomic
 def erase_name(evaluator: Evaluator) -> None:
+    """Also wherever their judgments are reused."""
+    for one in [evaluator, *following.namesakes(evaluator)]:
+        if one is evaluator or not is_anonymous(one.name):
+            _erase_name(one)
+
+
+def _erase_name(evaluator: Evaluator) -> None:
     evaluator.campaign.touch()
     taken = set(evaluator.campaign.evaluators.values_list("name", flat=True))
-    evaluator.name = next(_unused_names(ERASED_NAME, taken))
+    evaluator.name = next(unused_names(ERASED_NAME, taken))
     # A digest would still confirm a guessed id. A random one keeps their place under the crowd's cap.
     evaluator.participant = evaluator.participant and secrets.token_hex(32)
     evaluator.save(update_fields=["name", "participant"])
@@ -141,5 +162,5 @@ def _change_and_release(evaluator: Evaluator, **fields: object) -> None:
     evaluator.refresh_from_db()
 
 
-def _unused_names(stem: str, taken: set[str]) -> Iterator[str]:
+def unused_names(stem: str, taken: set[str]) -> Iterator[str]:
     return (name for number in count(1) if (name := f"{stem} {number}") not in taken)

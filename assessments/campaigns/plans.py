@@ -12,6 +12,7 @@ from assessments import jobs, protocols
 from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.models import Campaign, Item, Job, Judgment, Line, Sample, Showing, Translation
+from assessments.reuse import matching
 
 from . import sampling, seats, shares
 
@@ -27,7 +28,9 @@ def widen(campaign: Campaign, systems: Collection[Translation], sample_size: int
     campaign.touch()
     _check_blind(campaign, [text for text in systems if text.is_reference])
     campaign.systems.add(*systems)
-    sample = sampling.draw(campaign, sample_size)
+    sample = sampling.draw(
+        campaign, sample_size, matching.earlier_sample(campaign, matching.sources(campaign))
+    )
     campaign.imported_systems.remove(*campaign.systems.all())
     Sample.objects.update_or_create(campaign=campaign, defaults={"segments": sample})
     check_references(campaign)

@@ -2,8 +2,9 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from math import inf
 
 from assessments import protocols
 from assessments.errors import InputError
@@ -12,14 +13,17 @@ from assessments.models import Campaign, Line
 Sampling = Campaign.Sampling
 
 
-def draw(campaign: Campaign, size: int | None) -> list[int]:
+def draw(campaign: Campaign, size: int | None, first: Sequence[int] = ()) -> list[int]:
     """`size` segment numbers, or all of them. A sample of whole documents may come out larger.
 
     What was drawn before stays, though a later reference may have changed what there is to draw from.
+    The `first` segments, an earlier campaign's, come before any other.
     """
     sample = campaign.sample()
-    drawn = set(sample)
-    for unit in _shuffled_units(campaign):
+    drawn, units = set(sample), _shuffled_units(campaign)
+    if places := {number: place for place, number in enumerate(first)}:
+        units.sort(key=lambda unit: min(places.get(number, inf) for number in unit))
+    for unit in units:
         if size is not None and len(sample) >= size:
             break
         sample += [number for number in unit if number not in drawn]

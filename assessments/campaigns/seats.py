@@ -42,10 +42,20 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
 def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:
     """Bring these evaluators' totals in line with their stored judgments."""
     firsts = Judgment.objects.filter(evaluator=OuterRef("pk"), **SEATED)
+    totals = {
+        "judged": _count(firsts, "evaluator"),
+        "reused": _count(firsts.filter(reused__gt=0), "evaluator"),
+    }
     for batch in batches(list(evaluator_ids), 20):
         with _locked(campaign):
-            Evaluator.objects.filter(pk__in=batch).update(judged=_count(firsts, "evaluator"))
+            Evaluator.objects.filter(pk__in=batch).update(**totals)
             shares.redeal(campaign.pk)
+    count_reused(campaign)
+
+
+def count_reused(campaign: Campaign) -> None:
+    total = campaign.evaluators.filter(left_out=False).aggregate(total=Sum("reused", default=0))["total"]
+    Campaign.objects.filter(pk=campaign.pk).update(reused=total)
 
 
 def restore_totals(campaign: Campaign) -> None:

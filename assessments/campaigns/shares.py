@@ -116,7 +116,8 @@ def hands(campaign: Campaign) -> list[Hand]:
         room = 2**31 if quota is None else -((answered - quota) * campaign.real_percent // 100)
         return Hand(person, judged + assigned, max(room - assigned, 0))
 
-    rows = at_work(campaign).order_by("pk").values_list("pk", "quota", "answered", "judged", "assigned")
+    own = F("judged") - F("reused")  # What they did for an earlier campaign is no part of their share.
+    rows = at_work(campaign).order_by("pk").values_list("pk", "quota", "answered", own, "assigned")
     places = [(-place, None, 0, 0, 0) for place in range(1, campaign.free_places() + 1)]
     return [one for row in [*rows, *places] if (one := hand(*row)).room or row[-1]]
 

@@ -10,6 +10,7 @@ from assessments import protocols
 from assessments.bulk import batches
 from assessments.errors import InputError, NotConfirmed
 from assessments.models import Campaign, Import, Item, Judgment, Showing
+from assessments.reuse import following
 from assessments.texts.changes import recount_standing, recounting, systems_with_items
 from assessments.texts.deletion import purge_items, purge_judgments
 
@@ -28,7 +29,8 @@ def undo_import(record: Import, judgments: int = 0) -> None:
     campaign.touch()
     if not campaign.imports.contains(record):
         raise InputError("This import has been undone already.")
-    added = list(judgments_of(record).values_list("item", "evaluator"))
+    removed = {row[0]: row[1:] for row in judgments_of(record).values_list("pk", "item", "evaluator")}
+    added = list(removed.values())
     if len(added) != judgments:
         raise NotConfirmed(len(added))
     item_ids, people = {item for item, _ in added}, {person for _, person in added}
@@ -40,12 +42,17 @@ def undo_import(record: Import, judgments: int = 0) -> None:
         # Items that the file had answered for someone can be handed to them again.
         shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"), item__isnull=False)
         shown.filter(state=Showing.State.ANSWERED, given=False).update(state=Showing.State.RELEASED)
+    following.undone(removed)
     _delete_unplanned(campaign, sorted(item_ids))
     _dismiss(campaign, systems - systems_with_items(campaign))
     seats.count_judged(campaign, people)
-    campaign.evaluators.filter(imported=True, token=None, judgments=None, showings=None).delete()
+    campaign.evaluators.filter(
+        imported=True, token=None, judgments=None, showings=None, waiting=None
+    ).delete()
     record.delete()
-    if record.simulated and not campaign.imports.filter(simulated=True).exists():
+    if record.simulated and not any(
+        rows.filter(simulated=True) for rows in (campaign.imports, campaign.reuses)
+    ):
         Campaign.objects.filter(pk=campaign.pk).update(simulated=False)
     if not campaign.sample():
         ticked = campaign.judgments.exclude(reasons=[]).values_list("reasons", flat=True)

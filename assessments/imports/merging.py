@@ -6,6 +6,7 @@ A file may hold millions, so what is known of each is in arrays beside the file'
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import reduce
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ class Merge(ABC):
         self.known: dict[str, Evaluator] = {}  # whom the file's names mean
         self._find_new()
         self.repeats = int(np.count_nonzero(self.attempt))
-        self.new_keys = self.keys[self.item_ids == 0]
+        wanted = np.bincount(self.item[self.new], minlength=len(self.keys)) > 0
+        self.new_keys = self.keys[(self.item_ids == 0) & wanted]
 
     @abstractmethod
     def _read(self, index: dict[str, int]) -> tuple[Ints, ...]:
@@ -59,7 +61,7 @@ class Merge(ABC):
 
     @abstractmethod
     def _store(self, rows: Iterator[tuple[Any, ...]]) -> None:
-        """Write the `new` judgments, given what `campaigns.judgments.store` takes of any protocol."""
+        """Write the `new` judgments, given what `judgments.store` takes of any protocol, and `reused`."""
 
     def _column(self, field: str, numbers: dict[str, int] | None = None) -> Ints:
         values = self.judgments.column(field)
@@ -87,8 +89,12 @@ class Merge(ABC):
     def _find_new(self) -> None:
         """Sets `new`, their places in the file in the order to write them, and `attempt` for each."""
         order = np.argsort(self._column("attempt"), kind="stable")
+        # Reused ones may have been left out or undone where they were given, and must not come back.
+        passed = (self._column("reused") > 0) & self.campaign.earlier_sample
+        self.passed_over, order = int(passed.sum()), order[~passed[order]]
+        sizes = np.bincount(self.name[order], minlength=len(self.names))
         by_name = order[np.argsort(self.name[order], kind="stable")]
-        places = dict(zip(self.names, np.split(by_name, np.cumsum(np.bincount(self.name))[:-1]), strict=True))
+        places = dict(zip(self.names, np.split(by_name, np.cumsum(sizes)[:-1]), strict=True))
         judgments, items = self._stored()
 
         def said(name: str) -> list[Said]:
@@ -96,9 +102,11 @@ class Merge(ABC):
             rest = (self.judgments.column(field, at.tolist()) for field in ("attempt", "time", "spare"))
             return list(map(Said, items[at].tolist(), self.answers[at].tolist(), *rest))
 
-        is_new, earlier = np.ones(len(order), dtype=bool), np.zeros(len(order), dtype=np.int32)
+        is_new, earlier = ~passed, np.zeros(len(passed), dtype=np.int32)
         recogniser = Recogniser(self.campaign, judgments, items)
-        for name, (evaluator, stored, matches, _) in recogniser.compare(self.names, said):
+        for name, (evaluator, stored, matches, _) in recogniser.compare(
+            list(compress(self.names, sizes)), said
+        ):
             self.known[name], at = evaluator, places[name]
             is_new[at] = [match is None for match in matches]
             earlier[at] = [stored[pk][-1].attempt + 1 if pk in stored else 0 for pk in items[at].tolist()]
@@ -136,21 +144,23 @@ class Merge(ABC):
         left_out = dict(zip(*map(self.judgments.column, ("evaluator", "left_out")), strict=True))
         rows = (
             (self.campaign.pk, name, None, True, left_out[name])
-            for name in self.names
+            for name in map(self.names.__getitem__, np.unique(self.name[self.new]))
             if name not in self.known
         )
         insert_rows(Evaluator, ["campaign", "name", "token", "imported", "left_out"], rows)
         ids = dict(self.campaign.evaluators.values_list("name", "pk"))
-        return np.array([self.known[name].pk if name in self.known else ids[name] for name in self.names])
+        return np.array(
+            [self.known[name].pk if name in self.known else ids.get(name, 0) for name in self.names]
+        )
 
     def _rows(self, people: Ints) -> Iterator[tuple[object, ...]]:
         new = self.new
         items, evaluators = self.item_ids[self.item[new]], people[self.name[new]]
-        details = self._fields_of_new("reasons", "time", "spare", "seconds", "comment")
-        for whose, (reasons, time, *rest) in zip(
+        details = self._fields_of_new("reasons", "time", "spare", "seconds", "comment", "reused")
+        for whose, (reasons, time, *rest, reused) in zip(
             rows_of(items, evaluators, self.attempt), details, strict=True
         ):
-            yield reasons, time, *whose, *rest, self.record.pk
+            yield reasons, time, *whose, *rest, self.record.pk, reused
 
     def _fields_of_new(self, *fields: str) -> Iterator[Any]:
         for start in range(0, len(self.new), ROWS_PER_TRANSACTION):
@@ -161,12 +171,12 @@ class Merge(ABC):
     def notes(self) -> list[str]:
         """Without the file's own names, since the note is stored and they may have been erased."""
         now = sorted(person.name for name, person in self.known.items() if tidy(person.name) != name)
-        if not now:
-            return []
-        return [
+        renamed = (
             f"The file has the judgments of {shorten(', '.join(now), 200)} under another name. "
             "If they are someone else's, give them their own judged_at and import it again."
-        ]
+        )
+        reused = f"Marked as reused, and left to the campaigns that they came from: {self.passed_over:,}."
+        return [renamed] * bool(now) + [reused] * bool(self.passed_over)
 
 
 def rows_of(*columns: NDArray[Any]) -> Iterator[Any]:

@@ -6,6 +6,7 @@ from typing import Any
 from assessments.campaigns import judgments, seats
 from assessments.models import Campaign, Judgment, Showing
 from assessments.protocols.base import Columns, Task
+from assessments.reuse import following
 
 from . import pool
 from .schema import Answer
@@ -83,6 +84,8 @@ def _store_judgment(
         row = answer.reasons, None, *whose, spare, seconds, answer.comment, None, *own.values()
         judgments.store(session.campaign_id, own, [row])
     task.store_details(answer)
+    if task.judgment_id:
+        following.corrected(session.campaign(), task.judgment_id)
 
 
 def _tally(session: Session, task: Task, add: Columns, seconds: float, counts: bool) -> None:

@@ -43,6 +43,8 @@ def is_valid_id(text: str) -> bool:
 def returning(campaign: Campaign, participant_id: str, proof: str) -> Evaluator | None:
     """An id alone opens nobody's work: coming back takes the participant's token as proof."""
     known = campaign.evaluators.filter(Q(participant=digest(participant_id)) | Q(name=participant_id)).first()
+    if known and known.is_stand_in:  # They have yet to join.
+        return None
     if known and not (known.token and secrets.compare_digest(known.token.encode(), proof.encode())):
         message = _(
             "This id is already in use. Continue in the browser where you began, or ask for your link."
@@ -66,7 +68,9 @@ def join(campaign: Campaign, participant_id: str, proof: str) -> Evaluator:
     if known := returning(campaign, participant_id, proof):
         return known
     check_admits(campaign)
-    newcomer = campaign.evaluators.create(name=participant_id, participant=digest(participant_id))
+    newcomer, _created = campaign.evaluators.update_or_create(
+        name=participant_id, defaults={"participant": digest(participant_id), "token": new_token()}
+    )
     with connection.cursor() as cursor:
         session = Session.find(cursor, newcomer.token or "")
         session.mark_present()

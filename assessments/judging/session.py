@@ -48,6 +48,7 @@ class Session:
     completion_url: str
     has_crowd: bool
     dealing: str
+    reused: int
 
     @classmethod
     def find(cls, cursor: Any, token: str) -> "Session":
@@ -146,7 +147,7 @@ class Session:
         elif self.adaptive or self.dealing in (Campaign.Dealing.QUEUED, Campaign.Dealing.RUNNING):
             return self.quota
         else:
-            share = self._turns(self.planned // self.overlap)
+            share = self._turns(min(self.planned // self.overlap, max(self.planned - self.reused, 0)))
         return share if self.quota is None else min(share, self.quota)
 
     def _turns(self, items: int) -> int:

@@ -11,7 +11,7 @@ SESSION = """
     SELECT e.token, e.id, e.answered, e.judged, e.assigned, e.finished, e.participant <> '', e.left_out,
            e.last_seen, COALESCE(e.quota, c.quota),
            c.id, c.protocol, c.state, c.adaptive, c.overlap, c.planned, c.check_rate, c.repeat_rate,
-           c.completion_code, c.completion_url, c.max_participants > 0, c.dealing
+           c.completion_code, c.completion_url, c.max_participants > 0, c.dealing, c.reused
     FROM assessments_evaluator e JOIN assessments_campaign c ON c.id = e.campaign_id
     WHERE e.token = %s"""
 

@@ -26,6 +26,10 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
+def is_anonymous(name: str) -> bool:
+    return bool(re.fullmatch(rf"{ERASED_NAME} \d+", name))
+
+
 def new_seed() -> int:
     return secrets.randbelow(1_000_000)
 
@@ -85,6 +89,8 @@ class Campaign(models.Model):
     show_identical = models.BooleanField(default=False)
     adaptive = models.BooleanField(default=False)
     auto_stop = models.BooleanField(default=False)
+    reuses = models.ManyToManyField("self", symmetrical=False, blank=True, related_name="+")
+    earlier_sample = models.BooleanField(default=False, help_text="It was created to reuse others.")
 
     # For ratings.
     side_by_side = models.PositiveSmallIntegerField(
@@ -115,6 +121,7 @@ class Campaign(models.Model):
     surplus = models.PositiveIntegerField(
         default=0, help_text="Counted judgments that fill no seat. 0 for a campaign without a sample."
     )
+    reused = models.PositiveIntegerField(default=0, help_text="Counted judgments from earlier campaigns.")
     dealing = models.CharField(max_length=7, choices=Dealing, default=Dealing.DUE)
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises whenever its report may change.")
     deleted = models.BooleanField(default=False, help_text="Hidden, while its rows are purged.")
@@ -243,11 +250,19 @@ class Evaluator(models.Model):
     )
     quota = models.PositiveIntegerField(null=True, blank=True, help_text="Replaces the campaign's.")
     left_out = models.BooleanField(default=False)
+    home = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        related_name="waiting",
+        help_text="Whose reused judgments these are, while they are left out where they were given.",
+    )
     last_seen = models.DateTimeField(null=True)
     finished = models.BooleanField(default=False, help_text="They were told that their work is done.")
 
     # Running totals, so that no page has to count a million rows.
     judged = models.PositiveIntegerField(default=0, help_text="First judgments that are not spare.")
+    reused = models.PositiveIntegerField(default=0, help_text="Those of them from earlier campaigns.")
     assigned = models.IntegerField(default=0, help_text="The seats of their share that are still open.")
     answered = models.PositiveIntegerField(default=0, help_text="Pairs answered or skipped, after practice.")
     lefts = models.PositiveIntegerField(default=0)
@@ -277,7 +292,12 @@ class Evaluator(models.Model):
     @property
     def had_another_name(self) -> bool:
         """A name that version 0.1.0 erased has no other mark than its replacement."""
-        return self.renamed or bool(re.fullmatch(rf"{ERASED_NAME} \d+", self.name))
+        return self.renamed or is_anonymous(self.name)
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether they are here only by their reused judgments, so that the person can still be invited."""
+        return bool(self.reused) and not (self.token or self.last_seen or self.left_out)
 
 
 class Assignment(models.Model):

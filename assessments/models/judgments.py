@@ -23,6 +23,12 @@ class Verdict(models.IntegerChoices):
     SYSTEM2 = -1, "system2"
 
 
+class Reused(models.IntegerChoices):
+    NO = 0, "no"
+    YES = 1, "yes"
+    AGAIN = 2, "again"  # It already counts for another item with the same texts.
+
+
 CHOICES = {"left": 1, "tied": 0, "right": -1}
 
 
@@ -70,6 +76,11 @@ class Judgment(models.Model):
     imported_by = models.ForeignKey(
         Import, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
+    reused = models.PositiveSmallIntegerField(choices=Reused, default=0)
+    # The judgment as it was given. Its id outlives it, and still tells that two copies are of one.
+    origin = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     objects = JudgmentQuerySet.as_manager()
 
@@ -81,6 +92,7 @@ class Judgment(models.Model):
         indexes = [
             models.Index(fields=["campaign", "item"], condition=Q(spare=True), name="judgment_spare"),
             models.Index(fields=["campaign"], condition=HAS_NOTES, name="judgment_notes"),
+            models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="judgment_origin"),
         ]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import connection
 from django.db.models import QuerySet
 
+from assessments.analysis.trends import Trend
 from assessments.models import Campaign, Evaluator, Item, Job, Judgment, Probe, Showing, TestSet
 
 from .setup import Setup
@@ -174,6 +175,26 @@ class Protocol(ABC):
         self, campaign: Campaign, test_set: TestSet, systems: dict[str, int], found: "JudgmentFile"
     ) -> Any:
         """What a file would add to it, as an `imports.merging.Merge`. `systems` are the ids by name."""
+
+    def question(self, campaign: Campaign) -> dict[str, Any]:
+        """Its own options that change the task, by name. Only a campaign with the same can be reused."""
+        return {}
+
+    @abstractmethod
+    def saving(
+        self, campaign: Campaign, systems: list[int], sample: list[int], earlier: list[Campaign]
+    ) -> tuple[int, int]:
+        """How many rows of its files `plan` would reuse, and how many it wants in all. It may be unsaved."""
+
+    @abstractmethod
+    def correct_copies(self, campaign: Campaign, copies: QuerySet[Judgment]) -> None:
+        """Give these reused judgments the answers that their origins now have."""
+
+    @abstractmethod
+    def trend(
+        self, campaigns: list[Campaign], versions: list[int], baseline: int, numbers: set[int]
+    ) -> Trend:
+        """For these systems on these segments, over campaigns of one test set that asked the same."""
 
     def hidden_items(self, campaign: Campaign) -> set[int]:
         """Those of its plan that have no seats, though the report counts them."""

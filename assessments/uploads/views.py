@@ -18,6 +18,7 @@ from assessments.campaigns import exporting, undoing
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.models import TestSet, Upload
+from assessments.reuse import following
 from assessments.texts import changes, deletion
 from assessments.views.base import errors_as_message, posted
 
@@ -66,6 +67,7 @@ def undo_import(request: HttpRequest, pk: int) -> HttpResponse:
         "record": record,
         "campaign": record.campaign,
         "judgments": undoing.judgments_of(record).count(),
+        "is_reused": following.copies_of(undoing.judgments_of(record)).exists(),
     }
     return render(request, "importing/undo.html", context)
 

@@ -17,6 +17,7 @@ from assessments.forms import AddEvaluatorsForm, CampaignForm, ProbeForm, Settin
 from assessments.judging import crowd
 from assessments.models import Campaign, Line, Probe
 from assessments.models.campaigns import with_progress
+from assessments.reuse import following
 from assessments.texts.deletion import delete_campaign, judgments_in
 
 from .base import errors_on, get_campaign, posted
@@ -28,13 +29,15 @@ EVALUATORS_PER_PAGE = 50
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.visible_test_sets(request.user), pk=pk)
     initial = {"sample_size": min(USUAL_SAMPLE_SIZE, test_set.segment_count)}
-    form = CampaignForm(posted(request), test_set=test_set, initial=initial)
+    form = CampaignForm(posted(request), test_set=test_set, user=request.user, initial=initial)
     if "estimate" in request.GET and form.is_bound:
         return render(request, "campaigns/cost.html", {"form": form})
     if form.is_valid():
         with errors_on(form):
             campaign = configuring.create(test_set, request.user, **form.cleaned_data)
-            messages.success(request, "The campaign is open. Send each evaluator their link.")
+            is_done = 0 < campaign.planned <= campaign.reused and not plans.planning(campaign)
+            step = "Its report is ready." if is_done else "Send each evaluator their link."
+            messages.success(request, f"The campaign is open. {step}")
             return redirect(campaign)
     return render(request, "campaigns/new.html", {"form": form, "test_set": test_set})
 
@@ -59,6 +62,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": [(person, evaluators.link(person.evaluator)) for person in page],
         "judged": totals.judged,
         "surplus": totals.surplus,
+        "reuses": access.visible_campaigns(request.user).filter(pk__in=campaign.reuses.values("pk")),
         "flagged": sum(bool(person.flags) for person in people if not person.evaluator.left_out),
         "figures": setup.figures(campaign),
         "counted": setup.personal_heading(campaign),
@@ -131,7 +135,9 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         delete_campaign(campaign)
         messages.success(request, f"Deleted '{campaign}'.")
         return redirect("home")
-    return render(request, "campaigns/delete.html", {"campaign": campaign, "judgments": judgments})
+    is_reused = following.copies_of(campaign.judgments.all()).exists()
+    context = {"campaign": campaign, "judgments": judgments, "is_reused": is_reused}
+    return render(request, "campaigns/delete.html", context)
 
 
 def probes(request: HttpRequest, pk: int) -> HttpResponse:

@@ -57,9 +57,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
     evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
-    evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
-    outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
-    messages.success(request, f"{evaluator.campaign}: {evaluator.name} {outcome}.")
+    with errors_as_message(request):
+        evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
+        outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
+        messages.success(request, f"{evaluator.campaign}: {evaluator.name} {outcome}.")
     back = request.POST.get("next", "")
     is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
     return redirect(back) if is_local else redirect("evaluator", pk)

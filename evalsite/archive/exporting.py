@@ -81,6 +81,7 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
     glossary = glossary_of(test_set, with_terms=True)
     versions = [one.version for one in exports]
     versions += [layout.VERSION_WITH_WEIGHTS for metric in plan.custom if metric.weights]
+    versions += [layout.VERSION_WITH_REUSE for one in campaigns if one.earlier_sample or one.reused]
     if glossary or any(metric.signature for metric in plan.custom):
         versions.append(layout.VERSION_WITH_LEARNED)
     manifest = {
@@ -89,7 +90,7 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
         "test_set": fields_of(layout.TestSet, test_set),
         "translations": [fields_of(layout.Translation, text) for text in translations],
         "metrics": [fields_of(layout.Metric, metric) for metric in plan.custom],
-        "campaigns": [_description(campaign) for campaign in campaigns],
+        "campaigns": [_description(campaign, campaigns) for campaign in campaigns],
         "glossary": glossary and fields_of(layout.Glossary, glossary),
     }
     yield layout.MANIFEST, [manifest]
@@ -106,7 +107,8 @@ def _members(plan: Plan, translations: list[Translation], campaigns: list[Campai
         yield layout.IDS, paged(test_set.segments.all(), "number", layout.SegmentId.model_fields)
 
 
-def _description(campaign: Campaign) -> Row:
+def _description(campaign: Campaign, campaigns: list[Campaign]) -> Row:
+    reused = set(campaign.reuses.all())
     return {
         "name": campaign.name,
         "systems": list(campaign.systems.values_list("name", flat=True)),
@@ -114,6 +116,7 @@ def _description(campaign: Campaign) -> Row:
         "sample": campaign.sample(),
         "stopped": Standing.objects.filter(campaign=campaign, stopped=True).exists(),
         "imports": [fields_of(layout.Import, record) for record in campaign.imports.all()],
+        "reuses": [place for place, one in enumerate(campaigns, 1) if one in reused],
         "options": fields_of(layout.CampaignOptions, campaign),
     }
 

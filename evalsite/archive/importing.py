@@ -44,8 +44,11 @@ def import_study(
     with hidden_test_set(name=title, owner=owner, **fields) as test_set, opened(file, progress) as archive:
         try:
             systems = _store_texts(archive, study, test_set)
+            origins: dict[int, int] = {}
             campaigns = [
-                rows_of(described.options.protocol).Import(archive, number, test_set, systems).run(described)
+                rows_of(described.options.protocol)
+                .Import(archive, number, test_set, systems, origins)
+                .run(described)
                 for number, described in enumerate(study.campaigns, 1)
             ]
             store_metrics(archive, study, test_set)

@@ -11,7 +11,8 @@ from assessments.models.campaigns import MOST_SIDE_BY_SIDE
 
 FORMAT = "evalsite study"
 # The lowest that is enough is written, so that older sites open what they can. Ratings need 3.
-VERSION = 4
+VERSION = 5
+VERSION_WITH_REUSE = 5  # Readers of 4 would take reused judgments for new ones.
 VERSION_WITH_LEARNED = 4  # Readers of 3 would drop a glossary, and take learned scores for imported ones.
 VERSION_WITH_WEIGHTS = 2  # Readers of 1 would take a weighted combination for a plain mean.
 MANIFEST = "study.json"
@@ -116,6 +117,7 @@ class CampaignOptions(Record):
     show_identical: bool
     adaptive: bool
     auto_stop: bool
+    earlier_sample: bool = False
     side_by_side: Small = 2
     categories: list[Text] = []
     weights: dict[Text, float] = {}
@@ -144,6 +146,7 @@ class Campaign(Record):
     sample: list[Count]
     stopped: bool | None = None  # Version 0.1.0 did not say.
     imports: list[Import] = []
+    reuses: list[Count] = []  # the places of earlier campaigns, from 1
     options: CampaignOptions
 
 
@@ -184,6 +187,7 @@ class Evaluator(Record):
     renamed: bool = False
     quota: Count | None
     left_out: bool
+    home: Name | None = None
     last_seen: Time | None
     answered: Count
     lefts: Count
@@ -209,6 +213,9 @@ class Judged(Record):
     reasons: list[Text]
     created: Time
     imported_by: Count | None = None  # its place among the campaign's imports, from 1
+    reused: Literal[0, 1, 2] = 0
+    id: int | None = None  # Only where it may be another's origin.
+    origin: int | None = None
 
 
 class Shown(Record):

@@ -41,6 +41,8 @@ class Totals(TypedDict):
     late: int
     left_out: int
     identical: int
+    reused: int  # of the judgments or ratings that count
+    reused_again: int  # those of them that already count for other systems with the same texts
 
 
 class Headroom(TypedDict):
@@ -144,6 +146,7 @@ class Design(TypedDict):
     sampling: str
     seed: int
     overlap: int
+    earlier_sample: bool
 
 
 class CampaignFacts(TypedDict):

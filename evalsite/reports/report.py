@@ -188,7 +188,12 @@ class Report(ABC):
             "simulated": campaign.simulated,
             "adaptive": campaign.adaptive,
             "auto_stop": campaign.auto_stop,
-            "design": {"sampling": campaign.sampling, "seed": campaign.seed, "overlap": campaign.overlap}
+            "design": {
+                "sampling": campaign.sampling,
+                "seed": campaign.seed,
+                "overlap": campaign.overlap,
+                "earlier_sample": campaign.earlier_sample,
+            }
             if campaign.planned
             else None,
         }

@@ -27,7 +27,7 @@ from .report import Report
 
 REPORTS: dict[str, type[Report]] = {"pairwise": PairwiseReport, **dict.fromkeys(PRESETS, RatingReport)}
 # Raise this whenever the stored figures or arrays change in shape or meaning. Others are never served.
-LAYOUT = 14
+LAYOUT = 15
 # So many for accounts, and as many again for visitors, who therefore displace none of a lead's.
 KEPT_PER_CAMPAIGN = 6
 # Fewer than a worker has threads, so that no one client holds up scoring or anyone else's report.

@@ -9,9 +9,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
+from assessments import access
 from assessments.errors import InputError
 from metrics.results.flags import checks_run, count_flags
 from metrics.results.leaderboard import Leaderboard, leaderboard
+from metrics.results.people import people
 from metrics.runs import computing
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
 from metrics.views.runs import not_run, progress_of
@@ -93,7 +95,9 @@ def _versions(request: HttpRequest, board: Leaderboard) -> dict[str, Any]:
     all_series = board.plan.series | {"": [system.name for system in board.plan.systems]}
     metric, columns = choose_metric(request, board.plan)
     series = chosen(request, "series", all_series)
+    campaigns = access.visible_campaigns(request.user).filter(test_set=board.plan.test_set)
     return {
+        "people": people(board, all_series[series], campaigns) if columns else [],
         "all_series": list(all_series),
         "series": series,
         "versions": all_series[series],
@@ -109,7 +113,10 @@ def versions(request: HttpRequest, pk: int) -> HttpResponse:
     context = _versions(request, board)
     cells = board.cells[context["metric"].key]
     systems = {system.name: system for system in board.plan.systems}
-    rows = [(systems[name], cells[name]) for name in context["versions"]]
+    rows = [
+        (systems[name], cells[name], [one.points.get(name) for one in context["people"]])
+        for name in context["versions"]
+    ]
     return render_tab(request, "versions", board.plan, board=board, rows=rows, **context)
 
 
@@ -120,5 +127,5 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 
     board = _board(request, pk)
     context = _versions(request, board)
-    figure = versions_chart(board, context["metric"].key, context["versions"])
+    figure = versions_chart(board, context["metric"].key, context["versions"], context["people"])
     return chart_response(request, figure, f"{context['series'] or 'systems'}-{context['metric'].key}")

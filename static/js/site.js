@@ -52,3 +52,10 @@ function showProtocol() {
 document.addEventListener("change", showProtocol);
 addEventListener("pageshow", showProtocol);
 showProtocol();
+
+// Ticking an earlier campaign takes its sample. On input, so that the cost is asked for with the new size.
+document.addEventListener("input", ({ target }) => {
+  if (!target.dataset.sample || !target.checked) return;
+  const sizes = [...target.form.querySelectorAll("[data-sample]:checked")].map((box) => box.dataset.sample);
+  target.form.elements.sample_size.value = Math.max(...sizes);
+}, true);

@@ -18,8 +18,9 @@ from assessments.formats.tables.times import Times
 from assessments.formats.tables.writing import guard, unguard, write_csv
 
 EVALUATOR = ("evaluator", "judge", "annotator", "rater")
-DETAILS = ["seconds", "comment", "reasons", "attempt", "spare", "left_out", "judged_at"]
-WRITTEN = [*DETAILS, "counted", "design"]
+DETAILS = ["seconds", "comment", "reasons", "attempt", "spare", "left_out", "judged_at", "reused"]
+WRITTEN = [*DETAILS[:-1], "counted", "design", "reused"]
+REUSED = ("no", "yes", "again")
 FLAGS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
 _counts = cache(is_counted)
 
@@ -49,7 +50,7 @@ class Details:
         """The last fields of a judgment's record."""
         if not self.columns:
             return ()
-        seconds, comment, reasons, attempt, spare, left_out, time = [
+        seconds, comment, reasons, attempt, spare, left_out, time, reused = [
             cells[row] if cells else "" for cells in self.all
         ]
         return (
@@ -60,6 +61,7 @@ class Details:
             flag(spare, "spare"),
             flag(left_out, "left_out"),
             self._read(self.time, time, "judged_at", row),
+            _reused(reused),
         )
 
     def _read(self, reader: Callable[[str], object], cell: str, column: str, row: int) -> object:
@@ -91,6 +93,12 @@ def flag(cell: str, column: str) -> bool:
     return said
 
 
+def _reused(cell: str) -> int:
+    """Its place in REUSED. Another tool's column of this name may mean anything, and is passed over."""
+    said = cell.strip().lower()
+    return REUSED.index(said) if said in REUSED else 0
+
+
 def _read_reasons(cell: str, file: File) -> tuple[str, ...]:
     reasons = parse_json(cell, file) if cell.startswith('["') else map(str.strip, cell.split(";"))
     texts = tuple(str(reason) for reason in reasons if reason) if isinstance(reasons, Iterable) else ()
@@ -111,6 +119,7 @@ def cells_of(each: Any, design: str) -> tuple[object, ...]:
         each.time.isoformat() if each.time else "",
         "yes" if _counts(each.attempt, each.spare, each.left_out) else "no",
         design,
+        REUSED[each.reused],
     )
 
 

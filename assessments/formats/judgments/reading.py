@@ -40,6 +40,7 @@ class Judged(NamedTuple):
     spare: bool = False
     left_out: bool = False
     time: datetime | None = None
+    reused: int = 0  # as `Judgment.reused`
 
 
 def read_judgments(file: File, test_set: StoredTestSet, expected: str = "") -> JudgmentFile:

@@ -6,7 +6,14 @@ from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import File, load
 from assessments.formats.typology import read_categories, read_weights
-from assessments.management.base import OWNER, SiteCommand, argument, owner_named, test_set_named
+from assessments.management.base import (
+    OWNER,
+    SiteCommand,
+    argument,
+    campaign_named,
+    owner_named,
+    test_set_named,
+)
 from assessments.models import Campaign
 from assessments.models.campaigns import PROTOCOLS
 
@@ -32,7 +39,20 @@ class Command(SiteCommand):
             help="references too; default: all systems",
         ),
         argument("--baseline", metavar="NAME", help="compare each system with this one only"),
-        argument("--sample", dest="sample_size", type=int, metavar="N", help="segments; default: all"),
+        argument(
+            "--sample",
+            dest="sample_size",
+            type=int,
+            metavar="N",
+            help="segments; default: all, or the sample of --reuse",
+        ),
+        argument(
+            "--reuse",
+            nargs="+",
+            action="extend",
+            metavar="CAMPAIGN",
+            help="take over their judgments of the same texts",
+        ),
         argument("--sampling", choices=Campaign.Sampling.values),
         argument("--overlap", type=int, default=2),
         argument("--evaluators", nargs="+", metavar="N", help="a number, or names; default: the overlap"),
@@ -60,14 +80,15 @@ class Command(SiteCommand):
         for name in READERS.keys() & values.keys():
             values[name] = READERS[name](load(values[name]))
         size, owner = options["sample_size"], owner_named(options["owner"])
+        reuse = [campaign_named(name) for name in options["reuse"] or []]
         campaign = configuring.create(
-            test_set, owner, systems=systems, sample_size=size, evaluators=people, **values
+            test_set, owner, systems=systems, sample_size=size, evaluators=people, reuse=reuse, **values
         )
         if job := plans.planning(campaign):
             jobs.run_pending(key=job.key)
         if failed := plans.planning(campaign):
             raise InputError(f"Preparing the items failed: {failed.message}")
-        cost = configuring.cost(campaign, systems, size, people)
+        cost = configuring.cost(campaign, systems, size, people, reuse)
         self.note(f"Opened '{campaign}' with seed {campaign.seed}: {cost}")
         if hidden := protocols.named(campaign.protocol).setup.hidden_count(campaign):
             self.note(f"{hidden:,} items have identical translations and will not be shown.")

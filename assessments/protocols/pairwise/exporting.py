@@ -23,6 +23,6 @@ def _judgments(campaign: Campaign) -> Iterator[Judged]:
     rows = campaign.judgments.values_list(
         *("item__segment", "item__system1__name", "item__system2__name", "evaluator__name", "verdict"),
         *("swapped", "seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out", "created"),
-        "pk",
+        *("reused", "pk"),
     )
     return (Judged(*row[:-1]) for page in pages(campaign, rows) for row in page)

@@ -47,7 +47,7 @@ class VerdictMerge(Merge):
                 rows, said, self._fields_of_new("swapped"), strict=True
             )
         )
-        store(self.campaign.pk, ["verdict", "swapped"], whole)
+        store(self.campaign.pk, ["reused", "verdict", "swapped"], whole)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A campaign's items: each segment of its sample, for each pair of systems."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import combinations
 
 from django.db.models import F
@@ -8,12 +9,15 @@ from django.db.models import F
 from assessments.bulk import batches
 from assessments.campaigns import plans, seats
 from assessments.models import Campaign, Item, Job
+from assessments.reuse import matching
 from assessments.texts.identical import ItemKey, identical_items
 
+from .reusing import VerdictTaking
 
-def pairs(campaign: Campaign) -> list[tuple[int, int]]:
+
+def pairs(campaign: Campaign, systems: Iterable[int] = ()) -> list[tuple[int, int]]:
     """The ids of the systems to compare, the lower first."""
-    everyone = combinations(campaign.systems.values_list("pk", flat=True), 2)
+    everyone = combinations(sorted(systems) or campaign.systems.values_list("pk", flat=True), 2)
     return [pair for pair in everyone if campaign.baseline_id in (None, *pair)]
 
 
@@ -21,12 +25,15 @@ def plan(job: Job | None, campaign: Campaign) -> None:
     sample, system_pairs = campaign.sample(), pairs(campaign)
     positions = plans.positions(campaign)
     present, seatless = _present(campaign, sample, system_pairs)
+    systems, earlier = campaign.systems.values_list("pk", flat=True), matching.sources(campaign)
+    taking = VerdictTaking(campaign, list(systems), sample, earlier) if earlier else None
     step = max(1, plans.ITEMS_PER_TRANSACTION // len(system_pairs))
     for start in range(0, len(sample), step):
         segments = list(enumerate(sample[start : start + step], start))
         new = [(n, *pair) for pair in system_pairs for place, n in segments if not present[pair][place]]
         if new:
-            plan_items(campaign, new, positions)
+            with taking.filling() if taking else nullcontext():
+                plan_items(campaign, new, positions)
         if job:
             job.report(start / len(sample), "Preparing the items")
     for batch in batches(seatless):

@@ -8,11 +8,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from assessments.analysis.binomial import at_least
+from assessments.analysis.trends import Trend
 from assessments.bulk import batches
 from assessments.models import Campaign, Evaluator, Item, Judgment, Probe, Showing
 from assessments.protocols.base import Change, Columns, Protocol, Withdrawal
 
-from . import adaptive, pairs, planning, preview, schema
+from . import adaptive, pairs, planning, preview, reusing, schema
 
 if TYPE_CHECKING:
     from assessments.imports.merging import Merge
@@ -32,6 +33,7 @@ class Pairwise(Protocol):
     preview = staticmethod(preview.previewed)
     extend = staticmethod(adaptive.extend)
     restore_standing = staticmethod(adaptive.restore_standing)
+    correct_copies = staticmethod(reusing.correct_copies)
     tasks_ahead, repeat_distance = 5, 20
 
     def count_items(self, campaign: Campaign) -> int:
@@ -79,6 +81,18 @@ class Pairwise(Protocol):
         from .merging import VerdictMerge
 
         return VerdictMerge(*arguments)
+
+    def saving(
+        self, campaign: Campaign, systems: list[int], sample: list[int], earlier: list[Campaign]
+    ) -> tuple[int, int]:
+        return reusing.VerdictTaking(campaign, systems, sample, earlier).saving(
+            planning.pairs(campaign, systems)
+        )
+
+    def trend(self, *arguments: Any) -> Trend:
+        from .trend import trend  # SciPy is slow to load.
+
+        return trend(*arguments)
 
     def hidden_items(self, campaign: Campaign) -> set[int]:
         sample, pairs = set(campaign.sample()), set(planning.pairs(campaign))

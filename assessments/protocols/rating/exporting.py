@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
+from django.db.models import Q
+
 from assessments.analysis.counting import is_counted, is_seated
 from assessments.bulk import batches
 from assessments.campaigns.exporting import design_of, pages
@@ -30,10 +32,12 @@ def _ratings(campaign: Campaign) -> Iterator[Rated]:
     """A task's time is shared among its ratings, and its comment and reasons stand with the first."""
     judgments = campaign.judgments.values_list(
         *("evaluator__name", "seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out"),
-        *("created", "pk"),
+        *("created", "reused", "pk"),
     )
     # Only someone who has rated here and in a file can have rated a translation twice, each with a seat.
-    both = campaign.evaluators.filter(answered__gt=0, judgments__item__system1__isnull=False)
+    both = campaign.evaluators.filter(
+        Q(answered__gt=0) | Q(reused__gt=0), judgments__item__system1__isnull=False
+    )
     seen: dict[str, set[tuple[int, str]]] = {
         name: set() for name in both.values_list("name", flat=True).distinct()
     }

@@ -54,7 +54,7 @@ class RatingMerge(Merge):
         insert_rows(Item, ["campaign", "segment", "system1"], rows)
 
     def _store(self, rows: Iterator[tuple[Any, ...]]) -> None:
-        store(self.campaign.pk, [], rows)
+        store(self.campaign.pk, ["reused"], rows)
         added = self.campaign.judgments.filter(imported_by=self.record).order_by("pk")
         ids = np.fromiter(added.values_list("pk", flat=True).iterator(10_000), np.int64)
         self.campaign.refresh_from_db(fields=["weights"])  # They may have changed before it was locked.

@@ -4,15 +4,18 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import nullcontext
 from typing import Any
 
 from assessments.bulk import batches
 from assessments.campaigns import plans
 from assessments.campaigns.sampling import split_runs
 from assessments.models import Campaign, Job
+from assessments.reuse import matching
 from assessments.texts.searching import texts_at
 
 from .layout import Layout, cells, lay_out
+from .reusing import RatingTaking
 
 RUN_LENGTH = 10
 RUNS_AT_ONCE = 200
@@ -52,17 +55,23 @@ def layouts(campaign: Campaign, runs: list[list[int]], present: Iterable[Layout]
 
 def plan(job: Job | None, campaign: Campaign) -> None:
     runs, positions, done = runs_of(campaign, set(campaign.sample())), plans.positions(campaign), 0
+    systems, earlier = campaign.systems.values_list("pk", flat=True), matching.sources(campaign)
+    taking = RatingTaking(campaign, list(systems), campaign.sample(), earlier) if earlier else None
     for batch in batches(runs, RUNS_AT_ONCE):
         near = campaign.items.filter(part__isnull=False, segment__range=(batch[0][0], batch[-1][-1]))
         present: list[Any] = list(near.order_by("part").values_list("segment", "part", "layout"))
         parts = Counter({first: part + 1 for first, part, _ in present})
         position = {run[0]: next(positions) for run in batch}  # One for all of a run's parts.
-        rows = []
-        for layout in layouts(campaign, batch, [layout for *_, layout in present]):
+        rows, planned = [], [layout for *_, layout in present]
+        reused = taking.layouts(batch, planned) if taking else []
+        for layout in reused + layouts(campaign, batch, planned + reused):
             first = layout["segments"][0]
             rows.append((campaign.overlap, position[first], first, parts[first], json.dumps(layout)))
             parts[first] += 1
-        plans.add_items(campaign, ["segment", "part", "layout"], rows)
+        with taking.locked() if taking else nullcontext():
+            plans.add_items(campaign, ["segment", "part", "layout"], rows)
+            if taking:
+                taking.fill({row[2:4]: layout for row, layout in zip(rows, reused, strict=False)})
         done += len(batch)
         if job:
             job.report(done / len(runs), "Preparing the tasks")

@@ -5,11 +5,12 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
+from assessments.analysis.trends import Trend
 from assessments.models import Campaign, Evaluator, Probe, Rating, Showing
 from assessments.models.campaigns import MOST_SIDE_BY_SIDE
 from assessments.protocols.base import Change, Columns, Protocol, Withdrawal
 
-from . import checks, page, planning, presets, schema, tasks, withdrawing
+from . import checks, page, planning, presets, reusing, schema, tasks, withdrawing
 from .setup import RatingSetup
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ class Ratings(Protocol):
     plan = staticmethod(planning.plan)
     segments_of = staticmethod(withdrawing.segments_of)
     damaged_check = staticmethod(checks.damaged_check)
+    correct_copies = staticmethod(reusing.correct_copies)
 
     def __init__(self, name: str) -> None:
         self.preset, self.setup = presets.PRESETS[name], RatingSetup(name)
@@ -79,6 +81,17 @@ class Ratings(Protocol):
         from .merging import RatingMerge
 
         return RatingMerge(*arguments)
+
+    def question(self, campaign: Campaign) -> dict[str, Any]:
+        return {"categories": set(presets.categories_of(campaign))}
+
+    def saving(self, *arguments: Any) -> tuple[int, int]:
+        return reusing.RatingTaking(*arguments).saving()
+
+    def trend(self, *arguments: Any) -> Trend:
+        from .trend import trend  # SciPy is slow to load.
+
+        return trend(*arguments)
 
     def _unsaved(self, campaign: Campaign, probe: Probe, layout: Any) -> dict[str, Any]:
         row: list[Any] = [

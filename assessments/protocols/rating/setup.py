@@ -64,7 +64,9 @@ class RatingSetup(Setup):
         if not campaign.planned:
             return {}
         tasks = campaign.judgments.counted().filter(item__part__isnull=False)
-        return {"Ratings in tasks": Rating.objects.filter(judgment__in=tasks).count()}
+        ratings = Rating.objects.filter(judgment__in=tasks)
+        reused = {"Ratings reused": ratings.filter(judgment__reused__gt=0).count()} if campaign.reused else {}
+        return {"Ratings in tasks": ratings.count(), **reused}
 
     def habits(self, evaluator: Evaluator) -> dict[str, str]:
         if not (rated := evaluator.rated):

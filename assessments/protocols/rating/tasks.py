@@ -138,7 +138,7 @@ class Run(Task):
             for place, system in enumerate(slot.systems):
                 spans = given.get("spans", [])
                 if place and spans:
-                    spans = _carried(spans, slot.text, self._texts[system, slot.number])
+                    spans = carried(spans, slot.text, self._texts[system, slot.number])
                 rows.append(
                     (judgment_id, slot.number, system, score, json.dumps(spans) if spans else "[]", place > 0)
                 )
@@ -269,7 +269,7 @@ class Run(Task):
         return texts | {(REFERENCE, number): reference for _, number, _, reference in rows if reference}
 
 
-def _carried(spans: list[Span], rated: str, identical: str) -> list[Span]:
+def carried(spans: list[Span], rated: str, identical: str) -> list[Span]:
     """Onto the same words of a text that may have other white space around them."""
     shift = len(rated.lstrip()) - len(rated) + len(identical) - len(identical.lstrip())
 

@@ -7,7 +7,7 @@ from assessments.models import Campaign, Evaluator, Rating
 
 def count_scores(campaign: Campaign) -> None:
     """Of the ratings that they gave on the page."""
-    given = Rating.objects.filter(judgment__item__part__isnull=False, copy=False)
+    given = Rating.objects.filter(judgment__item__part__isnull=False, judgment__reused=0, copy=False)
     sums = {"score_sum": Sum("score", default=0), "score_squares": Sum(F("score") * F("score"), default=0)}
     for pk in campaign.evaluators.filter(rated__gt=0).values_list("pk", flat=True):
         totals = given.filter(judgment__evaluator=pk).aggregate(rated=Count("pk"), **sums)

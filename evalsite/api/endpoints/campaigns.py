@@ -70,9 +70,15 @@ class NewCampaign(CampaignChanges):
     )
     sample_size = id_field(required=False, allow_null=True, help_text="Every segment by default.")
     evaluators = People(required=False, help_text="How many (2 by default), or their names.")
+    reuse = serializers.ListField(
+        child=id_field(),
+        required=False,
+        max_length=1000,
+        help_text="Earlier campaigns whose judgments of the same texts it takes over, with their sample.",
+    )
 
     class Meta(CampaignChanges.Meta):
-        fields = [*configuring.OPTIONS, "test_set", "systems", "sample_size", "evaluators"]
+        fields = [*configuring.OPTIONS, "test_set", "systems", "sample_size", "evaluators", "reuse"]
 
 
 class CampaignSerializer(serializers.ModelSerializer):
@@ -85,7 +91,7 @@ class CampaignSerializer(serializers.ModelSerializer):
     class Meta:
         model = models.Campaign
         fields = ["id", "name", "test_set", "protocol", "state", "owner", "created", "simulated"]
-        fields += ["judged", "planned"]
+        fields += ["judged", "planned", "reused"]
 
 
 class OutlookSerializer(serializers.Serializer):
@@ -218,6 +224,7 @@ class CampaignViewSet(ViewSet):
             values["systems"] = named(values["systems"], test_set.contenders, "systems")
         if values.get("baseline"):
             [values["baseline"]] = named([values["baseline"]], test_set.contenders, "baseline")
+        values["reuse"] = [self.find(access.visible_campaigns, pk) for pk in values.get("reuse", [])]
         campaign = configuring.create(test_set, request.user, **values)
         return self.reply(self.get_queryset().get(pk=campaign.pk))
 

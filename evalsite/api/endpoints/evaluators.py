@@ -29,7 +29,7 @@ class EvaluatorSerializer(serializers.ModelSerializer):
         model = models.Evaluator
         fields = [
             *("id", "campaign", "name", "link", "quota", "left_out", "last_seen"),
-            *("judged", "answered", "rated", "assigned", "finished", "active_seconds"),
+            *("judged", "reused", "answered", "rated", "assigned", "finished", "active_seconds"),
             *("checks", "failed_checks", "flags"),
         ]
 

@@ -53,6 +53,7 @@ class JudgmentSerializer(AboutItemSerializer):
     verdict = campaigns.VerdictField(allow_null=True, help_text="Null for ratings.")
     ratings = RatingSerializer(many=True, help_text="All of a task's, or one that was imported.")
     counted = serializers.SerializerMethodField(help_text="False for a repeat, a spare or someone left out.")
+    reused = serializers.BooleanField(help_text="It was given in an earlier campaign.")
     attempt = serializers.IntegerField(help_text="Above 0 for a repeat.")
     swapped = serializers.BooleanField(allow_null=True, help_text="Whether system2 was on the left.")
     seconds = serializers.FloatField(allow_null=True)

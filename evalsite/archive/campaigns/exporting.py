@@ -8,10 +8,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from assessments.models import Campaign, Showing
+from assessments.reuse import following
 from evalsite.archive import layout
 from evalsite.archive.paging import Member, Row, paged
 
 BY_NAME = {"evaluator": "evaluator__name"}
+REUSE = ("reused", "id", "origin")
 
 
 class CampaignExport(ABC):
@@ -28,12 +30,19 @@ class CampaignExport(ABC):
         shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
         skips = shown.filter(state=Showing.State.SKIPPED, item__isnull=False)
         places = {record.pk: place for place, record in enumerate(campaign.imports.all(), 1)}
-        placed = (row | {"imported_by": places.get(row["imported_by"])} for row in self.judgments())
-        yield layout.JUDGMENTS.format(number), placed
+        origins = set(following.copies_of(campaign.judgments.all()).values_list("origin", flat=True))
+
+        def placed(row: Row) -> Row:
+            """Only the few that need them have the keys of reuse."""
+            row["id"] *= row["id"] in origins
+            row = {key: value for key, value in row.items() if value or key not in REUSE}
+            return row | {"imported_by": places.get(row["imported_by"])}
+
+        yield layout.JUDGMENTS.format(number), map(placed, self.judgments())
         yield layout.SKIPS.format(number), self.skips(skips)
         yield layout.PROBES.format(number), self.probes()
         yield layout.ITEMS.format(number), self.items()
-        people = paged(campaign.evaluators.all(), "pk", layout.Evaluator.model_fields)
+        people = paged(campaign.evaluators.all(), "pk", layout.Evaluator.model_fields, {"home": "home__name"})
         yield layout.EVALUATORS.format(number), people
 
     @abstractmethod

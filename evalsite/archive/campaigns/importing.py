@@ -19,6 +19,7 @@ from evalsite.archive.reading import Archive, Kind
 
 Values = tuple[Any, ...]
 SHOWING = ("evaluator", "key", "state", "given", "skip_reason", "comment", "reasons")
+REUSE = ("reused", "origin")
 
 
 class CampaignImport(ABC):
@@ -26,7 +27,17 @@ class CampaignImport(ABC):
 
     items: Mapping[Values, int]  # Their ids, by the protocol's key.
 
-    def __init__(self, archive: Archive, number: int, test_set: TestSet, systems: dict[str, int]) -> None:
+    def __init__(
+        self,
+        archive: Archive,
+        number: int,
+        test_set: TestSet,
+        systems: dict[str, int],
+        origins: dict[int, int],
+    ) -> None:
+        """`origins` gathers this site's id for each `id` of a judgment, over the whole archive."""
+        self.origins, self.judged = origins, 0
+        self.ids: dict[int, int] = {}  # By the judgment's place.
         self.archive, self.number, self.test_set, self.systems = archive, number, test_set, systems
 
     def run(self, described: layout.Campaign) -> Campaign:
@@ -35,6 +46,7 @@ class CampaignImport(ABC):
         self.imports = {place: record.pk for place, record in enumerate(records, 1)}
         self.people = self._store_evaluators()
         self.store_rows()
+        self._link_reuse(described)
         seats.restore_totals(self.campaign)
         self.finish(described)
         return self.campaign
@@ -50,10 +62,22 @@ class CampaignImport(ABC):
         return self.archive.records(member.format(self.number), kind)
 
     def judgment(self, each: layout.Judged, key: Values) -> Values:
-        """As `judgments.FIELDS`."""
+        """As `judgments.FIELDS` and `REUSE`."""
+        if each.id:
+            self.ids[self.judged] = each.id
+        self.judged += 1
         whose = self.item(key), _find(self.people, each.evaluator, "evaluator"), each.attempt
         imported_by = self.imports.get(each.imported_by or 0)
-        return each.reasons, each.created, *whose, each.spare, each.seconds, each.comment, imported_by
+        said = each.spare, each.seconds, each.comment
+        return (
+            each.reasons,
+            each.created,
+            *whose,
+            *said,
+            imported_by,
+            each.reused,
+            self.origins.get(each.origin or 0),
+        )
 
     def showing(self, shown: layout.Shown, is_answered: bool = False) -> Values:
         """As `SHOWING`."""
@@ -104,9 +128,22 @@ class CampaignImport(ABC):
         return campaign
 
     def _store_evaluators(self) -> dict[str, int]:
-        records = self.records(layout.EVALUATORS, layout.Evaluator)
-        people = [Evaluator(campaign=self.campaign, token=None, **vars(person)) for person in records]
-        return {person.name: person.pk for person in Evaluator.objects.bulk_create(people)}
+        records = list(self.records(layout.EVALUATORS, layout.Evaluator))
+        people = [
+            Evaluator(campaign=self.campaign, token=None, **vars(one) | {"home": None}) for one in records
+        ]
+        ids = {person.name: person.pk for person in Evaluator.objects.bulk_create(people)}
+        for one in records:
+            if one.home:
+                Evaluator.objects.filter(pk=ids[one.name]).update(home=_find(ids, one.home, "evaluator"))
+        return ids
+
+    def _link_reuse(self, described: layout.Campaign) -> None:
+        before = enumerate(self.test_set.campaigns.filter(pk__lt=self.campaign.pk).order_by("pk"), 1)
+        self.campaign.reuses.set(one for place, one in before if place in described.reuses)
+        if self.ids:
+            stored = list(self.campaign.judgments.order_by("pk").values_list("pk", flat=True))
+            self.origins |= {own: stored[place] for place, own in self.ids.items()}
 
 
 def _find(ids: Mapping[str, int], name: str, what: str) -> int:

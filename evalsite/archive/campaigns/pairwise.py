@@ -17,7 +17,7 @@ from evalsite.archive import layout
 from evalsite.archive.paging import Row
 
 from .exporting import CampaignExport
-from .importing import SHOWING, CampaignImport, Values
+from .importing import REUSE, SHOWING, CampaignImport, Values
 
 
 class Export(CampaignExport):
@@ -46,7 +46,7 @@ class Import(CampaignImport):
         self.items = {(segment, a, b): pk for segment, a, b, pk in stored.iterator()}
         self.campaign.admit({system for _, *pair in self.items for system in pair})
         self._mark_identical()
-        judgments.store(self.campaign.pk, ["verdict", "swapped"], self._judgments())
+        judgments.store(self.campaign.pk, [*REUSE, "verdict", "swapped"], self._judgments())
         insert_rows(Showing, [*SHOWING, "swapped", "item", "attempt"], self._skips())
         self.store_probes(["swapped", "choice", "failed"], self._probes())
 

@@ -16,7 +16,7 @@ from evalsite.archive import layout
 from evalsite.archive.paging import Row
 
 from .exporting import CampaignExport
-from .importing import SHOWING, CampaignImport, Values
+from .importing import REUSE, SHOWING, CampaignImport, Values
 
 JUDGMENTS_AT_ONCE = 500  # Each may have fifty ratings.
 RATING = ("segment", "system", "score", "spans", "copy")
@@ -88,7 +88,7 @@ class Import(CampaignImport):
         """Nobody else writes to this campaign yet, so its newest judgments are those of the batch."""
         ids, last = self.campaign.judgments.order_by("pk").values_list("pk", flat=True), 0
         for batch in batches(self._judgments(), JUDGMENTS_AT_ONCE):
-            judgments.store(self.campaign.pk, [], (judgment for judgment, _ in batch))
+            judgments.store(self.campaign.pk, REUSE, (judgment for judgment, _ in batch))
             new = list(ids.filter(pk__gt=last))
             rows = ((pk, *row) for pk, (_, ratings) in zip(new, batch, strict=True) for row in ratings)
             insert_rows(Rating, ["judgment", *RATING], rows)

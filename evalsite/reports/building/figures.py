@@ -105,11 +105,13 @@ def _counts(verdicts: Verdicts, units: Units) -> Totals:
         "segments": int(verdicts.subset.sum()),
         "test_set_segments": len(verdicts.subset),
         "sampled_segments": int(verdicts.subset[np.array(verdicts.campaign.sample(), dtype=int) - 1].sum()),
-        "evaluators": len(np.unique(items.judgments.evaluator)),
+        "evaluators": int((np.unique(items.judgments.evaluator) >= 0).sum()),
         "repeats": len(verdicts.repeats),
         "late": verdicts.late,
         "left_out": int(verdicts.set_aside.sum()),
         "identical": len(verdicts.unshown_identical),
+        "reused": verdicts.reused,
+        "reused_again": verdicts.reused_again,
     }
     return cast(Totals, shared | verdicts.own_counts())
 

@@ -32,7 +32,7 @@ class Verdicts(ABC):
     pairs: list[tuple[int, int]]  # all that the campaign compares, judged yet or not
     unshown_identical: Ints  # item keys
     set_aside: Ints  # each evaluator's judgments that are left out
-    late = 0
+    late = reused = reused_again = 0
 
     def __init__(self, campaign: Campaign, domain: str) -> None:
         self.campaign, test_set = campaign, campaign.test_set

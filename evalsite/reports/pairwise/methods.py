@@ -36,6 +36,7 @@ def _collection(data: Data) -> list[str]:
         "this design does not describe."
         if design and sides_unknown(data)
         else "",
+        methods.reuse(data),
         *methods.not_counted(data),
     ]
 

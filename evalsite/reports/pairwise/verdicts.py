@@ -11,8 +11,9 @@ from assessments.analysis.evaluators import LEFT, RIGHT, describe_habits
 from assessments.analysis.figures import PairTest, Rank
 from assessments.analysis.ranking import Tournament, rank
 from assessments.analysis.significance import compare_pairs, holm
-from assessments.analysis.verdicts import TIED, Floats, Ints, Items, Judgments, Mask, positions
+from assessments.analysis.verdicts import COPIED, TIED, Floats, Ints, Items, Judgments, Mask, positions
 from assessments.models import Campaign
+from assessments.models.judgments import Reused
 from assessments.protocols.pairwise.planning import pairs
 from metrics.meta.differences import Differences
 
@@ -27,7 +28,7 @@ SAID = (*ITEM, "item__system1__name", "item__system2__name", "evaluator")
 
 class PairwiseVerdicts(Verdicts):
     def __init__(self, campaign: Campaign, domain: str) -> None:
-        columns = (*ITEM, "evaluator", "verdict", "attempt", "spare", "swapped", "seconds")
+        columns = (*ITEM, "evaluator", "verdict", "attempt", "spare", "swapped", "seconds", "reused")
         everything = read(campaign.judgments.all(), *columns)
         # Names are read after the judgments, so that they cover whatever was added in between.
         super().__init__(campaign, domain)
@@ -109,7 +110,7 @@ class PairwiseVerdicts(Verdicts):
         return sorted({(min(pair), max(pair)) for pair in positions(ids, self.system_ids).tolist()})
 
     def _sort_out(self, rows: Floats) -> None:
-        segment, _, _, person, verdict, attempt, spare, swapped, seconds = rows.T
+        segment, _, _, person, verdict, attempt, spare, swapped, seconds, reused = rows.T
         first, second = positions(rows[:, 1:3], self.system_ids).T
         evaluator = positions(person, self.evaluator_ids)
         # A stored verdict is 1 for the item's first system, which need not be the first by name.
@@ -118,7 +119,7 @@ class PairwiseVerdicts(Verdicts):
             segment.astype(int),
             np.minimum(first, second),
             np.maximum(first, second),
-            evaluator,
+            np.where((reused == Reused.AGAIN) & (attempt == 0), COPIED, evaluator),
             TIED - for_first,
         )
         left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)[evaluator]
@@ -132,4 +133,6 @@ class PairwiseVerdicts(Verdicts):
         for_left = (verdict * (1 - 2 * swapped))[counted]
         self.sides = np.select([for_left > 0, for_left < 0], [LEFT, RIGHT], TIED)
         self.seconds = seconds[counted]
-        self.sides_unknown = int(np.isnan(swapped[counted]).sum())
+        self.sides_unknown = int(np.isnan(swapped[counted & (reused == Reused.NO)]).sum())
+        self.reused = int(np.count_nonzero(reused[counted]))
+        self.reused_again = int((reused[counted] == Reused.AGAIN).sum())

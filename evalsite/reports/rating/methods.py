@@ -56,6 +56,7 @@ def _collection(data: Data, campaign: Campaign) -> list[str]:
         "Identical translations of a segment were rated once, and the rating counts for each system."
         if totals["copies"]
         else "",
+        methods.reuse(data),
         *methods.not_counted(data),
     ]
 

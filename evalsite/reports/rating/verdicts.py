@@ -35,7 +35,9 @@ class RatingVerdicts(Verdicts):
 
     def __init__(self, campaign: Campaign, domain: str) -> None:
         stored = Rating.objects.filter(judgment__campaign=campaign)
-        everything = read(stored, "segment", "system", "pk", "score", "copy", *OF_JUDGMENT)
+        everything = read(
+            stored, "segment", "system", "pk", "score", "copy", *OF_JUDGMENT, "judgment__reused"
+        )
         # Names are read after the ratings, so that they cover whatever was added in between.
         super().__init__(campaign, domain)
         self.preset = PRESETS[campaign.protocol]
@@ -107,7 +109,7 @@ class RatingVerdicts(Verdicts):
         return Details(self, self.ratings, self.repeated)
 
     def _sort_out(self, rows: Floats) -> None:
-        segment, system, pk, score, copy, judgment, person, attempt, spare, seconds = rows.T
+        segment, system, pk, score, copy, judgment, person, attempt, spare, seconds, reused = rows.T
         evaluator = positions(person, self.evaluator_ids)
         where = segment.astype(int), positions(system, self.system_ids)
         ratings = Ratings(pk.astype(int), judgment.astype(int), *where, evaluator, score, copy == 1)
@@ -118,6 +120,8 @@ class RatingVerdicts(Verdicts):
         again[seated] = ~ratings.where(seated).are_first()
         counted = is_counted(attempt, spare, left_out) & ~again
         self.ratings, self.seconds = ratings.where(counted), seconds[counted]
+        self.reused = int(np.count_nonzero(reused[counted]))
+        self.reused_again = int(np.count_nonzero((reused * copy)[counted]))
         self.repeated = ratings.where(((attempt > 0) | again) & ~left_out)
         self.late = int(((attempt == 0) & (spare == 1) & ~left_out).sum())
         self.set_aside = np.bincount(evaluator[seated & ~again & left_out], minlength=len(self.evaluators))

@@ -1,6 +1,6 @@
 """Pieces of the paragraph for a paper's methods section."""
 
-from ..figures import Data, Design
+from ..figures import Data, Design, given
 from .phrases import count, listing
 from .systems import reach
 
@@ -22,10 +22,27 @@ def the_test_set(data: Data) -> str:
 
 
 def sample(data: Data, design: Design, how: str = "") -> str:
+    drawn = "was taken from earlier campaigns, with any further ones" if design["earlier_sample"] else "was"
     return (
-        f"A sample of {count(data['counts']['sampled_segments'], 'segment')} was drawn "
+        f"A sample of {count(data['counts']['sampled_segments'], 'segment')} {drawn} drawn "
         f"{SAMPLING[design['sampling']]}{how} (seed {design['seed']})."
     )
+
+
+def reuse(data: Data) -> str:
+    counts, noun = data["counts"], data["terms"]["given"]
+    if not (reused := counts["reused"]):
+        return ""
+    text = (
+        f"Of the {count(given(data), noun)}, {reused:,} {'was' if reused == 1 else 'were'} reused from "
+        "earlier campaigns that asked the same about the same source and translations."
+    )
+    if again := counts["reused_again"]:
+        text += (
+            f" That includes {count(again, 'further use')} of the same {noun}s for systems with identical "
+            "translations, which the agreement between evaluators leaves out."
+        )
+    return text
 
 
 def not_counted(data: Data) -> list[str]:

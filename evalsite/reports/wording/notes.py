@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..figures import Data, given, scored_metrics
+from .methods import reuse
 from .phrases import agreeing, count, labels, listing
 
 STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "impossible": "No score"}
@@ -54,6 +55,8 @@ def _about_counting(data: Data) -> Iterator[str]:
             f"{listing(names)} {agreeing(names, 'is', 'are')} left out, which takes "
             f"{count(counts['left_out'], noun)} out of every figure."
         )
+    if counts["reused"]:
+        yield reuse(data)
     if counts["identical"]:
         yield (
             f"Not shown to anyone, and not counted as ties: {count(counts['identical'], 'item')} with "

@@ -97,12 +97,12 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
         (models.Rating, layout.Rating, "judgment"),
         (models.Probe, (layout.Probe, layout.RatedProbe), "campaign"),
         (models.Showing, (layout.Skip, layout.Answer, layout.RatedAnswer), "key item probe state given"),
-        (models.Evaluator, layout.Evaluator, "campaign token participant judged assigned finished"),
+        (models.Evaluator, layout.Evaluator, "campaign token participant judged reused assigned finished"),
         (
             models.Campaign,
             layout.CampaignOptions,
             "name test_set owner baseline open_token completion_code completion_url planned surplus revision "
-            "dealing deleted",
+            "reused dealing deleted",
         ),
     ],
 )
@@ -110,7 +110,7 @@ def test_a_new_field_must_travel_or_be_listed_as_staying(model, records, stays):
     records = records if isinstance(records, tuple) else [records]
     travelling = {field.alias or name for record in records for name, field in record.model_fields.items()}
     fields = {field.name for field in model._meta.concrete_fields}
-    assert fields - travelling == {"id", *stays.split()}
+    assert fields - travelling - {"id"} == set(stays.split())
 
 
 def test_a_folder_that_was_zipped_again_is_read(study):
@@ -126,7 +126,7 @@ def test_a_folder_that_was_zipped_again_is_read(study):
 @pytest.mark.parametrize(
     ("member", "pattern", "replacement", "message"),
     [
-        ("study.json", '"version": 1', '"version": 5', "study.json: it comes from a newer evalsite"),
+        ("study.json", '"version": 1', '"version": 6', "study.json: it comes from a newer evalsite"),
         ("study.json", '"overlap": 2', '"overlap": 0', "overlap of 'study'"),
         ("study.json", '"segment_count": 30', '"segment_count": 2000000', "limit of 1,000,000 segments"),
         ("study.json", '"chrf"', '"absent"', "absent"),

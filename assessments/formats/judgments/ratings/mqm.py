@@ -215,6 +215,7 @@ def _metadata(reader: Reader, cells: list[str]) -> dict[str, Any]:
         said["time"] = moment(text_of(given.get("timestamp")), 1000) or said.get("time")
         if isinstance(ours := given.get(OURS), dict):
             said["copy"] = ours.get("copy") is True
+            said["reused"] = int(ours.get("reused") is True)
             reader.found.settings.update(read_settings(ours.get("weights"), ours.get("categories")))
             reader.found.design |= designs_in([text_of(ours.get("design"))])
     return said | {"comment": "\n".join(dict.fromkeys(filter(None, comments)))}

@@ -39,6 +39,7 @@ class Rated(NamedTuple):
     spare: bool = False
     left_out: bool = False
     time: datetime | None = None
+    reused: int = 0  # as `Judgment.reused`
 
 
 class Reader:

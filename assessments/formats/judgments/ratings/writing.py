@@ -63,7 +63,7 @@ def _mqm_rows(rated: Rated, place: Place, text: str, settings: Mapping[str, Any]
     where = rated.system, document, str(place.within), place.id, rated.evaluator
     start, source, text = [guard(as_cell(cell)) for cell in where], as_cell(place.source), as_cell(text)
     time: dict[str, Any] = {"timestamp": int(rated.time.timestamp() * 1000)} if rated.time else {}
-    ours = {**settings, "copy": True} if rated.copy else settings
+    ours = {**settings, **{mark: True for mark in ("copy", "reused") if getattr(rated, mark)}}
     metadata = time | ({"note": rated.comment} if rated.comment else {}) | ({mqm.OURS: ours} if ours else {})
     for span in json.loads(rated.spans) or [{"severity": "no-error", "category": "No-error"}]:
         texts = (_marked(source, span), text) if "side" in span else (source, _marked(text, span))

@@ -1,0 +1,1 @@
+"""Taking over the judgments of earlier campaigns, as copies that point to where they were given."""
