@@ -13,6 +13,7 @@ from assessments.models import Campaign, Rating, Showing
 from assessments.models.campaigns import with_progress
 from assessments.texts import changes
 from assessments.texts.deletion import delete_campaign
+from evalsite.api.models import Token
 from evalsite.archive.exporting import export_study
 from evalsite.archive.importing import import_study
 from evalsite.reports.store import current_report
@@ -310,7 +311,7 @@ def test_a_series_has_the_peoples_result_of_each_version(protocol, lead, lead_cl
 def test_the_api_reuses_and_marks(lead, client):
     test_set = make_checkpoints(owner=lead)
     first = imported(test_set, owner=lead)
-    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {Token.issue(lead, 'nightly')}"
+    client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {Token(user=lead, name='nightly').issue()}"
     body = {"name": "second", "test_set": test_set.pk, "systems": ["base", "new"], "reuse": [first.pk]}
     made = client.post("/api/v1/campaigns/", body, content_type="application/json").json()
     assert (made["judged"], made["reused"], made["planned"]) == (36, 36, 40)
