@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
 from .errors import InputError
 from .models import Campaign, Evaluator, Import, Policy, TestSet, Translation
 
-Owned = TypeVar("Owned", TestSet, Campaign)
+Owned = TypeVar("Owned", bound=Model)
 
 
 def visible_test_sets(user: Any) -> QuerySet[TestSet]:

@@ -135,6 +135,7 @@ JOBS = {
     "install_metric": "metrics.learned.adding.install_metric",
     "run_metric": "metrics.learned.asking.run_metric",
     "refresh_report": "evalsite.reports.store.refresh_report",
+    "refresh_project_report": "evalsite.projects.report.store.refresh_project_report",
     "import_study": "evalsite.archive.importing.import_upload",
 }
 # These are slow or paid, so they have a queue of their own.

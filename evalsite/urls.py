@@ -25,5 +25,6 @@ urlpatterns = [
     path("", include("assessments.urls")),
     path("", include("metrics.urls")),
     path("", include("evalsite.api.urls")),  # Last: it answers for every unknown address under /api/v1/.
+    path("", include("evalsite.projects.report.urls")),
     path("", include("evalsite.reports.urls")),
 ]

@@ -5,6 +5,7 @@ array holds a statistic of the real data at index 0, followed by its value in ea
 """
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -36,9 +37,20 @@ class Bootstrap:
         for row in self.weights[1:] if bundles else ():
             row[:] = np.bincount(random.integers(bundles, size=bundles), minlength=bundles)
         self._bundle = random.permutation(units.count) % most_bundles
-        self.bundle_of_segment = self._bundle[units.of_segment]
-        self._bundling = self._bundling_of(units.of_segment)
-        self.size = units.effective()
+        self._arrange()
+
+    def of_units(self, units: Ints) -> "Bootstrap":
+        """The same resamples for other segments, each of which belongs to one of these units."""
+        part = copy(self)
+        used, part._bundle = np.unique(self._bundle[np.unique(units)], return_inverse=True)
+        part.units, part.weights = Units.of(units, fewest=0), self.weights[:, used]
+        part._arrange()
+        return part
+
+    def _arrange(self) -> None:
+        self.bundle_of_segment = self._bundle[self.units.of_segment]
+        self._bundling = self._bundling_of(self.units.of_segment)
+        self.size = self.units.effective()
 
     def _bundling_of(self, units: Ints) -> sparse.csr_array:
         cells = (self._bundle[units], np.arange(len(units)))

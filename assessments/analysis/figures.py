@@ -23,6 +23,18 @@ class Rank(TypedDict):
     segments: NotRequired[int]
 
 
+class OverallRank(TypedDict):
+    """Over several test sets. Places are those within its group."""
+
+    system: str
+    rank: int | None
+    rank_range: list[int] | None
+    cluster: int | None
+    group: int | None
+    surely_above: list[str]
+    test_sets: int  # on which it met another
+
+
 class WmtRank(TypedDict):
     system: str
     score: float

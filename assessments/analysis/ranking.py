@@ -9,7 +9,7 @@ from scipy import sparse
 from assessments.analysis import bradley_terry
 from assessments.analysis.adaptive import Tally
 from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, mean_of_known, number, ratio, widening
-from assessments.analysis.figures import PairTest, Rank
+from assessments.analysis.figures import OverallRank, PairTest, Rank
 from assessments.analysis.verdicts import Floats, Ints, Items, Mask, tally
 
 
@@ -81,7 +81,7 @@ class Places:
         # Settled pairs can go against the order, and a range must still hold the system's own place.
         places = np.arange(1, len(order) + 1)
         best, worst = np.minimum(self.best[order], places), np.maximum(self.worst[order], places)
-        clusters = _clusters(best[:judged], worst[:judged])
+        clusters = clusters_of(best[:judged], worst[:judged])
         return [
             {
                 "system": names[system],
@@ -114,7 +114,7 @@ def rank(
     return rows
 
 
-def winner(ranking: Sequence[Rank]) -> str | None:
+def winner(ranking: Sequence[Rank | OverallRank]) -> str | None:
     """The system that is surely above every other, if there is another."""
     return next(
         (row["system"] for row in ranking if row["rank_range"] == [1, 1] and row["surely_above"]), None
@@ -135,10 +135,13 @@ def _fit(tournament: Tournament) -> tuple[Floats, Floats]:
         draws = tournament.strengths(group)
         strength[group] = draws[0]
         if len(group) > 2:  # Two systems have their exact test, and need no second one.
-            # The mean chance to win orders systems as strength does, but stays tame near a clean sweep.
-            chance = bradley_terry.win_chances(draws).sum(axis=2) / (len(group) - 1)
-            lead[group[:, None], group] = sure_leads(chance, tournament.sizes[group], step=1)
+            lead[group[:, None], group] = sure_leads(mean_chances(draws), tournament.sizes[group], step=1)
     return strength, lead
+
+
+def mean_chances(strengths: Floats) -> Floats:
+    """The mean chance to win orders systems as strength does, but stays tame near a clean sweep."""
+    return np.asarray(bradley_terry.win_chances(strengths).sum(axis=2) / (strengths.shape[1] - 1))
 
 
 def _sequential_fit(items: Items) -> tuple[Floats, Floats]:
@@ -177,7 +180,7 @@ def _in_one_circle(lead: Floats) -> Mask:
     return np.asarray(above & above.T)
 
 
-def _clusters(best: Ints, worst: Ints) -> list[int]:
+def clusters_of(best: Ints, worst: Ints) -> list[int]:
     """A cluster ends where no rank range above overlaps any range below."""
     starts = [place == 0 or worst[:place].max() < best[place:].min() for place in range(len(best))]
     return [int(cluster) for cluster in np.cumsum(starts)]

@@ -56,11 +56,11 @@ def owner_named(username: str | None) -> User | None:
 
 
 def test_set_named(name: str) -> TestSet:
-    return _named(TestSet.objects.all(), name)
+    return named(TestSet.objects.all(), name)
 
 
 def campaign_named(name: str) -> Campaign:
-    return _named(existing_campaigns(), name)
+    return named(existing_campaigns(), name)
 
 
 def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:
@@ -68,14 +68,15 @@ def find_named(rows: QuerySet[Owned], name: str) -> Owned | None:
     username, slash, rest = name.partition("/")
     if slash and (exact := rows.filter(owner__username=username or None, name=rest).first()):
         return exact
-    found = list(rows.filter(name=name).select_related("owner").order_by("pk"))
+    found = list(rows.filter(name=name)[:2])
     if len(found) > 1:
-        choices = ", ".join(f"'{one.owner or ''}/{name}'" for one in found)
+        owners = rows.filter(name=name).order_by("pk").values_list("owner__username", flat=True)
+        choices = ", ".join(f"'{owner or ''}/{name}'" for owner in owners)
         raise InputError(f"Several owners use the name '{name}'. Say which: {choices}.")
     return found[0] if found else None
 
 
-def _named(rows: QuerySet[Owned], name: str) -> Owned:
+def named(rows: QuerySet[Owned], name: str) -> Owned:
     found = find_named(rows, name)
     if found is None:
         known = ", ".join(rows.order_by("-pk").values_list("name", flat=True)[:20]) or "none"

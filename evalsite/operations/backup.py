@@ -36,6 +36,7 @@ CONTENTS = ("auth.user", "assessments.testset")
 TRANSIENT = {
     "reports.storedreport",
     "reports.storedarray",
+    "projects.storedprojectreport",
     "sessions.session",
     "evalsite.heartbeat",
     "evalsite.submission",

@@ -1,8 +1,10 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from assessments.models import Campaign, TestSet, Translation
+from assessments.models.campaigns import new_token
 from assessments.models.texts import OWNER_AND_NAME
 
 
@@ -42,3 +44,34 @@ class Match(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "system"], name="match_once")]
+
+
+class OfReport(models.Model):
+    """Belongs to the report of a project, or else to that of a test set."""
+
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
+    test_set = models.ForeignKey(TestSet, models.CASCADE, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class StoredProjectReport(OfReport):
+    """A report as it was computed at one time. It is a cache: deleting one loses nothing."""
+
+    stamp = models.CharField(max_length=80, help_text="Stands for everything that it was computed from.")
+    figures = models.TextField(help_text="JSON.")
+
+
+class ReportLink(OfReport):
+    """Lets anyone who has it read the report."""
+
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+
+    def get_absolute_url(self) -> str:
+        return reverse("shared_results", args=[self.token])
+
+    @property
+    def url(self) -> str:
+        return settings.SITE_URL + self.get_absolute_url()

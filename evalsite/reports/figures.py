@@ -2,11 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal, NotRequired, TypedDict, cast
+from typing import Literal, NotRequired, TypedDict, TypeVar, cast
 
-from assessments.analysis.figures import Agreement, EvaluatorPair, Interval, PairSide, PairTest, Rank
+from assessments.analysis.figures import (
+    Agreement,
+    EvaluatorPair,
+    Interval,
+    OverallRank,
+    PairSide,
+    PairTest,
+    Rank,
+)
 from metrics.meta import figures as meta
 
+Row = TypeVar("Row", Rank, OverallRank)
 View = Literal["agreement", "all"]
 OTHER_SIDE: dict[PairSide, PairSide] = {"system1": "system2", "system2": "system1"}
 
@@ -219,7 +228,7 @@ def judged_pairs(pairs: list[PairFigures]) -> list[JudgedPair]:
     return [cast(JudgedPair, pair) for pair in pairs if pair["test"]]
 
 
-def ranked(ranking: list[Rank]) -> list[tuple[Rank, int, int]]:
+def ranked(ranking: Sequence[Row]) -> list[tuple[Row, int, int]]:
     """The systems that were judged, each with its best and its worst possible rank."""
     return [(row, span[0], span[1]) for row in ranking if (span := row["rank_range"])]
 
@@ -239,5 +248,5 @@ def gaps_in(data: Figures) -> dict[str, meta.PartialScore]:
     return {row["metric"]: row for row in data["partial_scores"]}
 
 
-def is_connected(ranking: list[Rank]) -> bool:
+def is_connected(ranking: Sequence[Row]) -> bool:
     return all(row["group"] in (1, None) for row in ranking)

@@ -44,30 +44,21 @@ OUTLINE: dict[str, tuple[str, list[Part | None]]] = {
 }
 
 
-def table_sections(reports: Sequence[Report]) -> dict[str, list[Table]]:
-    """By title, for a file without charts. Only those that have something to show."""
-    found = {title: list(parts(reports, key)) for key, (title, _) in OUTLINE.items()}
-    return {
-        title: [part for part in made if isinstance(part, Table)] for title, made in found.items() if made
-    }
+def table_sections(reports: Sequence[Report]) -> Iterator[tuple[str, list[Table]]]:
+    """With their titles, for a file without charts. Only those that have something to show."""
+    for key, (title, _) in OUTLINE.items():
+        if made := list(parts(reports, key)):
+            yield title, [part for part in made if isinstance(part, Table)]
 
 
 def all_tables(reports: Sequence[Report]) -> Iterator[Table]:
     return (part for key in OUTLINE for part in parts(reports, key) if isinstance(part, Table))
 
 
-def find_table(reports: Sequence[Report], key: str) -> Table | None:
-    return next((table for table in all_tables(reports) if table.key == key), None)
-
-
 def all_charts(reports: Sequence[Report]) -> list[Chart]:
     every = charts.ROWS | {part: key for report in reports for part, key in report.own_charts.items()}
     rows = [row for part, key in every.items() for row in _combine(reports, part, key)]
     return [chart for row in rows if isinstance(row, list) for chart in row]
-
-
-def find_chart(reports: Sequence[Report], key: str) -> Chart | None:
-    return next((chart for chart in all_charts(reports) if chart.key == key), None)
 
 
 def gloss(reports: Sequence[Report], key: str) -> str:

@@ -34,7 +34,7 @@ KEPT_PER_CAMPAIGN = 6
 QUEUED_PER_ACCOUNT = 2
 # Memory grows with the square of the systems, and reaches about 1.5 GB here.
 MOST_SYSTEMS = 120
-# A web process computes a report itself up to this much work (see `_work`), which takes
+# A web process computes a report itself up to this much work (see `work_of`), which takes
 # about a tenth of a second. An answer that cannot be filled in later is worth about a second.
 QUICK, PATIENT = 10_000, 100_000
 
@@ -54,7 +54,7 @@ def latest_report(
     kind, stored = REPORTS[campaign.protocol], _stored(campaign, options).first()
     if stored and stored.stamp == stamp(campaign):
         return kind(campaign, stored)
-    if _work(campaign) <= limit:
+    if work_of(campaign) <= limit:
         return kind(campaign, _refresh(campaign, options, _is_visitors_own(options, user_id)))
     ask_worker(campaign, options, user_id)
     return kind(campaign, stored, out_of_date=True) if stored else None
@@ -141,7 +141,7 @@ def _stored(campaign: Campaign, options: Options) -> QuerySet[StoredReport]:
     return usable.filter(margin=options.margin, domain=options.domain).order_by("-pk")
 
 
-def _work(campaign: Campaign) -> int:
+def work_of(campaign: Campaign) -> int:
     """A verdict and a line of text each cost about 1, and a pair of systems about 100."""
     verdicts = REPORTS[campaign.protocol].count_verdicts(campaign)
     systems = campaign.test_set.systems.count()

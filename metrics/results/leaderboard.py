@@ -1,6 +1,6 @@
 """The systems of a test set side by side, read from the summaries that the worker stored."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import median
@@ -107,8 +107,13 @@ def stored_domains(test_set: TestSet) -> list[str]:
     return sorted(summaries.values_list("domain", flat=True).distinct())
 
 
-def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Leaderboard:
-    """The baseline is the first system unless named; without a domain, the whole test set counts."""
+def leaderboard(
+    test_set: TestSet, baseline: str = "", domain: str = "", best_of: Collection[str] = ()
+) -> Leaderboard:
+    """The baseline is the first system unless named; without a domain, the whole test set counts.
+
+    With `best_of`, only those systems count, and each metric's baseline is the best of them.
+    """
     plan = current_plan(test_set)
     systems = [system.name for system in plan.systems]
     if baseline and baseline not in systems:
@@ -121,7 +126,7 @@ def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Lead
     by_score = {summary.score_id: summary for summary in stored.filter(domain=domain)}
     summaries = {cell: by_score[score.pk] for cell, score in plan.scores.items() if score.pk in by_score}
     drawn = _Summaries(plan, domain, summaries)
-    cells = {key: drawn.cells(info, baseline) for key, info in plan.metrics.items()}
+    cells = {key: drawn.cells(info, baseline, best_of) for key, info in plan.metrics.items()}
     widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
     unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
     count = test_set.segments.filter(domain=domain).count() if domain else test_set.segment_count
@@ -140,11 +145,11 @@ class _Summaries:
         }
         self._measured: dict[tuple[str, str], Statistics] = {}
 
-    def cells(self, metric: MetricInfo, baseline: str) -> dict[str, Result]:
+    def cells(self, metric: MetricInfo, baseline: str, best_of: Collection[str]) -> dict[str, Result]:
         from metrics.scoring.significance import compare
 
         plan, cells, systems = self.plan, {}, {}
-        for name in (system.name for system in plan.systems):
+        for name in (system.name for system in plan.systems if not best_of or system.name in best_of):
             state = plan.state(name, metric.key)
             parts = {key: self.draws[name, key] for key in metric.leaves if (name, key) in self.draws}
             if not state.done:
@@ -157,6 +162,11 @@ class _Summaries:
                 systems[name] = parts
                 details = {} if metric.parts else self.stored[name, metric.key].details
                 cells[name] = Result(metric, state, None, count, details)
+        if best_of and systems:
+            pick = max if metric.higher_is_better else min
+            baseline = pick(
+                systems, key=lambda name: metric.evaluate(lambda key: systems[name][key].values[0])
+            )
         try:
             estimates = compare(metric, systems, baseline, self._redraw)
         except Score.DoesNotExist:

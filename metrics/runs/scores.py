@@ -1,10 +1,14 @@
 """A test set's stored scores, for pages, reports and the API."""
 
 from collections.abc import Collection
+from typing import Any
+
+from django.db.models import Count, Max
 
 from assessments import jobs
-from assessments.models import TestSet
-from metrics.models import Score
+from assessments.models import Job, TestSet, Translation
+from metrics.models import CustomMetric, Score, Summary, Tagger
+from metrics.scoring.registry import installed_metrics
 from metrics.scoring.table import Scores, State
 
 from .computing import schedule
@@ -31,6 +35,22 @@ def finish_scoring(test_set: TestSet) -> None:
 def scores_version(test_set: TestSet) -> str:
     """Changes whenever a score, a state or the list of metrics does."""
     return current_plan(test_set).version
+
+
+def scoring_state(test_sets: Collection[int]) -> list[Any]:
+    """Changes whenever the `scores_version` of one of these does, and takes a few queries for them all."""
+    scores = Score.objects.filter(system__test_set__in=test_sets)
+    texts = Translation.objects.filter(test_set__in=test_sets)
+    failed = Job.objects.filter(test_set__in=test_sets, name="score_test_set", state=Job.State.FAILED)
+    return [
+        scores.aggregate(Count("pk"), Max("pk")),
+        Summary.objects.filter(score__in=scores).aggregate(Count("pk"), Max("pk")),
+        [*texts.values_list("pk", "name", "is_reference", "revision", "has_tags", "tagged_by")],
+        [*CustomMetric.objects.filter(test_set__in=test_sets).order_by("pk").values_list()],
+        [*Tagger.objects.order_by("pk").values_list("pk")],
+        [*failed.order_by("pk").values_list("pk")],
+        [(key, metric.package, metric.version) for key, metric in installed_metrics().items()],
+    ]
 
 
 def load_scores(test_set: TestSet) -> Scores:

@@ -25,6 +25,9 @@ AUDIENCES = [
         api/v1/judging/state/ api/v1/judging/<key>/stored/
         shared/<token>/ shared/<token>/<section>/ shared/<token>/status/ shared/<token>/sentences/
         shared/<token>/tables/<key>/ shared/<token>/charts/<key>/ shared/<token>/files/<key>.<extension>
+        shared/results/<token>/ shared/results/<token>/status/ shared/results/<token>/<section>/
+        shared/results/<token>/tables/<key>/ shared/results/<token>/charts/<key>/
+        shared/results/<token>/files/<key>.<extension>
         """,
     ),
     (
@@ -55,6 +58,12 @@ AUDIENCES = [
         campaigns/<pk>/report/files/<key>.<extension> campaigns/<pk>/report/save-metric/
         campaigns/<pk>/report/<section>/ reports/<section>/
         reports/ reports/status/ reports/tables/<key>/ reports/charts/<key>/ reports/files/<key>.<extension>
+        projects/<pk>/report/ projects/<pk>/report/status/ projects/<pk>/report/<section>/
+        projects/<pk>/report/tables/<key>/ projects/<pk>/report/charts/<key>/
+        projects/<pk>/report/files/<key>.<extension>
+        test-sets/<pk>/report/ test-sets/<pk>/report/status/ test-sets/<pk>/report/<section>/
+        test-sets/<pk>/report/tables/<key>/ test-sets/<pk>/report/charts/<key>/
+        test-sets/<pk>/report/files/<key>.<extension>
 
         api/v1/test-sets/<pk>/ api/v1/test-sets/<pk>/systems/ api/v1/test-sets/<pk>/references/
         api/v1/test-sets/<pk>/segments/ api/v1/test-sets/<pk>/study/
@@ -83,6 +92,8 @@ AUDIENCES = [
         imports/<pk>/undo/ api/v1/imports/<pk>/ runs/<pk>/cancel/ api/v1/runs/<pk>/cancel/
         test-sets/<pk>/glossary/upload/ test-sets/<pk>/glossary/remove/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
+        projects/<pk>/report/share/ projects/<pk>/report/links/<link_id>/revoke/
+        test-sets/<pk>/report/share/ test-sets/<pk>/report/links/<link_id>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
         """,

@@ -13,6 +13,7 @@ from assessments.models import Campaign, Job, Probe, Upload
 from assessments.texts.glossaries import set_glossary
 from evalsite.accounts.links import password_link
 from evalsite.api.models import Token
+from evalsite.projects.models import Project, ReportLink
 from metrics.learned import adding, runs
 from metrics.models import Tagger
 from metrics.runs.custom import save_combination
@@ -68,6 +69,13 @@ class World:
         learned = adding.add("judge", "llm", {"url": "http://judge.invalid/v1", "model": "any"})
         run = runs.start(runs.quote(learned, test_set, campaign), owner)
         share_link = campaign.share_links.create()
+        project = Project.objects.create(name=PRIVATE, owner=owner)
+        project.members.create(test_set=test_set, campaign=campaign)
+        project.shared_with.add(self.users[COLLEAGUE])
+        self.report_links = {
+            "projects": ReportLink.objects.create(project=project),
+            "test-sets": ReportLink.objects.create(test_set=test_set),
+        }
         forgetful = User.objects.create_user("forgetful")
         _, _, uidb64, password_token, _ = urlsplit(password_link(forgetful)).path.split("/")
 
@@ -76,6 +84,7 @@ class World:
             "test-sets": test_set.pk,
             "translations": test_set.systems[0].pk,
             "campaigns": campaign.pk,
+            "projects": project.pk,
             "evaluators": evaluator.pk,
             "probes": Probe.objects.create(campaign=campaign, kind="check", segment=1, details=details).pk,
             "imports": campaign.imports.create(file_name=PRIVATE, added=1, owner=owner).pk,
@@ -103,6 +112,7 @@ class World:
             "judge": evaluator.token,
             "join": campaign.open_token,
             "shared": share_link.token,
+            "results": self.report_links["projects"].token,
             "password": f"{uidb64}/{password_token}",
         }
 
@@ -118,6 +128,10 @@ class World:
         known = self.values | (self.secrets if role == EVALUATOR else {})
         if route.startswith("metrics/"):
             known["metrics"] = known["learned-metrics"]
+        if found := re.search(r"(projects|test-sets)/<pk>/report/|shared/results/", route):
+            known |= {"tables": "results", "charts": "chart-bleu"}
+            known["links"] = self.report_links[found[1] or "projects"].pk
+            route = route.replace("<section>", "scores")
         guess = {"password": "MQ/guess"}
 
         def fill(found):

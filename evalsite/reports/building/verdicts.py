@@ -57,6 +57,10 @@ class Verdicts(ABC):
         """The ranking, each judged pair's test, and the draws of the scores that metrics should follow."""
 
     @abstractmethod
+    def merits(self, bootstrap: Bootstrap) -> tuple[Floats, Floats]:
+        """The draws of what its ranking follows, higher being better, and each system's effective units."""
+
+    @abstractmethod
     def differences(self, systems: Mask) -> Differences:
         """How far people put each of those systems ahead of another, segment by segment."""
 

@@ -1,7 +1,8 @@
 """Which charts a report has. They are drawn only when asked for, by drawing.py."""
 
+from abc import ABC, abstractmethod
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from ..figures import Data, scored_metrics
@@ -12,21 +13,15 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Drawing(ABC):
     key: str
     title: str
     kind: str
-    data: Data
-    metric: str = ""
     # The page already draws it inside a table, and only offers it for download.
-    download_only: bool = False
+    download_only: bool = field(default=False, kw_only=True)
 
-    def draw(self) -> "Figure":
-        from . import drawing  # matplotlib would slow every command's start.
-
-        kinds = {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}
-        figure = drawing.scatter(self.data, self.metric) if self.metric else kinds[self.kind](self.data)
-        return drawing.with_conditions(figure, self.data)
+    @abstractmethod
+    def draw(self) -> "Figure": ...
 
     def render(self, file_format: str) -> bytes:
         from metrics.charts import render
@@ -35,6 +30,19 @@ class Chart:
 
     def data_url(self) -> str:
         return f"data:image/svg+xml;base64,{b64encode(self.render('svg')).decode()}"
+
+
+@dataclass(frozen=True)
+class Chart(Drawing):
+    data: Data
+    metric: str = ""
+
+    def draw(self) -> "Figure":
+        from . import drawing  # matplotlib would slow every command's start.
+
+        kinds = {"ranking": drawing.ranking, "bars": drawing.bars, "curve": drawing.curve}
+        figure = drawing.scatter(self.data, self.metric) if self.metric else kinds[self.kind](self.data)
+        return drawing.with_conditions(figure, self.data)
 
 
 def of_systems(report: Report) -> list[Chart]:

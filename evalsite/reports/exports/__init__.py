@@ -1,14 +1,18 @@
 """A report, or one of its tables or charts, as a file."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from assessments.errors import InputError
 
+from ..charts import Drawing
+from ..contents import Contents, Words
 from ..layout.sections import html_file
-from ..outline import all_charts, all_tables, find_chart, find_table
+from ..outline import all_charts, all_tables, table_sections
 from ..report import Report, side_by_side
+from ..tables.table import Table
 from . import latex, sheets, text
 
 CONTENT_TYPES = {
@@ -24,39 +28,69 @@ CONTENT_TYPES = {
 EXTENSIONS = {name: name for name in CONTENT_TYPES} | {"text": "txt", "latex": "tex"}
 
 
+@dataclass(frozen=True)
+class Campaigns(Contents):
+    """One campaign's report, or several side by side."""
+
+    reports: Sequence[Report]
+
+    def words(self) -> list[Words]:
+        return [
+            Words(r.campaign_name, r.data["findings"], r.data["notes"], r.data["methods"])
+            for r in self.reports
+        ]
+
+    def sections(self) -> Iterator[tuple[str, list[Table]]]:
+        return table_sections(self.reports)
+
+    def tables(self) -> Iterator[Table]:
+        return all_tables(self.reports)
+
+    def charts(self) -> list[Drawing]:
+        return [*all_charts(self.reports)]
+
+    def json(self) -> Mapping[str, Any]:
+        data = [report.data for report in self.reports]
+        return data[0] if len(data) == 1 else {"campaigns": data}
+
+    def html(self) -> str:
+        return html_file(self.reports)
+
+
 def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes:
-    """The whole report, or the table or chart whose key is `part`."""
     # A file travels on, so it links to no page: a share link's address is its secret.
-    reports = side_by_side(replace(report, home="") for report in reports)
-    content = _export_part(reports, file_format, part) if part else _export_whole(reports, file_format)
+    return write(Campaigns(side_by_side(replace(report, home="") for report in reports)), file_format, part)
+
+
+def write(contents: Contents, file_format: str, part: str = "") -> bytes:
+    """The whole report, or the table or chart whose key is `part`."""
+    content = _write_part(contents, file_format, part) if part else _write_whole(contents, file_format)
     return content.encode() if isinstance(content, str) else content
 
 
-def _export_whole(reports: Sequence[Report], file_format: str) -> str | bytes:
-    if file_format == "json":
-        data = reports[0].data if len(reports) == 1 else {"campaigns": [report.data for report in reports]}
-        return json.dumps(data, ensure_ascii=False) + "\n"
-    writers: dict[str, Callable[[Sequence[Report]], str | bytes]] = {
+def _write_whole(contents: Contents, file_format: str) -> str | bytes:
+    writers: dict[str, Callable[[Contents], str | bytes]] = {
+        "json": lambda contents: json.dumps(contents.json(), ensure_ascii=False) + "\n",
         "text": text.document,
-        "html": html_file,
+        "html": lambda contents: contents.html(),
         "latex": latex.document,
         "xlsx": sheets.workbook,
     }
     if file_format not in writers:
-        raise InputError(f"The whole report comes as json, {', '.join(writers)}. {_choices(reports)}")
-    return writers[file_format](reports)
+        raise InputError(f"The whole report comes as {', '.join(writers)}. {_choices(contents)}")
+    return writers[file_format](contents)
 
 
-def _export_part(reports: Sequence[Report], file_format: str, key: str) -> str | bytes:
+def _write_part(contents: Contents, file_format: str, key: str) -> str | bytes:
     writers = {"text": text.table, "csv": sheets.csv, "latex": latex.table}
-    if file_format in writers and (table := find_table(reports, key)):
+    if file_format in writers and (table := contents.find_table(key)):
         return writers[file_format](table.without_widgets())
-    if file_format in ("svg", "pdf") and (chart := find_chart(reports, key)):
+    if file_format in ("svg", "pdf") and (chart := contents.find_chart(key)):
         return chart.render(file_format)
-    raise InputError(f"This report has no “{key}” as {file_format}. {_choices(reports)}")
+    raise InputError(f"This report has no “{key}” as {file_format}. {_choices(contents)}")
 
 
-def _choices(reports: Sequence[Report]) -> str:
-    tables = ", ".join(table.key for table in all_tables(reports)) or "none"
-    charts = ", ".join(chart.key for chart in all_charts(reports)) or "none"
+def _choices(contents: Contents) -> str:
+    tables = ", ".join(table.key for table in contents.tables()) or "none"
+    charts = ", ".join(chart.key for chart in contents.charts()) or "none"
     return f"Its tables (text, csv, latex): {tables}. Its charts (svg, pdf): {charts}."

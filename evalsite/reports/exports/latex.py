@@ -9,8 +9,7 @@ from itertools import zip_longest
 
 import regex
 
-from ..outline import table_sections
-from ..report import Report
+from ..contents import Contents
 from ..tables.table import Cell, Kind, Table, printable, printed_width
 
 ROWS_PER_PAGE = 50
@@ -40,6 +39,7 @@ SYMBOLS = {
     "”": "''",
     "‘": "{`}",
     "’": "'",
+    "†": r"$^\dagger$",
     "…": r"\dots{}",
 }
 LETTERS = zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True)
@@ -65,18 +65,17 @@ PHRASE = regex.compile(
 )
 
 
-def document(reports: Sequence[Report]) -> str:
+def document(contents: Contents) -> str:
     preamble = [r"\documentclass{article}", r"\usepackage[margin=2cm]{geometry}", r"\usepackage{booktabs}"]
     lines = [r"\sloppy"]
-    for report in reports:
-        lines.append(rf"\section*{{Report: {escape(report.campaign_name)}}}")
+    for report in contents.words():
+        lines.append(rf"\section*{{Report: {escape(report.name)}}}")
         lines += [
-            rf"\paragraph{{{escape(f['headline'])}}} {escape(f['detail'])}" "\n"
-            for f in report.data["findings"]
+            rf"\paragraph{{{escape(f['headline'])}}} {escape(f['detail'])}" "\n" for f in report.findings
         ]
-        lines += [rf"\paragraph{{Note.}} {escape(note)}" "\n" for note in report.data["notes"]]
-        lines.append(rf"\paragraph{{Methods.}} {escape(report.data['methods'])}" "\n")
-    for title, tables in table_sections(reports).items():
+        lines += [rf"\paragraph{{Note.}} {escape(note)}" "\n" for note in report.notes]
+        lines.append(rf"\paragraph{{Methods.}} {escape(report.methods)}" "\n")
+    for title, tables in contents.sections():
         lines += [r"\clearpage", rf"\section*{{{title}}}"]
         for part in tables:
             too_long = f"{escape(part.title)} has {len(part.rows):,} rows, and is exported on its own.\n"
@@ -113,11 +112,19 @@ def _floats(source: Table) -> str:
             rf"\centering\{size}\setlength{{\tabcolsep}}{{3pt}}",
             rf"\caption{entry}{{{escape(source.title) + ' (continued)' if at else caption}}}\smallskip",
             *_tabular(piece),
+            *_footnotes(source.footnotes if at == len(pieces) - 1 else ()),
             r"\end{table}",
         ]
         if at % 4 == 3:  # LaTeX can hold back only so many floats.
             lines.append(r"\clearpage")
     return "\n".join(lines) + "\n"
+
+
+def _footnotes(notes: Sequence[str]) -> Iterator[str]:
+    if notes:
+        yield r"\par\smallskip{\scriptsize\raggedright"
+        yield from (rf"{escape(note)}\par" for note in notes)
+        yield "}"
 
 
 def escape(text: str) -> str:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from assessments.formats.tables.writing import guard
 
-from ..outline import all_tables
-from ..report import Report
+from ..contents import Contents
 from ..tables.table import MISSING, Cell, Kind, Table
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ def csv(table: Table) -> str:
     return _frame(table, guard).to_csv(index=False, lineterminator="\n")
 
 
-def workbook(reports: Sequence[Report]) -> bytes:
+def workbook(contents: Contents) -> bytes:
     import xlsxwriter  # It would slow every command's start.
 
     file = io.BytesIO()
@@ -29,14 +28,18 @@ def workbook(reports: Sequence[Report]) -> bytes:
             "prose": book.add_format({"text_wrap": True, "valign": "top"}),
             "number": book.add_format({"num_format": "0.000"}),
         }
-        tables = list(all_tables(reports))
-        captions = [["", f"Sheet {table.key}", f"{table.title}: {table.explanation}"] for table in tables]
-        _fill(book.add_worksheet("findings"), _findings(reports) + captions, styles, widest=110)
+        tables = list(contents.tables())
+        captions = [["", f"Sheet {table.key}", _caption(table)] for table in tables]
+        _fill(book.add_worksheet("findings"), _findings(contents) + captions, styles, widest=110)
         for table in tables:
             frame = _frame(table.without_widgets())
             rows = [list(frame.columns), *frame.to_numpy(na_value="").tolist()]
             _fill(book.add_worksheet(table.key), rows, styles, widest=50)
     return file.getvalue()
+
+
+def _caption(table: Table) -> str:
+    return " ".join([f"{table.title}: {table.explanation}", *(f"{note}." for note in table.footnotes)])
 
 
 def _frame(table: Table, text: Callable[[str], str] = str) -> "DataFrame":
@@ -47,27 +50,30 @@ def _frame(table: Table, text: Callable[[str], str] = str) -> "DataFrame":
         value = cell.absent.replace(MISSING, "") if cell.value is None else cell.value * factor
         low, high = [end * factor for end in cell.interval] if cell.interval else (None, None)
         main = text(value) if isinstance(value, str) else value
-        return [main, cell.share and 100 * cell.share, low, high, cell.segments]
+        mark = table.marks[cell.strong] if table.marks and (cell.strong or cell.mark) else None
+        return [main, cell.share and 100 * cell.share, low, high, cell.segments, mark]
 
     factors = [column.kind.value[1] for column in table.columns]
     titles = [c.full_title + " (%)" * (c.kind in (Kind.PERCENT, Kind.WHOLE_PERCENT)) for c in table.columns]
-    parts = "", " (%)", " 95% low", " 95% high", " on segments"
+    parts = "", " (%)", " 95% low", " 95% high", " on segments", " mark"
     header = [text(title + part) for title in titles for part in parts]
+    conditions: Sequence[tuple[Any, Any]] = [
+        (float(chosen.percent), text(chosen.domain or "(all)")) for chosen in table.options
+    ] or [(None, None)] * len(table.rows)
     rows = [
-        [*chain(*map(spread, row, factors)), float(options.percent), text(options.domain or "(all)")]
-        for row, options in zip(table.rows, table.options, strict=True)
+        [*chain(*map(spread, row, factors)), *under]
+        for row, under in zip(table.rows, conditions, strict=True)
     ]
     frame = DataFrame(rows, columns=[*header, "Tie margin (%)", "Domain"], dtype=object)
     return frame.dropna(axis="columns", how="all")
 
 
-def _findings(reports: Sequence[Report]) -> list[list[str]]:
+def _findings(contents: Contents) -> list[list[str]]:
     rows = [["Campaign", "Kind", "Text"]]
-    for report in reports:
-        name, data = report.campaign_name, report.data
-        rows += [[name, "Finding", f"{row['headline']} {row['detail']}"] for row in data["findings"]]
-        rows += [[name, "Note", note] for note in data["notes"]]
-        rows.append([name, "Methods", data["methods"]])
+    for name, findings, notes, methods in contents.words():
+        rows += [[name, "Finding", f"{row['headline']} {row['detail']}"] for row in findings]
+        rows += [[name, "Note", note] for note in notes]
+        rows.append([name, "Methods", methods])
     return rows
 
 

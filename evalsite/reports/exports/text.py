@@ -2,28 +2,26 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Sequence
 
-from ..outline import table_sections
-from ..report import Report
+from ..contents import Contents
 from ..tables.table import Cell, Kind, Table, printed_width
 
 WIDTH = 100
 MOST_ROWS = 500
 
 
-def document(reports: Sequence[Report]) -> str:
+def document(contents: Contents) -> str:
     blocks = []
-    for report in reports:
-        blocks.append(_heading(f"Report: {report.campaign_name}", "="))
-        blocks += [_wrap(f"{row['headline']} {row['detail']}", "* ") for row in report.data["findings"]]
-        blocks += [_wrap(note, "Note: ") for note in report.data["notes"]]
-    for title, tables in table_sections(reports).items():
+    for report in contents.words():
+        blocks.append(_heading(f"Report: {report.name}", "="))
+        blocks += [_wrap(f"{row['headline']} {row['detail']}", "* ") for row in report.findings]
+        blocks += [_wrap(note, "Note: ") for note in report.notes]
+    for title, tables in contents.sections():
         blocks.append(_heading(title, "="))
         for part in tables:
             advice = f"{part.title}: {len(part.rows):,} rows. Ask for the part “{part.key}” alone."
             blocks.append(table(part.without_widgets()).rstrip() if len(part.rows) <= MOST_ROWS else advice)
-    blocks += [_heading("Methods", "="), *(_wrap(report.data["methods"]) for report in reports)]
+    blocks += [_heading("Methods", "="), *(_wrap(report.methods) for report in contents.words())]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -44,6 +42,7 @@ def table(source: Table) -> str:
     ]
     explanation = _wrap(source.legend("A star"))
     rows = [*(["  ".join(spans)] if spans else []), *body]
+    rows += map(_wrap, source.footnotes)
     return "\n".join([_heading(source.title, "-"), explanation, "", *(row.rstrip() for row in rows)]) + "\n"
 
 

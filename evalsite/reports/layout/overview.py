@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from assessments.analysis.figures import Rank
 from metrics.meta.figures import Leader
 
-from ..figures import Data, Finding, is_connected, ranked
+from ..figures import Data, Finding, Row, is_connected, ranked
 from ..report import Report, gloss_for
 from ..wording.phrases import label, percent, ranks
 from .pictures import Bar, Picture
@@ -44,17 +43,17 @@ def _answer(report: Report, finding: Finding) -> dict[str, Any]:
     return {**finding, "question": QUESTIONS[kind], "pictures": pictures, "gloss": gloss_for(shown)}
 
 
-def places(data: Data) -> Picture:
-    rows, grouped = ranked(data["ranking"]), not is_connected(data["ranking"])
+def places(ranking: Sequence[Row], winner: str | None) -> Picture:
+    rows, grouped = ranked(ranking), not is_connected(ranking)
     step = 100 / len(rows)
 
-    def bar(row: Rank, best: int, worst: int) -> Bar:
+    def bar(row: Row, best: int, worst: int) -> Bar:
         return Bar(
             f"Group {row['group']}: {row['system']}" if grouped else row["system"],
             ranks(best, worst),
             (worst - best + 1) * step,
             (best - 1) * step,
-            "chosen" if row["system"] == data["winner"] else "",
+            "chosen" if row["system"] == winner else "",
         )
 
     caption = "The places that each system could hold, with first place on the left"

@@ -68,7 +68,7 @@ class PairwiseReport(Report):
     def picture_systems(self) -> Picture:
         pair, *others = judged_pairs(self.data["pairs"])
         if others:
-            return places(self.data)
+            return places(self.data["ranking"], self.data["winner"])
         votes, winner, total = pair["all"], pair["test"]["winner"], sum(pair["all"].values())
         sides = sorted(OTHER_SIDE, key=lambda side: -votes[side])
         bars = [

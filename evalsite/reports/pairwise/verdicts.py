@@ -9,7 +9,7 @@ from assessments.analysis.bootstrap import ALPHA, Bootstrap
 from assessments.analysis.counting import is_counted, is_seated
 from assessments.analysis.evaluators import LEFT, RIGHT, describe_habits
 from assessments.analysis.figures import PairTest, Rank
-from assessments.analysis.ranking import Tournament, rank
+from assessments.analysis.ranking import Tournament, mean_chances, rank
 from assessments.analysis.significance import compare_pairs, holm
 from assessments.analysis.verdicts import COPIED, TIED, Floats, Ints, Items, Judgments, Mask, positions
 from assessments.models import Campaign
@@ -39,6 +39,13 @@ class PairwiseVerdicts(Verdicts):
         tournament, anytime = Tournament(self.items, bootstrap), self.campaign.is_sequential
         tests = compare_pairs(self.items, bootstrap.units, anytime, planned=len(self.pairs) if anytime else 0)
         return rank(tournament, tests, self.systems, anytime), tests, tournament.expected_wins
+
+    def merits(self, bootstrap: Bootstrap) -> tuple[Floats, Floats]:
+        tournament = Tournament(self.items, bootstrap)
+        draws = np.full((len(bootstrap.weights), len(self.systems)), np.nan)
+        for group in tournament.groups():
+            draws[:, group] = mean_chances(tournament.strengths(group))
+        return draws, tournament.sizes
 
     def differences(self, systems: Mask) -> Differences:
         return Differences.of_verdicts(self.items, systems)

@@ -22,7 +22,7 @@ def picture(data: Data) -> Picture:
     higher = data["terms"]["higher_is_better"]
     what = "score out of 100" if higher else "error points a segment (fewer is better)"
     if len(scores) > 2:
-        shown = places(data)
+        shown = places(data["ranking"], data["winner"])
         bars = [
             bar._replace(text=f"{bar.text} · {points(score)}")
             for bar, score in zip(shown.bars, scores.values(), strict=False)

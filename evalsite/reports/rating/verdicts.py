@@ -11,7 +11,7 @@ from assessments.analysis.counting import is_counted, is_seated
 from assessments.analysis.figures import PairTest, Rank
 from assessments.analysis.ranking import Tournament
 from assessments.analysis.ratings import Ratings, implied_verdicts
-from assessments.analysis.scores import SystemScores
+from assessments.analysis.scores import SystemScores, score_draws
 from assessments.analysis.units import number_documents
 from assessments.analysis.verdicts import NOBODY, Floats, Items, Mask, positions
 from assessments.analysis.wmt_ranking import wmt_ranking
@@ -59,6 +59,10 @@ class RatingVerdicts(Verdicts):
         )
         tests = self._scores.compare_pairs()
         return self._scores.rank(tests, self.systems), tests, self.sign * self._scores.draws
+
+    def merits(self, bootstrap: Bootstrap) -> tuple[Floats, Floats]:
+        sizes = np.array([bootstrap.units.effective(row) for row in ~np.isnan(self.means)])
+        return self.sign * score_draws(self.means, bootstrap), sizes
 
     def own_counts(self) -> dict[str, int]:
         return {

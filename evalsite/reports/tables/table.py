@@ -75,16 +75,16 @@ class Cell(NamedTuple):
     shade: str = ""
     # How many segments a score rests on, if not on all that its table is about.
     segments: int | None = None
+    mark: str = ""  # A sign after the value, which the table's `emphasis` explains.
 
     def main(self, kind: Kind) -> str:
-        return self.absent if self.value is None else kind.write(self.value)
+        return self.absent if self.value is None else kind.write(self.value) + self.mark
 
     def aside(self, kind: Kind) -> str:
         if self.share is not None:
             return f"({self.share + 1e-9:.0%})"  # Halves round up, as a reader expects.
-        if self.interval:
-            return f"[{', '.join(kind.write(end).removesuffix('%') for end in self.interval)}]"
-        return f"(on {self.segments:,})" if self.segments else ""
+        ends = ", ".join(kind.write(end).removesuffix("%") for end in self.interval or ())
+        return " ".join([f"[{ends}]"] * bool(ends) + ([f"(on {self.segments:,})"] if self.segments else []))
 
     def text(self, kind: Kind) -> str:
         return f"{self.main(kind)} {self.aside(kind)}".rstrip()
@@ -125,6 +125,12 @@ class Table:
     of_verdicts: bool = False
     # For each row, the margin and domain under which it was counted.
     options: Sequence[Options] = ()
+    # Small print below it, such as signatures.
+    footnotes: Sequence[str] = ()
+    # A spreadsheet's words for a marked cell and for a strong one.
+    marks: tuple[str, str] | None = None
+    # LaTeX cuts it to the width of a paper's text, and not to that of the whole report's page.
+    for_paper: bool = False
 
     def legend(self, mark: str = "Bold") -> str:
         marked = f"{self.explanation.rstrip()} {mark} marks {self.emphasis}."

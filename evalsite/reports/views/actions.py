@@ -16,6 +16,8 @@ from ..models import ShareLink
 from ..options import Options
 from .scope import explained
 
+REVOKED = "The link is revoked, and no longer opens the report."
+
 
 @require_POST
 @explained
@@ -31,7 +33,7 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     link = get_object_or_404(ShareLink, pk=pk, campaign__in=managed_campaigns(request.user))
     link.delete()
-    messages.success(request, "The link is revoked, and no longer opens the report.")
+    messages.success(request, REVOKED)
     return _back(request, link.campaign_id, "export")
 
 

@@ -12,11 +12,11 @@ from assessments.access import managed_campaigns
 from assessments.models import Job
 
 from .. import store
-from ..exports import CONTENT_TYPES, EXTENSIONS, export
+from ..exports import CONTENT_TYPES, EXTENSIONS, Campaigns, export
 from ..layout.markup import table_markup
 from ..layout.overview import overviews
 from ..layout.sections import FIRST_PAGE, PAGES, lay_out, table_block
-from ..outline import OUTLINE, find_chart, find_table
+from ..outline import OUTLINE
 from ..report import Report
 from ..tables.cross_tables import tie_rule
 from .scope import Scope, scoped
@@ -97,7 +97,7 @@ def _changes(request: HttpRequest, scope: Scope) -> dict[str, str] | None:
 def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
     if not (reports := scope.reports()):
         return render(request, "reports/table_pending.html", status=202)
-    if not (found := find_table(reports, key)):
+    if not (found := Campaigns(reports).find_table(key)):
         raise Http404
     part = table_block(found, page=request.GET.get("page", 1))
     return render(request, "reports/table_body.html", {**_context(scope, reports), "part": part})
@@ -106,7 +106,7 @@ def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
 @scoped
 def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
     reports = scope.reports()
-    if not (found := find_chart(reports, key)):
+    if not (found := Campaigns(reports).find_chart(key)):
         raise Http404
     from metrics.charts import chart_response  # matplotlib would slow every command's start.
 
@@ -119,17 +119,25 @@ def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
 @scoped
 def download(request: HttpRequest, scope: Scope, key: str, extension: str) -> HttpResponse:
     """`report.xlsx` is the whole report, and `ranking.csv` one table of it."""
-    file_format = next((name for name, known in EXTENSIONS.items() if known == extension), None)
-    if not file_format:
-        raise Http404
+    file_format = format_of(extension)
     if not (reports := scope.reports()):
-        return _still_computing(request)
+        return still_computing(request)
     content = export(reports, file_format, "" if key == "report" else key)
-    disposition = content_disposition_header(True, f"{_file_name(reports, key)}.{extension}")
+    return file_response(content, file_format, _file_name(reports, key))
+
+
+def format_of(extension: str) -> str:
+    if file_format := next((name for name, known in EXTENSIONS.items() if known == extension), None):
+        return file_format
+    raise Http404
+
+
+def file_response(content: bytes, file_format: str, name: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{name}.{EXTENSIONS[file_format]}")
     return HttpResponse(content, CONTENT_TYPES[file_format], headers={"Content-Disposition": disposition})
 
 
-def _still_computing(request: HttpRequest) -> HttpResponse:
+def still_computing(request: HttpRequest) -> HttpResponse:
     problem = "The report is being computed. This page tries again by itself."
     response = render(request, "reports/problem.html", {"problem": problem}, status=202)
     response.headers["Refresh"] = "3"
@@ -180,7 +188,7 @@ def _file_name(reports: list[Report], key: str) -> str:
 def sentences(request: HttpRequest, scope: Scope) -> HttpResponse:
     """The items behind a count."""
     if not (reports := scope.reports()):
-        return _still_computing(request)
+        return still_computing(request)
     report = reports[0]
     listing = report.listing(request.GET)
     keys, total = listing.find()

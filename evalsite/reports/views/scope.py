@@ -99,14 +99,20 @@ def explained(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     """Call `view(request, scope)` for a campaign's id, a share link's token or several `?campaign=`."""
 
-    @explained
+    @wraps(view)
     def find_scope(request: HttpRequest, pk: int | None = None, token: str = "", **rest: Any) -> HttpResponse:
         return view(request, _scope(request, pk, token), **rest)
+
+    return private(find_scope)
+
+
+def private(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page of a report, which no cache or search engine should keep."""
 
     @require_safe
     @wraps(view)
     def keep_private(request: HttpRequest, **named: Any) -> HttpResponse:
-        response = find_scope(request, **named)
+        response = explained(view)(request, **named)
         response.headers.setdefault("Cache-Control", "private, no-store")
         response.headers["X-Robots-Tag"] = "noindex"
         return response
