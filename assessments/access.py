@@ -12,17 +12,19 @@ from django.http import HttpRequest, HttpResponseBase
 from .errors import InputError
 from .models import Campaign, Evaluator, Import, Policy, TestSet, Translation
 
-Owned = TypeVar("Owned", bound=Model)
+Owned = TypeVar("Owned", bound=Model)  # With a name, an owner and `shared_with`.
+# Further ways to be given something, which the layers above add: each finds a model's ids for a user.
+GIFTS: list[Callable[[type[Model], Any], QuerySet[Any, Any] | None]] = []
 
 
 def visible_test_sets(user: Any) -> QuerySet[TestSet]:
     """Those whose texts and scores the user may read, and run campaigns on."""
-    return _owned_or_given(TestSet.objects.all(), user)
+    return owned_or_given(TestSet.objects.all(), user)
 
 
 def managed_test_sets(user: Any) -> QuerySet[TestSet]:
     """Those that the user may change, share and delete."""
-    return _owned(TestSet.objects.all(), user)
+    return owned(TestSet.objects.all(), user)
 
 
 def managed_translations(user: Any) -> QuerySet[Translation]:
@@ -32,19 +34,19 @@ def managed_translations(user: Any) -> QuerySet[Translation]:
 
 def visible_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may run and read the report of."""
-    return _owned_or_given(existing_campaigns(), user)
+    return owned_or_given(existing_campaigns(), user)
 
 
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may share and delete."""
-    return _owned(existing_campaigns(), user)
+    return owned(existing_campaigns(), user)
 
 
 def visible_evaluators(user: Any) -> QuerySet[Evaluator]:
     return Evaluator.objects.filter(campaign__in=visible_campaigns(user)).select_related("campaign__test_set")
 
 
-def possible_colleagues(shared: TestSet | Campaign) -> QuerySet[User]:
+def possible_colleagues(shared: Any) -> QuerySet[User]:
     """Those with whom it can be shared."""
     leads = Q(is_active=True, is_staff=False) & ~Q(pk=shared.owner_id or 0)
     # Whoever has it is listed, though disabled or an admin for now, or saving would take it away.
@@ -95,10 +97,15 @@ def existing_campaigns() -> QuerySet[Campaign]:
     return Campaign.objects.filter(test_set__ready=True).select_related("test_set")
 
 
-def _owned(rows: QuerySet[Owned], user: Any) -> QuerySet[Owned]:
+def owned(rows: QuerySet[Owned], user: Any) -> QuerySet[Owned]:
     return rows if user.is_staff else rows.filter(owner=user)
 
 
-def _owned_or_given(rows: QuerySet[Owned], user: Any) -> QuerySet[Owned]:
-    given = rows.filter(shared_with=user).values("pk")
-    return rows if user.is_staff else rows.filter(Q(owner=user) | Q(pk__in=given))
+def owned_or_given(rows: QuerySet[Owned], user: Any) -> QuerySet[Owned]:
+    if user.is_staff:
+        return rows
+    seen = Q(owner=user) | Q(pk__in=rows.filter(shared_with=user).values("pk"))
+    for find in GIFTS:
+        if (ids := find(rows.model, user)) is not None:
+            seen |= Q(pk__in=ids)
+    return rows.filter(seen)

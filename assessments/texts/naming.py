@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
-from assessments.access import visible_campaigns, visible_test_sets
+from assessments.access import existing_campaigns, owned_or_given
 from assessments.errors import InputError
 from assessments.formats.languages import parse_languages, same_language
 from assessments.formats.names import checked_name
@@ -14,7 +14,7 @@ from assessments.models import Campaign, Line, TestSet, Translation
 from assessments.signals import translations_added
 
 
-def free_name(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> str:
+def free_name(model: type[Any], name: str, owner: Any, but: int | None = None) -> str:
     """The name, tidied, if it is free for this owner. `but` is the id of the one that is to bear it."""
     name = checked_name(name, str(model._meta.verbose_name))
     if is_taken(model, name, owner, but):
@@ -22,14 +22,14 @@ def free_name(model: type[TestSet | Campaign], name: str, owner: Any, but: int |
     return name
 
 
-def is_taken(model: type[TestSet | Campaign], name: str, owner: Any, but: int | None = None) -> bool:
+def is_taken(model: type[Any], name: str, owner: Any, but: int | None = None) -> bool:
     """Only by one that the owner can see, so a taken name reveals nothing. A command, with none, sees all."""
-    visible = visible_test_sets if model is TestSet else visible_campaigns
-    rows = visible(owner) if owner else model.objects.all()
+    rows = existing_campaigns() if owner and model is Campaign else model.objects.all()
+    rows = owned_or_given(rows, owner) if owner else rows
     return rows.filter(name=name).exclude(pk=but or 0).exists()
 
 
-def rename(owned: TestSet | Campaign, name: str, user: Any = None) -> None:
+def rename(owned: Any, name: str, user: Any = None) -> None:
     """Saves one that is new. Of what the user cannot see, only the owner's own names stand in the way."""
     owned.name = free_name(type(owned), name, user or owned.owner, but=owned.pk)
     with claiming(f"There is already a {owned._meta.verbose_name} named '{owned}'."):

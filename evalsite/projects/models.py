@@ -20,6 +20,9 @@ class Project(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.pk])
+
 
 class Member(models.Model):
     """A test set in a project."""
@@ -29,6 +32,10 @@ class Member(models.Model):
     campaign = models.ForeignKey(
         Campaign, models.SET_NULL, null=True, related_name="+", help_text="Whose result is the people's."
     )
+
+    # Set by `members.members_of`: the campaigns that its reader sees, and the one with the people's result.
+    campaigns: list[Campaign]
+    people: Campaign | None
 
     class Meta:
         ordering = ["pk"]
