@@ -51,7 +51,7 @@ class Subject:
     def visible(cls, user: Any, kind: str, pk: int) -> "Subject":
         if kind == "project":
             return cls.of_project(
-                get_object_or_404(access._owned_or_given(Project.objects.all(), user), pk=pk)
+                get_object_or_404(access.owned_or_given(Project.objects.all(), user), pk=pk)
             )
         test_set = get_object_or_404(access.visible_test_sets(user), pk=pk)
         return cls.of_test_set(test_set, access.visible_campaigns(user))
