@@ -102,6 +102,13 @@ class MeanMetric(Metric):
         raise NotImplementedError("A mean metric defines score or score_batch.")
 
     def counter(self, context: Context) -> Counter:
+        has_own_prepare = type(self).prepare is not MeanMetric.prepare
+        return super().counter(context) if has_own_prepare else self._batches(context)
+
+    def prepare(self, references: References, language: str) -> Counter:
+        return self._batches(Context(language, references))
+
+    def _batches(self, context: Context) -> Counter:
         def count(texts: Sequence[str], segments: Ints) -> Floats:
             batch = [context.input(text, at) for text, at in zip(texts, segments.tolist(), strict=True)]
             return np.column_stack([np.array(self.score_batch(batch), dtype=float), np.ones(len(batch))])
@@ -126,16 +133,11 @@ class ImportedMetric(MeanMetric):
         self.higher_is_better = higher_is_better
 
 
-def reference_count(references: References) -> str:
-    """As a signature says it."""
-    counts = {len(texts) for texts in references} - {0}
-    return f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}"
-
-
 def signature(metric: Metric, context: Context) -> str:
     """In sacrebleu's form."""
+    counts = {len(texts) for texts in context.references} - {0} if metric.uses_references else {0}
     fields = [
-        reference_count(context.references) if metric.uses_references else "nrefs:0",
+        f"nrefs:{counts.pop() if len(counts) == 1 else 'var'}",
         metric.settings(context.target_language),
         f"glossary:{context.glossary.digest}" if metric.uses_glossary and context.glossary else "",
         f"plugin:{metric.package}" if metric.package else "",

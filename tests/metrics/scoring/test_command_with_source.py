@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from assessments.errors import InputError
-from metrics.scoring import MeanMetric
+from metrics.scoring import MeanMetric, Scorer
 from metrics.scoring.command import main
 from metrics.scoring.registry import installed_metrics
 
@@ -119,3 +119,13 @@ def test_a_glossary_adds_the_terms_check_and_its_digest(score, write):
     assert "|glossary:" in found["bad"]["checks"]["signature"]
     with pytest.raises(InputError, match="needs the source"):
         score("--languages en-de --reference good.txt --system bad.txt --glossary terms.csv")
+
+
+def test_a_mean_metric_may_prepare_for_itself(monkeypatch):
+    class Prepared(Picky):
+        def prepare(self, references, language):
+            self.score = lambda hypothesis, references: len(language)
+            return super().prepare(references, language)
+
+    monkeypatch.setitem(installed_metrics(), "picky", Prepared())
+    assert Scorer([GOOD], "de", ["picky"]).score(GOOD)["picky"].score == 2
