@@ -17,6 +17,7 @@ from assessments.formats.glossaries.terms import Glossary
 from assessments.formats.languages import Languages
 from assessments.models import Line, StoredGlossary, TestSet
 from assessments.signals import translations_added
+from assessments.words import count
 
 
 def glossary_of(test_set: TestSet, with_terms: bool = False) -> StoredGlossary | None:
@@ -77,4 +78,4 @@ def _changing(test_set: TestSet) -> Iterator[None]:
 def announcement(glossary: Glossary) -> str:
     first = glossary.terms[0]
     example = f", such as {first.source} → {first.allowed[0]}" if first.allowed else ""
-    return f"The glossary has {len(glossary.terms):,} term{'s' * (len(glossary.terms) > 1)}{example}."
+    return f"The glossary has {count(len(glossary.terms), 'term')}{example}."

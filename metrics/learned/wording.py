@@ -1,5 +1,6 @@
 """What pages and commands say of a quote and of a run."""
 
+from assessments.words import count
 from metrics.models import Run
 
 from .engines.base import Cost
@@ -9,8 +10,8 @@ from .runs import Quote
 def describe_quote(quote: Quote) -> str:
     scope = quote.scope
     sentences = [
-        f"{quote.metric} on {_some(len(scope.systems), 'system')} and {_some(quote.segments, 'segment')}:",
-        f"{_some(quote.calls, 'call')} for {_some(quote.translations, 'translation')}.",
+        f"{quote.metric} on {count(len(scope.systems), 'system')} and {count(quote.segments, 'segment')}:",
+        f"{count(quote.calls, 'call')} for {count(quote.translations, 'translation')}.",
         *([describe_cost(quote.cost), scope.engine.destination] if quote.calls else []),
         f"Its scores from other settings on '{scope.test_set}' will be replaced." * quote.replaces,
     ]
@@ -31,20 +32,16 @@ def describe_outcome(run: Run) -> str:
         "cancelling": "Cancelling…",
         "cancelled": "Cancelled.",
         "failed": f"It failed. {doing}",
-        "capped": f"Stopped at the cap of {_some(run.cap or 0, 'call')}.",
+        "capped": f"Stopped at the cap of {count(run.cap or 0, 'call')}.",
         "done": "Done.",
     }[run.state]
     if not run.planned:
         return f"{opening} Every translation had been scored before."
-    done = f"{run.scored:,} of {_some(run.planned, 'new translation')} scored in {_some(run.calls, 'call')}."
+    done = f"{run.scored:,} of {count(run.planned, 'new translation')} scored in {count(run.calls, 'call')}."
     failed = f"{run.failed:,} got no score. {'' if run.problem in doing else run.problem}" * bool(run.failed)
     return f"{opening} {done} {failed}".rstrip()
 
 
 def _duration(seconds: float) -> str:
     unit, size = ("hour", 3600) if seconds > 5400 else ("minute", 60) if seconds > 90 else ("second", 1)
-    return _some(max(round(seconds / size), 1), unit)
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return count(max(round(seconds / size), 1), unit)

@@ -12,6 +12,7 @@ from assessments.analysis.units import FEWEST_UNITS
 from assessments.errors import InputError
 from assessments.formats.tables.grid import shorten
 from assessments.models import TestSet
+from assessments.words import count
 from metrics.models import Score, Summary
 from metrics.runs.computing import domain_subsets, resampler_for
 from metrics.runs.plan import Plan
@@ -58,7 +59,7 @@ class Leaderboard:
         counts = sorted({cell.segments for cell in self.cells[key].values() if cell.estimate})
         if not counts or counts[0] == self.segment_count:
             return ""
-        some = " to ".join(f"{count:,}" for count in dict.fromkeys((counts[0], counts[-1])))
+        some = " to ".join(f"{size:,}" for size in dict.fromkeys((counts[0], counts[-1])))
         part = f"Scores are on {some} of the {self.segment_count:,} segments"
         if key in self.uneven:
             return f"{part}, not the same for every system. Compare by the differences, on shared ones."
@@ -84,10 +85,10 @@ class Leaderboard:
     def _too_small(self, key: str) -> str:
         """Says so if the segments are too few for this metric to tell the systems apart."""
         cells = self.cells[key].values()
-        count = max((cell.segments for cell in cells), default=0)
+        scored = max((cell.segments for cell in cells), default=0)
         where = "domain" if self.domain else "test set"
-        subject = f"With {count:,} scored segment{'s' * (count != 1)}, this {where}"
-        if 0 < count < FEWEST_UNITS:
+        subject = f"With {count(scored, 'scored segment')}, this {where}"
+        if 0 < scored < FEWEST_UNITS:
             return f"{subject} is too small to tell systems apart. Intervals and tests need {FEWEST_UNITS}."
         differing = [e for cell in cells if (e := cell.estimate) and e.difference and e.difference_interval]
         undecided = [estimate.difference_interval or (0, 0) for estimate in differing if not estimate.verdict]
@@ -97,7 +98,7 @@ class Leaderboard:
                 f"{subject} is too small to tell {len(undecided)} of the other systems from {self.baseline} "
                 f"by {self.metrics[key].label}. Chance alone can move a difference by about {reach:.2g}."
             )
-        if 0 < count < SMALL_TEST_SET:
+        if 0 < scored < SMALL_TEST_SET:
             return f"{subject} is too small to tell close systems apart, and its intervals are rough."
         return ""
 
@@ -124,9 +125,9 @@ def leaderboard(test_set: TestSet, baseline: str = "", domain: str = "") -> Lead
     cells = {key: drawn.cells(info, baseline) for key, info in plan.metrics.items()}
     widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
     unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
-    count = test_set.segments.filter(domain=domain).count() if domain else test_set.segment_count
+    size = test_set.segments.filter(domain=domain).count() if domain else test_set.segment_count
     uneven = {key for key, info in plan.metrics.items() if any(map(drawn.is_uneven, info.leaves))}
-    return Leaderboard(plan, baseline, domain, domains, cells, unit, few, count, uneven)
+    return Leaderboard(plan, baseline, domain, domains, cells, unit, few, size, uneven)
 
 
 class _Summaries:
@@ -151,12 +152,12 @@ class _Summaries:
                 cells[name] = Result(metric, state)
             elif parts.keys() != set(metric.leaves):
                 cells[name] = Result(metric, plan.unfinished)
-            elif not (count := min(part.coverage.segments for part in parts.values())):
+            elif not (scored := min(part.coverage.segments for part in parts.values())):
                 cells[name] = Result(metric, State("impossible", "No segment of this domain has a score."))
             else:
                 systems[name] = parts
                 details = {} if metric.parts else self.stored[name, metric.key].details
-                cells[name] = Result(metric, state, None, count, details)
+                cells[name] = Result(metric, state, None, scored, details)
         try:
             estimates = compare(metric, systems, baseline, self._redraw)
         except Score.DoesNotExist:

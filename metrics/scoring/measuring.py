@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from assessments.errors import InputError
+from assessments.words import count
 from metrics.scoring.arrays import Floats, Ints, Numbers, compact
 from metrics.scoring.base import Context, ImportedMetric, MeanMetric, Metric, signature
 
@@ -53,9 +54,9 @@ class Statistics:
         """The rows of some segments, or all for None."""
         return self if subset is None else Statistics(self.metric, self.rows[subset])
 
-    def deal(self, count: int) -> list["Statistics"]:
-        """Separate the rows of `count` systems that take turns."""
-        return [Statistics(self.metric, self.rows[first::count].copy()) for first in range(count)]
+    def deal(self, systems: int) -> list["Statistics"]:
+        """Separate the rows of so many systems that take turns."""
+        return [Statistics(self.metric, self.rows[first::systems].copy()) for first in range(systems)]
 
     def totals(self, subset: Any = None) -> Floats:
         return np.asarray(np.einsum("ij->j", self.of(subset).rows, dtype=float))
@@ -92,8 +93,8 @@ class PreparedMetric:
 
     def gaps(self, measured: Statistics, segments: Ints | slice = slice(None)) -> str:
         """Says so if the metric failed on some of a system's rows, which belong to these segments."""
-        count = int(self._scorable[segments].sum() - measured.scored.sum())
-        return f"It failed on {count:,} segment{'s' * (count != 1)}. {self._failure}" if count else ""
+        failed = int(self._scorable[segments].sum() - measured.scored.sum())
+        return f"It failed on {count(failed, 'segment')}. {self._failure}" if failed else ""
 
     def measure_systems(self, systems: Sequence[Sequence[str]]) -> list[Statistics]:
         texts = [text for translations in zip(*systems, strict=True) for text in translations]

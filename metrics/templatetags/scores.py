@@ -11,6 +11,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from assessments.formats.tables.grid import shorten
+from assessments.words import count
 
 if TYPE_CHECKING:
     from metrics.results.flags import Counts, Place
@@ -102,7 +103,7 @@ def shared_note(cell: "Result", board: "Leaderboard") -> str:
         return ""
     notes = []
     if shared < max(cell.segments, board.cells[cell.metric.key][board.baseline].segments):
-        notes.append(f"on {shared:,} shared segment{'s' * (shared != 1)}" if shared else "no shared segment")
+        notes.append(f"on {count(shared, 'shared segment')}" if shared else "no shared segment")
     if estimate.p is not None and estimate.unit != board.unit:
         notes.append(f"tested by {estimate.unit}")
     return format_html_join("", " <small>{}</small>", zip(notes))
@@ -114,10 +115,10 @@ def flag_cells(row: "Counts", board: "Leaderboard") -> SafeString:
     page = reverse("test_set_segments", args=[board.plan.test_set.pk])
     query = urlencode({"first": row.system, "second": "", "domain": board.domain})
     cells = (
-        format_html('<a href="{}?{}&amp;check={}">{}</a>', page, query, key, f"{count:,}")
-        if count
+        format_html('<a href="{}?{}&amp;check={}">{}</a>', page, query, key, f"{found:,}")
+        if found
         else SafeString('<span class="muted">0</span>')
-        for key, count in row.segments.items()
+        for key, found in row.segments.items()
     )
     return format_html_join("", '<td class="number">{}</td>', zip(cells))
 

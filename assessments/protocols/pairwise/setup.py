@@ -1,9 +1,8 @@
 """Setting up a campaign of pairs."""
 
-from django.template.defaultfilters import pluralize
-
 from assessments.models import Campaign, Evaluator
 from assessments.protocols.setup import Setup
+from assessments.words import count
 
 from . import adaptive, known_pairs, planning
 
@@ -25,15 +24,15 @@ class PairwiseSetup(Setup):
         pairs = systems - 1 if campaign.baseline else systems * (systems - 1) // 2
         segments, overlap = sample_size or campaign.test_set.segment_count, campaign.overlap
         total = pairs * segments * overlap
-        text = f"{pairs:,} pair{pluralize(pairs)} × {segments:,} segment{pluralize(segments)} × {overlap} = "
-        return f"{text}{'at most ' if campaign.adaptive else ''}{total:,} judgment{pluralize(total)}", total
+        text = f"{count(pairs, 'pair')} × {count(segments, 'segment')} × {overlap} = "
+        return f"{text}{'at most ' if campaign.adaptive else ''}{count(total, 'judgment')}", total
 
     def describe(self, campaign: Campaign) -> str:
         pairs = f"each against {campaign.baseline}" if campaign.baseline else "all pairs"
         return f"{pairs}. Sampled with seed {campaign.seed} ({campaign.get_sampling_display().lower()})."
 
     def figures(self, campaign: Campaign) -> dict[str, int]:
-        return {"Identical pairs, not shown": count} if (count := self.hidden_count(campaign)) else {}
+        return {"Identical pairs, not shown": hidden} if (hidden := self.hidden_count(campaign)) else {}
 
     def habits(self, evaluator: Evaluator) -> dict[str, str]:
         return {"Left / right": f"{evaluator.lefts:,} / {evaluator.rights:,}"}

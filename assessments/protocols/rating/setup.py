@@ -1,10 +1,9 @@
 """Setting up a campaign of ratings."""
 
-from django.template.defaultfilters import pluralize
-
 from assessments.campaigns import sampling
 from assessments.models import Campaign, Evaluator, Rating
 from assessments.protocols.setup import Setup
+from assessments.words import count
 
 from . import known_ratings, planning, typology
 from .presets import PRESETS
@@ -41,13 +40,8 @@ class RatingSetup(Setup):
         sample, overlap = campaign.sample() or sampling.draw(campaign, sample_size), campaign.overlap
         segments, ratings = len(sample), systems * len(sample) * overlap
         tasks = planning.count_tasks(campaign, sample, systems) * overlap
-        text = (
-            f"{systems:,} system{pluralize(systems)} × {segments:,} segment{pluralize(segments)} × {overlap}"
-        )
-        return (
-            f"{text} = {ratings:,} rating{pluralize(ratings)} in at most {tasks:,} task{pluralize(tasks)}",
-            tasks,
-        )
+        text = f"{count(systems, 'system')} × {count(segments, 'segment')} × {overlap}"
+        return f"{text} = {count(ratings, 'rating')} in at most {count(tasks, 'task')}", tasks
 
     def describe(self, campaign: Campaign) -> str:
         drawn = campaign.get_sampling_display().lower()

@@ -3,12 +3,13 @@
 from math import comb
 
 from assessments.analysis.figures import PairSide, Rank
+from assessments.words import count
 
 from ..figures import OTHER_SIDE, Data, Finding, JudgedPair, ahead_by_ranking, is_connected, judged_pairs
 from ..wording import systems
 from ..wording.answers import agreement_answer, metric_answer, nothing_judged
 from ..wording.metric_findings import metric_findings
-from ..wording.phrases import agreeing, by_items, count, finding, listing, p_value, percent
+from ..wording.phrases import agreeing, by_items, finding, listing, p_value, percent
 from ..wording.systems import PAIRS_TOLD_ONE_BY_ONE, reach
 from .figures import habits_in
 

@@ -2,10 +2,11 @@
 
 from math import comb
 
+from assessments.words import count
+
 from ..figures import Data
 from ..wording import methods
 from ..wording.metric_findings import metric_methods
-from ..wording.phrases import count
 from .figures import sides_unknown
 
 

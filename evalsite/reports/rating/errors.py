@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from assessments.analysis.figures import ErrorFigures, ErrorTally, SystemErrors
+from assessments.words import count
 
 from ..charts import Chart
 from ..figures import Data, Finding
 from ..report import Report
 from ..tables.table import Cell, Heading, Kind, LazyRows, Table, share
-from ..wording.phrases import count, finding, listing, percent
+from ..wording.phrases import finding, listing, percent
 from .detail_figures import details_in
 
 if TYPE_CHECKING:

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any, Literal
 
+from assessments.words import count
+
 from ..figures import Data, Finding
 from ..layout.pictures import Bar, Picture
 from ..report import Report
 from ..tables import evaluators
 from ..tables.table import Cell, Heading, Kind, Table
 from ..wording.answers import reliance
-from ..wording.phrases import count, finding, percent, ranks
+from ..wording.phrases import finding, percent, ranks
 from .detail_figures import TaskQuote, details_in, raters_in
 from .score_figures import totals_in
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from assessments.analysis.figures import PairSide, Rank
+from assessments.words import count
 
 from ..figures import (
     OTHER_SIDE,
@@ -17,7 +18,7 @@ from ..figures import (
 from ..wording import systems
 from ..wording.answers import metric_answer, nothing_judged
 from ..wording.metric_findings import metric_findings
-from ..wording.phrases import count, finding, p_value, points
+from ..wording.phrases import finding, p_value, points
 from ..wording.systems import PAIRS_TOLD_ONE_BY_ONE, reach
 from .errors import error_findings
 from .evaluators import agreement_answer

@@ -3,11 +3,12 @@
 from assessments.analysis.weights import Weights
 from assessments.models import Campaign
 from assessments.protocols.rating.planning import RUN_LENGTH
+from assessments.words import count
 
 from ..figures import Data, Design, given
 from ..wording import methods
 from ..wording.metric_findings import metric_methods, metric_signatures
-from ..wording.phrases import agreeing, count, listing
+from ..wording.phrases import agreeing, listing
 from .evaluators import evaluator_methods
 from .score_figures import scores_in, totals_in
 

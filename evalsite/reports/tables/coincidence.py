@@ -3,9 +3,11 @@
 from itertools import product
 from typing import Any
 
+from assessments.words import count
+
 from ..figures import Data, JudgedPair, View, judged_pairs, scored_metrics
 from ..report import Report
-from ..wording.phrases import count, label
+from ..wording.phrases import label
 from .pairs import PAIR, VIEWS, pair_query
 from .scores import against_best, in_order
 from .table import Cell, Heading, Kind, LazyRows, Table, in_points

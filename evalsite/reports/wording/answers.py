@@ -1,11 +1,12 @@
 """Whether to rely on the evaluators, and which metric to use, for a reader who knows no statistics."""
 
 from assessments.analysis.figures import Interval
+from assessments.words import count
 from metrics.meta.figures import Leader
 
 from ..figures import Data, Finding
 from .metric_findings import is_poor, is_weak_test
-from .phrases import count, finding, label, listing, percent
+from .phrases import finding, label, listing, percent
 
 RIVALS_NAMED = 3
 POS = " PoS"

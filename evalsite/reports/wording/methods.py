@@ -1,7 +1,9 @@
 """Pieces of the paragraph for a paper's methods section."""
 
+from assessments.words import count
+
 from ..figures import Data, Design
-from .phrases import count, listing
+from .phrases import listing
 from .systems import reach
 
 SAMPLING = {

@@ -5,10 +5,11 @@ No finding may rest on a metric's scale, so none quotes a score or the relative 
 
 from collections import Counter
 
+from assessments.words import count
 from metrics.meta.figures import Comparison, Leader
 
 from ..figures import Data, Finding, SettledPair, gaps_in, is_connected
-from .phrases import agreeing, by_items, count, finding, label, labels, listing, p_value, percent, points
+from .phrases import agreeing, by_items, finding, label, labels, listing, p_value, percent, points
 
 # A metric is poor if it gets less than this far from knowing nothing to perfect.
 POOR = 1 / 3

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from assessments.words import count
+
 from ..figures import Data, given, scored_metrics
-from .phrases import agreeing, count, labels, listing
+from .phrases import agreeing, labels, listing
 
 STATUS_WORDS = {"pending": "Not scored yet", "failed": "Scoring failed", "impossible": "No score"}
 

@@ -22,10 +22,6 @@ def finding(kind: str, headline: str, *sentences: str) -> Finding:
     return {"kind": kind, "section": SECTIONS[kind], "headline": headline, "detail": detail}
 
 
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
 def listing(names: Iterable[str], most: int = 6) -> str:
     shown = list(names)
     if len(shown) > most:

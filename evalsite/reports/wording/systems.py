@@ -3,9 +3,10 @@
 from itertools import groupby
 
 from assessments.analysis.figures import Rank
+from assessments.words import count
 
 from ..figures import Data, Finding, ahead_by_ranking, judged_pairs
-from .phrases import agreeing, count, finding, listing
+from .phrases import agreeing, finding, listing
 
 PAIRS_TOLD_ONE_BY_ONE = 3
 RIVALS_NAMED = 5
