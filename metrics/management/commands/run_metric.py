@@ -13,6 +13,7 @@ from metrics.learned.wording import describe_outcome, describe_quote
 from metrics.models import Run
 
 LOOK_EVERY_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.3  # Each look takes a core from a model that needs them all.
 TELL_EVERY_SECONDS = 5
 
 
@@ -78,12 +79,13 @@ class Command(SiteCommand):
         return self.wait_for(run)
 
     def wait_for(self, run: Run) -> Run:
-        told, due = "", time.monotonic() + 1
+        told, due, pause = "", time.monotonic() + 1, LOOK_EVERY_SECONDS
         while (now := runs.runs_of(run.test_set).filter(pk=run.pk).first()) and now.is_pending:
             if time.monotonic() > due and (progress := describe_outcome(now)) != told:
                 self.note(told := progress)
                 due = time.monotonic() + TELL_EVERY_SECONDS
-            time.sleep(LOOK_EVERY_SECONDS)
+            time.sleep(pause)
+            pause = min(pause * 1.1, LONGEST_PAUSE_SECONDS)
         if now is None:
             raise InputError("The metric, the test set or the campaign was removed meanwhile.")
         return now
