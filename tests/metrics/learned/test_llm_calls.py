@@ -138,6 +138,21 @@ def test_a_call_that_hangs_is_given_up_and_made_again():
     assert len(endpoint.requests) < 32
 
 
+def test_the_wait_for_a_call_follows_the_replies_so_far():
+    calls, waits = pace.Pace(16, None, 120), []
+    for calls.slowest in (0, 1, 5, 60):
+        waits.append([calls.patience(timeouts) for timeouts in range(3)])
+    assert waits == [[120] * 3, [15, 30, 45], [50, 100, 120], [120] * 3]
+
+
+def test_segments_that_fail_among_replies_are_not_waited_for_as_an_outage(monkeypatch):
+    monkeypatch.setattr(pace, "MINUTE", 60)
+    monkeypatch.setattr(pace, "FIRST_WAIT", 0.04)
+    with Endpoint(lambda request: None if request.translation == "Ziel 3" else error(500), 0.3) as endpoint:
+        assert sorted(unscored(endpoint, 4)) == [0, 1, 2]
+    assert len(endpoint.requests) == 3 * 5 + 1
+
+
 def test_an_error_that_repeats_the_segment_is_not_taken_at_its_word():
     given = Input("Invalid API key", "Model not found")
     with Endpoint(lambda request: error(400, f"Cannot take {request.segment}")) as endpoint:
@@ -184,7 +199,7 @@ def test_calls_keep_to_a_rate_and_to_the_wait_that_is_asked_for():
 
 
 def test_the_width_grows_back_once_a_limit_lifts():
-    calls = pace.Pace(16, None)
+    calls = pace.Pace(16, None, 120)
     for _ in range(40):
         calls.turned_away(now=1, started=0, wait=None)
     assert calls.width == 1
@@ -194,7 +209,7 @@ def test_the_width_grows_back_once_a_limit_lifts():
 
 
 def test_the_width_settles_on_what_the_endpoint_takes_at_once():
-    calls, wasted = pace.Pace(16, None), []
+    calls, wasted = pace.Pace(16, None, 120), []
     for second in range(50):
         wasted.append(calls.width - 4)
         for _ in range(wasted[-1]):
@@ -206,7 +221,7 @@ def test_the_width_settles_on_what_the_endpoint_takes_at_once():
 
 
 def test_a_stray_429_does_not_narrow_it():
-    calls = pace.Pace(16, None)
+    calls = pace.Pace(16, None, 120)
     for second in range(100):
         calls.replied(started=second, at_once=16)
         calls.turned_away(now=second + 1.5, started=second + 1, wait=1)
@@ -226,35 +241,27 @@ def test_a_short_outage_loses_nothing(monkeypatch):
         assert unscored(endpoint, 5, concurrency=1) == {}
 
 
-OPTIONS = {"response_format", "temperature", "max_completion_tokens"}
+OPTIONS = {"response_format", "temperature", "max_tokens"}
 
 
 @pytest.mark.parametrize(
     ("disliked", "message", "left"),
     [
         ("json_schema", "This response_format type is unavailable", OPTIONS),
-        ("response_format", "Unknown field: response_format", {"temperature", "max_completion_tokens"}),
-        ("response_format", "Bad request", {"temperature", "max_completion_tokens"}),
-        ("temperature", "'temperature' does not support 0", {"response_format", "max_completion_tokens"}),
+        ("response_format", "Unknown field: response_format", {"temperature", "max_tokens"}),
+        ("response_format", "Bad request", {"temperature", "max_tokens"}),
+        ("temperature", "'temperature' does not support 0", {"response_format", "max_tokens"}),
         ("temperature", "Bad request", set()),
-        (
-            "max_completion",
-            "Unknown: max_completion_tokens",
-            {"response_format", "temperature", "max_tokens"},
-        ),
-        (
-            "_tokens",
-            "The context length is 4096 (500 + 4096 in the completion)",
-            OPTIONS - {"max_completion_tokens"},
-        ),
+        ("max_tokens", "No max_tokens here", {"response_format", "temperature", "max_completion_tokens"}),
+        ("_tokens", "The context length is 4096 (500 + 4096 in the completion)", OPTIONS - {"max_tokens"}),
         ("'system'", "System role not supported", OPTIONS),
     ],
 )
 def test_an_option_that_is_rejected_is_left_out_from_then_on(disliked, message, left):
     with Endpoint(lambda request: error(400, message) if disliked in str(request.body) else None) as endpoint:
-        assert unscored(endpoint, 12, concurrency=2) == {}
+        assert unscored(endpoint, 12, concurrency=6) == {}
     assert set(endpoint.requests[-1].body) - {"model", "messages"} == left
-    assert len(endpoint.requests) <= 12 + 2 * 2
+    assert len(endpoint.requests) <= 12 + 6 + 1  # One call alone takes the further steps.
 
 
 def test_a_model_that_never_gives_a_score_is_soon_asked_only_once():

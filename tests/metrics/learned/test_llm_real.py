@@ -72,7 +72,7 @@ def test_a_real_model_scores_what_fits_into_its_context(url, idle_site):
 def test_the_estimate_is_near_what_the_server_counts(url, text):
     given = Input("Der Zug fährt um neun.", text * 3)
     judge = engine_of("llm", {"url": url, "model": "smollm2"})
-    body = asking.request(judge.model, judge.prompt, given, asking.Form()) | {"max_completion_tokens": 1}
+    body = asking.request(judge.model, judge.prompt, given, asking.Form()) | {"max_tokens": 1}
     reply = requests.post(f"{url}/chat/completions", json=body, headers={"Authorization": "Bearer right-key"})
     assert reply.json()["usage"]["completion_tokens"] == 1
     sent = judge.cost([given]).tokens - asking.OTHER_TOKENS

@@ -32,7 +32,8 @@ def test_an_address_is_taken_as_people_paste_it(url):
         ("url", "http://llm.example:SECRET"),
         ("url", "http://llm..example"),
         ("key_env", "sk-SECRET"),
-        ("key_env", "gsk_SECRETa1b2"),
+        ("key_env", "gsk_SECRETa1b2c3d4e5f6"),
+        ("key_env", "hf_SECRETaBcDeFgHiJkL"),
         ("key_env", "SECRET0A1B2C3D4E5F6A7B8"),
         ("key_env", "EVALSITE_SECRET_KEY"),
         ("key_env", "EVALSITE_DATABASE_URL"),
@@ -53,7 +54,7 @@ def test_answers_are_shared_only_where_the_requests_are_the_same():
     for same in (
         judge(concurrency=2, key_env="EVALSITE_LLM_KEY", timeout=5, requests_per_minute=9),
         judge(prompt=plain.prompt.replace("\n", "\r\n") + "\n"),
-        judge(prompt=""),
+        judge(prompt="", key_env="my_key2"),
     ):
         assert (same.signature, same.identity) == (plain.signature, plain.identity)
     others = [plain, judge(model="m-2"), judge(prompt="Judge it."), judge(uses_references=True)]

@@ -56,11 +56,12 @@ class Judge(Engine):
     @classmethod
     def variable(cls, name: str) -> str:
         name = name.removeprefix("$")
-        random_looking = any(len(word) > 15 and not word.isalpha() for word in name.split("_"))
-        if random_looking or not re.fullmatch(r"([A-Z_][A-Z0-9_]{0,99})?", name):
+        random_looking = any(
+            len(word) > 15 and not re.fullmatch("[A-Z]+|[a-z]+", word) for word in name.split("_")
+        )
+        if random_looking or not re.fullmatch(r"([A-Za-z_][A-Za-z0-9_]{0,99})?", name):
             raise ValueError(
-                "Give the name of an environment variable in capitals, such as OPENAI_API_KEY, "
-                "and never the key itself."
+                "Give the name of an environment variable, such as OPENAI_API_KEY, and never the key itself."
             )
         if name in SITE_SECRETS:
             raise ValueError("That variable holds one of this site's own secrets.")
@@ -132,7 +133,8 @@ class Judge(Engine):
             def ask(given: Input, form: asking.Form) -> Answer | Failure:
                 return endpoint.ask(asking.request(self.model, self.prompt, self.sees(given), form), given)
 
-            yield from Calls(ask, Pace(self.concurrency, self.requests_per_minute), host).answers(inputs)
+            pace = Pace(self.concurrency, self.requests_per_minute, self.timeout)
+            yield from Calls(ask, pace, host).answers(inputs)
 
     def key(self) -> str:
         if not self.key_env:

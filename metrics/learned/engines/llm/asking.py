@@ -58,7 +58,7 @@ FORMATS = [
     {"type": "json_schema", "json_schema": {"name": "judgment", "strict": True, "schema": SCHEMA}},
     {"type": "json_object"},
 ]
-LIMITS = ["max_completion_tokens", "max_tokens"]
+LIMITS = ["max_tokens", "max_completion_tokens"]  # Ollama and others silently ignore the newer name.
 
 
 class Form(NamedTuple):

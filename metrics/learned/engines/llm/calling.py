@@ -5,9 +5,9 @@ Threads only wait for the endpoint. Everything is decided on the caller's thread
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass, field
-from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Event, Thread
 from time import monotonic
 
 from assessments.errors import InputError
@@ -23,7 +23,7 @@ TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause
 # free, and a resumed run begins with all that were rejected before.
 DOUBTS, DOUBTS_IF_REJECTED = 5, 100
 HOPELESS = 32  # inputs in a row without a usable reply, after which asking twice is a waste
-LOOK_EVERY_SECONDS = 0.2  # whether a run that waits was cancelled
+LOOK_EVERY_SECONDS = 0.2  # for a cancel, and for calls that are overdue
 
 
 @dataclass(eq=False)
@@ -32,6 +32,8 @@ class Call:
     first: float  # when it was first sent
     form: Form = field(default_factory=Form)
     started: float = 0.0
+    outcome: Future[Answer | Failure] = field(default_factory=Future)  # of the latest try
+    failed: float = 0.0  # when it first did
     due: float = 0.0
     failures: Counter[Cause] = field(default_factory=Counter)
 
@@ -39,17 +41,18 @@ class Call:
 class Calls:
     def __init__(self, ask: Callable[[Input, Form], Answer | Failure], pace: timing.Pace, host: Host) -> None:
         self.ask, self.pace, self.host = ask, pace, host
-        self.finished: SimpleQueue[tuple[Call, Answer | Failure | Exception]] = SimpleQueue()
-        self.running: set[Call] = set()
+        self.arrival = Event()
+        self.running: list[Call] = []
         self.waiting: list[Call] = []
         self.upcoming: Input | None = None
         self.form = Form()  # the first that the endpoint took
+        self.probing = False  # from a rejected form to the first reply, with one call at a time
         self.last_reply = 0.0
         self.limited_since: float | None = None
         self.doubts: set[str] = set()
         self.unusable = 0
         self.stopped = False
-        self.error: Exception | None = None
+        self.error: BaseException | None = None
 
     def answers(self, inputs: Iterable[Input]) -> Iterator[tuple[Input, Answer]]:
         inputs = iter(inputs)
@@ -64,15 +67,16 @@ class Calls:
             yield from ready
             if not self.running and wake is None:
                 break
-            ready = [
-                (call.given, answer) for call, got in self.arrived(wake) if (answer := self.settle(call, got))
-            ]
+            self.arrival.wait(LOOK_EVERY_SECONDS if wake is None else min(wake, LOOK_EVERY_SECONDS))
+            self.arrival.clear()
+            ready = [(call.given, answer) for call in [*self.running] if (answer := self.settle(call))]
         if self.error:
             raise self.error
 
     def start_calls(self, inputs: Iterator[Input]) -> float | None:
-        """Gives the time at which another can start, unless that takes a call's end."""
-        while not (self.stopped or self.host.cancelled.is_set()) and len(self.running) < self.pace.width:
+        """Gives the seconds until another can start, unless that takes a call's end."""
+        width = 1 if self.probing else self.pace.width
+        while not (self.stopped or self.host.cancelled.is_set()) and len(self.running) < width:
             now = monotonic()
             # New inputs pass those that wait, but a dead endpoint must not use them all up.
             given = self.upcoming if len(self.waiting) < 4 * self.pace.most else None
@@ -82,42 +86,46 @@ class Calls:
             if call is None:
                 break
             if (start := max(call.due, self.pace.next_start)) > now:
-                return min(start, now + LOOK_EVERY_SECONDS)
+                return start - now
             if not self.host.may_call():
                 self.stop()
                 break
-            call.started = now
+            call.started, call.outcome = now, Future()
             call.form = call.form.at_least(self.form)
             self.pace.started(now)
-            self.running.add(call)
-            Thread(target=self.send, args=[call], daemon=True).start()
+            self.running.append(call)
+            Thread(target=self.send, args=[call.given, call.form, call.outcome], daemon=True).start()
             if call in self.waiting:
                 self.waiting.remove(call)
             else:
                 self.upcoming = next(inputs, None)
         return None
 
-    def send(self, call: Call) -> None:
+    def send(self, given: Input, form: Form, outcome: Future[Answer | Failure]) -> None:
         try:
-            self.finished.put((call, self.ask(call.given, call.form)))
+            outcome.set_result(self.ask(given, form))
         except Exception as error:
-            self.finished.put((call, error))
+            outcome.set_exception(error)
+        self.arrival.set()
 
-    def arrived(self, wake: float | None) -> Iterator[tuple[Call, Answer | Failure | Exception]]:
-        try:
-            yield self.finished.get(timeout=None if wake is None else max(0, wake - monotonic()))
-            while True:
-                yield self.finished.get_nowait()
-        except Empty:
-            return
+    def outcome_of(self, call: Call) -> Answer | Failure | BaseException | None:
+        """The client's own time-out starts afresh with each byte, and gateways send spaces as they wait."""
+        if call.outcome.done():
+            return call.outcome.exception() or call.outcome.result()
+        patience = self.pace.patience(call.failures[Cause.TIMEOUT])
+        if monotonic() - call.started < patience:
+            return None
+        return Failure(Cause.TIMEOUT, f"The endpoint did not answer within {round(patience, 1):g} seconds.")
 
-    def stop(self, error: Exception | None = None) -> None:
+    def stop(self, error: BaseException | None = None) -> None:
         self.stopped, self.error = True, self.error or error
 
-    def settle(self, call: Call, outcome: Answer | Failure | Exception) -> Answer | None:
+    def settle(self, call: Call) -> Answer | None:
         """None if the input has no answer yet."""
+        if (outcome := self.outcome_of(call)) is None:
+            return None
         self.running.remove(call)
-        if isinstance(outcome, Exception):
+        if isinstance(outcome, BaseException):
             self.stop(outcome)
             return None
         if isinstance(outcome, Answer):
@@ -126,7 +134,10 @@ class Calls:
             return outcome
         if outcome.cause is Cause.SETTINGS:
             self.stop(InputError(outcome.problem))
-        elif self.simplify(call, outcome) or self.try_again(call, outcome):
+        elif self.simplify(call, outcome):
+            self.probing = not self.last_reply
+            self.waiting.insert(0, call)  # The same call goes on, until a form is found.
+        elif self.try_again(call, outcome):
             self.waiting.append(call)
         else:
             if outcome.cause not in (Cause.REPLY, Cause.TEXT):
@@ -137,11 +148,12 @@ class Calls:
     def replied(self, call: Call) -> None:
         if not self.last_reply:
             self.form = call.form._replace(again=False)
-        self.last_reply, self.limited_since = monotonic(), None
+        self.last_reply, self.limited_since, self.probing = monotonic(), None, False
         self.doubts.clear()
         # Calls that started later may yet be turned away.
         midway = (call.started + self.last_reply) / 2
         self.pace.replied(call.started, 1 + sum(other.started < midway for other in self.running))
+        self.pace.slowest = max(self.pace.slowest, self.last_reply - call.started)
 
     def doubt(self, call: Call, failure: Failure) -> None:
         """While other calls get replies, the fault is this segment's."""
@@ -167,6 +179,7 @@ class Calls:
         """If so, it sets how and when."""
         now, cause = monotonic(), failure.cause
         call.failures[cause] += 1
+        call.failed = call.failed or now
         count = call.failures[cause]
         tries_left = count < TRIES.get(cause, 1)
         call.due = now + timing.backoff(count)
@@ -181,10 +194,11 @@ class Calls:
             case Cause.TIMEOUT:  # A small server may be queueing them.
                 self.pace.narrow(self.pace.width - 1)
                 self.doubt(call, failure)
+                return tries_left and (count == 1 or now - call.first < 2 * self.pace.timeout)
             case Cause.RATE:  # Most limits are by the minute.
                 return tries_left or now - call.first < 1.1 * timing.MINUTE
-            case Cause.SERVER | Cause.CONNECTION if 0 < self.last_reply < call.started:
-                if cause is Cause.CONNECTION or self.waiting:  # An outage may be a restart.
+            case Cause.SERVER | Cause.CONNECTION if self.last_reply:  # An outage may be a restart.
+                if cause is Cause.CONNECTION or (self.waiting and self.last_reply < call.failed):
                     return tries_left or now - call.first < timing.MINUTE / 2
         return tries_left
 

@@ -29,13 +29,13 @@ for library in ("openai", "httpx2", "httpcore2"):
 class Endpoint:
     def __init__(self, url: str, key: str, timeout: float, local: bool) -> None:
         parts = urlsplit(url)
-        self.name, self.key, self.timeout = parts.netloc, key, timeout
+        self.name, self.key = parts.netloc, key
         self.client = openai.OpenAI(
             base_url=parts._replace(query="").geturl(),
             default_query=dict(parse_qsl(parts.query)),
             api_key="set in own_headers",
             max_retries=0,  # Its retries would escape the cap on calls, and would not wait together.
-            timeout=httpx2.Timeout(timeout, connect=min(timeout, 5)),
+            timeout=httpx2.Timeout(timeout + 5, connect=5),  # It only closes calls that were given up.
             http_client=httpx2.Client(
                 follow_redirects=False,  # The text goes only where the lead was told.
                 trust_env=not local,  # nor through a proxy, if that was this machine
@@ -94,8 +94,6 @@ class Endpoint:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             why = self.hidden(str(error))[:200]
             return Failure(Cause.CONNECTION, f"{self.name} cannot be reached ({why}).")
-        if isinstance(error, httpx2.TimeoutException):
-            return Failure(Cause.TIMEOUT, f"{self.name} did not answer within {self.timeout:g} seconds.")
         return Failure(Cause.SERVER, f"{self.name} dropped the connection.")
 
     def hidden(self, text: str) -> str:

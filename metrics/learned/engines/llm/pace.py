@@ -1,4 +1,4 @@
-"""How many calls may be under way, and when the next may start. All calls slow down together."""
+"""How many calls may be under way, for how long, and when the next may start. All slow down together."""
 
 FIRST_WAIT = 0.5  # seconds
 MINUTE = 60.0
@@ -12,7 +12,9 @@ class Pace:
     """A 429 does not say which limit was met. One on calls at once shows in how many the endpoint takes, and
     one on their rate in that it turns most away. A stray 429 shows in neither, and costs only a pause."""
 
-    def __init__(self, concurrency: int, per_minute: int | None) -> None:
+    def __init__(self, concurrency: int, per_minute: int | None, timeout: float) -> None:
+        self.timeout = timeout
+        self.slowest = 0.0  # seconds, of a reply
         self.most = self.width = concurrency
         self.gap = MINUTE / per_minute if per_minute else 0.0
         self.next_start = 0.0
@@ -23,6 +25,11 @@ class Pace:
         self.replies = 0  # since the width changed
         self.rounds = 1  # of replies, before one more call at once is tried
         self.widened = False
+
+    def patience(self, timeouts: int) -> float:
+        """Seconds to wait for a reply. A call that takes ten times as long as any other is stuck."""
+        usual = max(10 * self.slowest, self.timeout / 8) if self.slowest else self.timeout
+        return min(usual * (1 + timeouts), self.timeout)
 
     def started(self, now: float) -> None:
         self.next_start = now + self.gap
