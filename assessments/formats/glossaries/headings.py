@@ -30,30 +30,34 @@ class Kind(Enum):
 
 
 TERM = (
-    "(terms?|terminology|words?|phrases?|texts?|expressions?"
+    "(terms?|terminology|lemma|words?|phrases?|texts?|expressions?"
     "|begriff|benennung|terme|t[eé]rmino|термин|术语|用語)"
 )
-GOOD = "(approved|preferred|allowed|accepted|admitted|required|correct)"
+GOOD = "(approved|preferred|allowed|accepted|admitted|required|expected|correct)"
+SOURCE = "(source|src|original|quelle?|ausgangs(sprache)?|origen|原文)"
 TARGET = (
-    "(target|tgt|trg|translations?|translated|equivalents?|übersetzung|ziel|zielsprache|cible|traduction"
+    "(target|tgt|trg|translations?|translated|equivalents?|meaning|übersetzung|ziel|zielsprache|cible|traduction"
     "|traducción|destino|перевод|译文|訳語)"
 )
 KINDS = {
-    Kind.SOURCE: f"(source|src|original|quelle|ausgangssprache|origen|原文)(language)?{TERM}?|{TERM}source",
+    Kind.SOURCE: f"{SOURCE}(language)?{TERM}?|{TERM}source",
     Kind.TARGET: f"{GOOD}?{TARGET}(language)?{TERM}?|{TERM}{TARGET}|{GOOD}{TERM}?",
     Kind.TERM: f"t?{TERM}|headword|keyword",
     Kind.SYNONYM: f"(source|target)?(synonyms?|variants?|alternat(iv)?es?|alt|abbreviation|acronym){TARGET}?",
-    Kind.STATUS: "(term|target|usage|administrative|approval)?status|usage|normativeauthorization",
+    Kind.STATUS: (
+        "(term|target|usage|administrative|approval)?status|usage|normativeauthorization|terminfo|t?evaluation"
+    ),
     Kind.KEEP: "dnt|do(no|n.?)ttranslate|untranslatable|nontranslatable",
     Kind.CONCEPT: "(concept|entry|[ce])?id|concept|entry",
     Kind.LANGUAGE: "(source|src|target|tgt)?(language|lang|locale)(code)?|lcode",
     Kind.NOTE: (
         "(source|target|usage)?(notes?|comments?|remarks?|definitions?|descriptions?|context|examples?)|domain"
-        "|subject|category|pos|partofspeech|gender|casesensitive|kommentar|anmerkung|commentaire"
+        "|.*def|subject|category|pos|partofspeech|gender|casesensitive|kommentar|anmerkung|commentaire"
     ),
 }
 WORDS = (Kind.SOURCE, Kind.TARGET, Kind.TERM, Kind.SYNONYM)
 NUMBERED = re.compile(r"[\s_.#(]*\d{1,2}\)?$")
+JOINED = re.compile(r"([A-Z][a-z]{3,})_([A-Z]\w+)")  # memoQ's English_United_States
 
 
 class Heading(NamedTuple):
@@ -69,6 +73,8 @@ def heading_of(text: str, languages: Languages) -> Heading:
     text = NUMBERED.sub("", text)
     if (kind := _kind(text)) not in (Kind.UNKNOWN, Kind.FORBIDDEN):
         return Heading(kind)
+    if (match := JOINED.fullmatch(text)) and _language(match[1], languages):
+        text = f"{match[1]} ({match[2].replace('_', ' ')})"
     if code := _language(text, languages):
         return Heading(Kind.TERM, code)
     for match in filter(None, (pattern.fullmatch(text) for pattern in AFFIXES)):

@@ -1,5 +1,6 @@
 """A glossary as a table: which columns hold its terms, by their headings or else by what they hold."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -8,7 +9,7 @@ from assessments.formats.files import File
 from assessments.formats.guessing.table_languages import keep_language_pair, names_languages
 from assessments.formats.languages import Languages, is_stated, language_in, may_be
 from assessments.formats.tables.grid import Grid, shorten
-from assessments.formats.tables.reading import read_table
+from assessments.formats.tables.reading import DELIMITERS, read_table
 from assessments.formats.tables.writing import unguard
 
 from .concepts import Concept, Word, entries_of
@@ -55,18 +56,34 @@ def read_entries(file: File, wanted: Languages, texts: Texts) -> tuple[list[Entr
 
 
 def _read(file: File, wanted: Languages) -> tuple[Grid, list[Heading]]:
-    known = partial(is_known, wanted)
-    bare = partial(read_table, replace(file, header_row=0), known)
+    known, delimiters = partial(is_known, wanted), _likeliest_first(file)
+    bare = partial(read_table, replace(file, header_row=0), known, delimiters)
     try:
-        table = read_table(file, known)
-        if _is_header(table, headings := _headings(table, wanted), wanted):
+        table = read_table(file, known, delimiters)
+        if not _has_pairs(table) and _is_header(table, headings := _headings(table, wanted), wanted):
             return table, headings
         table = bare()
     except InputError:
         table = bare()
-        if sum(known(column[-1]) for column in table.columns) > 1:
+        if not _has_pairs(table) and sum(known(column[-1]) for column in table.columns) > 1:
             raise  # Otherwise its last term was taken for a header without rows.
-    return table, [Heading(Kind.UNKNOWN)] * len(table.header)
+    headings = [Heading(Kind.UNKNOWN)] * len(table.header)
+    if _has_pairs(table):
+        table.header[2:4] = "source language", "target language"
+        headings[:2] = Heading(Kind.SOURCE), Heading(Kind.TARGET)
+    return table, headings
+
+
+def _likeliest_first(file: File) -> str:
+    """Every row of a glossary has its delimiter, while a sign that a space follows is rather text."""
+    top = re.sub("[,;] ", "", file.data[:10_000].decode("latin-1")).splitlines()
+    return "".join(sorted(DELIMITERS, key=lambda each: sum(each not in line for line in top)))
+
+
+def _has_pairs(table: Grid) -> bool:
+    """DeepL writes no header, and each row's two languages after its terms."""
+    headed = table.layout.header_row and not all(map(language_in, table.header[2:4]))
+    return not headed and sum(map(names_languages, table.columns[2:4])) == 2
 
 
 def _checked(table: Grid) -> Grid:
@@ -81,6 +98,10 @@ def _headings(table: Grid, wanted: Languages) -> list[Heading]:
         cells = table.columns[at]
         if kind in WORDS and any(cells) and not any(map(str.isalpha, "".join(cells[:200]) or "a")):
             headings[at] = Heading(Kind.CONCEPT)  # ID and No, rather than Indonesian and Norwegian
+        elif kind == Kind.TARGET and at > 1 and {cell.lower() for cell in cells} <= YES | NO:
+            headings[at] = Heading(Kind.NOTE)  # `Approved` may head translations, or a yes
+        elif table.header[at].lower() == "usage" and Heading(Kind.FORBIDDEN) in headings:
+            headings[at] = Heading(Kind.NOTE)  # Phrase's holds an example.
         elif (
             kind in (Kind.SOURCE, Kind.TARGET) and len(set(cells)) < len(cells) / 2 and names_languages(cells)
         ):
@@ -184,7 +205,8 @@ def _entries(table: Grid, headings: list[Heading], columns: Columns, wanted: Lan
             for target in targets:
                 flags[target].append(marked)
     kept = [cells[at] for at, heading in enumerate(headings) if heading.kind == Kind.KEEP]
-    entries = []
+    keys = next((cells[at] for at, heading in enumerate(headings) if heading.kind == Kind.CONCEPT), None)
+    entries: list[Entry] = []
     for row in range(len(table)):
         entry = Entry(table.at(row), [cells[at][row] for at in columns.sources])
         entry.forbidden += [cells[at][row] for at in banned]
@@ -192,7 +214,10 @@ def _entries(table: Grid, headings: list[Heading], columns: Columns, wanted: Lan
             (entry.forbidden if any(marked[row] for marked in own) else entry.allowed).append(cells[at][row])
         if any(column[row].strip().lower() in YES for column in kept):
             entry.allowed += entry.sources
-        entries.append(entry)
+        if row and keys and keys[row] and keys[row] == keys[row - 1] and not entry.is_whole:
+            entries[-1].add(entry)  # Phrase gives a concept's synonyms in further rows.
+        else:
+            entries.append(entry)
     return entries
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from assessments.formats import limits
 from assessments.formats.languages import Languages
 
-# TBX's values, such as deprecatedTerm-admn-sts, and those that people and CAT tools write.
+# TBX's values, such as deprecatedTerm-admn-sts, and those that people and CAT tools write, also among flags.
 FORBIDDEN = re.compile(
-    r"(?i)\s*(deprecated|superseded|obsolete|outdated|forbidden|prohibited|banned|blocked|rejected|avoid"
-    r"|(black|block).?list|non.?term|not.?(recommended|allowed|approved)|(do.?not|don.?t|never).?use"
+    r"(?i)\s*(?:\w+;)*(deprecated|superseded|obsolete|outdated|forbidden|prohibited|banned|blocked|rejected"
+    r"|avoid|(black|block).?list|non.?term|not.?(recommended|allowed|approved)|(do.?not|don.?t|never).?use"
     r"|verboten|veraltet|abgelehnt|interdit|obsolète|prohibido|obsoleto)"
 )
 YES = {"true", "yes", "y", "x", "1", "ja", "wahr", "oui", "vrai", "sí", "si"}
@@ -26,6 +26,11 @@ LOOSELY_LISTED = re.compile(
     r"(?:, |[，、]| / |(?<=\w{4})/(?=\w{4})|(?<=[\u3040-\ud7af])/(?=[\u3040-\ud7af]))(?![^()]*\))"
 )
 REMARK = re.compile(r"(?<=\S) ?[(（\[]([^()（）\[\]]*)[)）\]]$")
+# As dictionaries write them: (sich) anmelden; Vertrag, der; Rechnung, -en; Datei f.; Haus {n}; Benutzer/in
+GRAMMAR = re.compile(
+    r"^\((?:sich|to|se)\) |(?<=\w{3})(?:, (?:der|die|das|[mfn]\.?|-\w{1,3})| [mfn]\."
+    r"| ?\{(?:[mfn]|pl)\}|/-?in)+(?=$|, | \()"
+)
 ENTITY = re.compile(r"&#?\w{2,8};")  # Its semicolon parts nothing.
 INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
@@ -79,6 +84,11 @@ class Entry:
     def is_whole(self) -> bool:
         return any(map(str.strip, self.sources)) and any(map(str.strip, self.allowed + self.forbidden))
 
+    def add(self, other: "Entry") -> None:
+        self.sources += other.sources
+        self.allowed += other.allowed
+        self.forbidden += other.forbidden
+
 
 def terms_of(entries: Iterable[Entry]) -> list[Term]:
     """One for each source term, with the translations from all its entries."""
@@ -105,7 +115,8 @@ def terms_of(entries: Iterable[Entry]) -> list[Term]:
 def _listed(cell: str, loosely: bool) -> Iterator[tuple[str, str]]:
     """Each term in a cell, and any remark in brackets after it. An abbreviation there is a term too."""
     cell = ENTITY.sub(lambda match: html.unescape(match[0]), cell)
-    pieces = LISTED.split(unicodedata.normalize("NFC", INVISIBLE.sub("", cell)))
+    cell = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
+    pieces = [GRAMMAR.sub("", piece.strip()) for piece in LISTED.split(cell)]
     for piece in (part for whole in pieces for part in LOOSELY_LISTED.split(whole)) if loosely else pieces:
         text, remarks = " ".join(piece.split()), []
         while match := REMARK.search(text):

@@ -40,6 +40,12 @@ def read(data, name="terms.csv", languages="en-de"):
         "Our terms\nfichier,file,Datei,a noun\nclé,key,Schlüssel,for doors\n",
         "source,target,target language\nfile,Datei,de\nfile,fichier,fr\nkey,Schlüssel,de\n",
         "E_ID|L_CODE|T_TERM\n1|en|file\n1|de|Datei\n1|fr|fichier\n2|de|Schlüssel\n2|en|key\n",
+        "file,Datei,EN,DE\nfile,fichier,EN,FR\nkey,Schlüssel,EN,DE\n",
+        "file,Datei,en,de,0.9\nkey,Schlüssel,en,de,0.4\n",
+        "file;Datei\nfile;Datei;\nkey;Schlüssel\n",
+        "file;Datei, die\nkey;Schlüssel, der\n",
+        "Lemma,Expected,Approved\nfile,Datei,true\nkey,Schlüssel,true\n",
+        'en;de\nfile;Datei, die, -en\nfile;Datei f.\nkey;"Schlüssel {m}; Schlüssel, der"\n',
         "en,de\nfile (noun),Datei (f.)\n key ,Schlu\u0308ssel\nfile,Datei\nunfinished,\n",
     ],
 )
@@ -69,6 +75,12 @@ def test_encodings(encoding):
         "Term,Translation 1,Translation 2,Forbidden (de),Forbidden (fr)\ncar,Auto,Wagen,Karre,bagnole\n",
         "en,de,Synonyms,Avoid\ncar,Auto,Wagen,Karre\n",
         "en,forbidden,de,forbidden,de,forbidden\ncar,true,Auto / Wagen,false,Karre,true\n",
+        "Entry_ID,English_United_States_Def,English_United_States,Term_Info,German_Germany_Def,German_Germany,"
+        "Term_Info,German_Germany,Term_Info\n"
+        "0,It drives,car,HalfPrefix,Es fährt,Auto|Wagen,,Karre,Exact;NonTerm\n",
+        "CID,en,forbidden,de,forbidden,usage\na1,car,false,Auto,false,Avoid it\n"
+        "a1,,,Wagen,false,\na1,,,Karre,true,\nb2,,,Rad,false,\n",
+        "E_ID|L_CODE|T_TERM|T_EVALUATION\n1|en|car|\n1|de|Auto|\n1|de|Wagen|Admitted\n1|de|Karre|Deprecated\n",
         "car,Auto,\ncar,Wagen,\ncar,Karre,forbidden\n",
     ],
 )
