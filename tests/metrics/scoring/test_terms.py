@@ -17,6 +17,10 @@ de | Tür | Türen, Haustür | natürlich, Türke, Turm
 de | Straße | Strassen | Strafe
 de | Konto | Konten, Benutzerkontos | Kontakt, Kontrolle
 de | Datei | Dateien, Dateityp | Daten, Datum
+de | Drucker | Druckern | drucken
+de | Angestellter | den Angestellten | Anstellung
+de | Kunde | Kundinnen | Sekunde
+de | Firma | Firmenname | Firmware
 de | speichern | speichert, gespeichert, zu speichern | sichern
 de | herunterladen | heruntergeladen, herunterzuladen, Laden Sie es herunter | hochladen, Laden Sie es hoch
 de | künstliche Intelligenz | der künstlichen Intelligenz | künstliche Blumen, Intelligenz
@@ -44,7 +48,7 @@ uk | стіл | столу | стиль
 pl | książka | książce, książek, książkami | książę
 pl | plik | pliku, plików, plikiem | aplikacja
 cs | dům | domu | duch
-cs | smlouva | smlouvě, smlouvou | omluva
+cs | smlouva | smlouvě, smlouvou, smluv | omluva
 lt | sutartis | sutarties, sutarčių | sutartinai
 el | πρόγραμμα | προγράμματος | πρόβλημα
 fi | kauppa | kaupassa, kauppojen, kauppaan, verkkokaupoissa | kaupunki, kauha
@@ -71,6 +75,7 @@ zh | 数据库 | 打开数据库文件 | 打开数据文件
 ja | サーバー | サーバに接続, ファイルサーバーです | サービス
 ja | バス | バスに乗る | バスケット
 ja | 保存する | 保存しました | 保証しました
+ja | 開く | 開きます, 開いて | 開発, 公開する
 th | ไฟล์ | เปิดไฟล์นี้ | เปิดไฟ
 ta | கணினி | கணினியில் | கணக்கு
 und | dokument | dokumentoj | doktoro

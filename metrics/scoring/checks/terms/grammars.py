@@ -63,7 +63,7 @@ GERMAN = Grammar(
             change
             for plain, umlaut in (("aa?", "ä"), ("o", "ö"), ("(?<![ae])u", "ü"))
             for change in (
-                (f"{plain}(?=u?[^aeiouäöü]+$)", umlaut, "e[nr]?|ern"),
+                (f"{plain}(?=u?[^aeiouäöü]+$)", umlaut, "e[nr]?|ern|in|innen"),
                 (f"{plain}(?=[^aeiouäöü]+e[lnr]$)", umlaut, "n?"),
             )
         ),
@@ -75,9 +75,11 @@ GERMAN = Grammar(
         (f"^({PARTICLES})(?=....)", r"\1zu", ""),
     ],
     loose=[
-        ("(?<=....e)[mnrs]$", "", "[mnrs]?"),
+        # Angestellter declines as an adjective, but Drucker does not.
+        ("(?<=....e)[mns]$|(?<=..(?:.t|nd|en|ch|ig)e)r$", "", "[mnrs]?"),
+        ("(?<=....)(?:um|us|a|o)$", "en", ""),
         ("(?<=.....)e$", "", "s"),
-        ("(?<=...[^e])(?:en|e)$|(?<=...e[lr])n$", "", "e|en"),
+        ("(?<=...[^e])(?:en|e)$|(?<=...e[lr])n$", "", "e|en|in|innen"),
         ("(?<=.....)e?n$", "", ""),
     ],
     infinitive="(?:^| )[a-zäöüß]{2,}e[lr]?n$",
@@ -226,7 +228,11 @@ SLAVIC = Grammar(
         *((f"(?<=..){old}[ao]?$", new, "ie|i") for old, new in (("t", "c"), ("st", "sc"), ("d", "dz"))),
     ],
     [("(?<=...)(?:o[vw])?[aeiy](?:c|t|ti)$", "", "(?:o[vw]a|uj|[aeiy])(?:[lłnmjst].{0,4}|[aeiuoc].{0,2})?")],
-    loose=[("(?<=.)a([^aeiouy]+)[aoy]?$", r"e\1", "i?e"), ("u(?=[^aeiouy]+$)", "o", CASES)],
+    loose=[
+        ("(?<=.)a([^aeiouy]+)[aoy]?$", r"e\1", "i?e"),
+        ("u(?=[^aeiouy]+$)", "o", CASES),
+        ("(?<=..)ou(.)a$", r"u\1", ""),
+    ],
     infinitive="^[^ A-Z]{3,}(?:[aeiy]ć|[aeěi]ti|ovat|[^m]at|[iě]t|[aei]ť)$",
     accents=False,
 )
@@ -341,7 +347,7 @@ TURKISH = Grammar(
     infinitive="..m[ae]k$",
 )
 BASQUE_CASES = (
-    "(?:a|e|o)?(?:k|r?i|r?ik|r?en(?:tzat|gan(?:a|dik)?|gatik)?|r?ekin|n|an|t?z|taz"
+    "(?:a|e|o)?(?:k|r?i|r?ik|r?en(?:tzat?|gan(?:a|dik)?|gatik)?|r?ekin|n|an|t?z|taz"
     "|(?:ta)?(?:[kg]o|[td]ik|ra(?:ko|ntz|ino)?|n|rik)|tzat|gatik)?(?:ko)?(?:a|ak|ek|en|aren|ari|an)?"
 )
 BASQUE = Grammar(
@@ -396,8 +402,17 @@ KOREAN = Grammar(
     loose=[("(?<=..)다$", "", ".*")],
     infinitive="하다$",
 )
+KANA_ROWS = (
+    "うわいえおっ くかきけこいっ ぐがぎげごい すさしせそ つたちてとっ "
+    "ぬなにねのん ぶばびべぼん むまみめもん るらりれろっまたてな いくかけさ"
+)
 JAPANESE = Grammar(
-    loose=[("(?<=..)(?:する|[なだー])$|(?<=[一-鿿ぁ-ん])[うくぐすつぬぶむるい]$", "", "")], infinitive="する$"
+    loose=[
+        ("(?<=..)(?:する|[なだー])$|(?<=[一-鿿ぁ-ん])[うくぐすつぬぶむるい]$", "", ""),
+        # One character is in too many words, so it needs the start of an ending: 開き or 開い for 開く.
+        *((f"(?<=^[一-鿿]){row[0]}$", kana, "") for row in KANA_ROWS.split() for kana in row[1:]),
+    ],
+    infinitive="する$",
 )
 MALAY = Grammar(
     "(?:kan|i)?(?:nya|ku|mu|lah)?",
