@@ -11,9 +11,11 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
 from assessments import access
+from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
 from assessments.formats.glossaries.writing import write_glossary
+from assessments.formats.sizes import is_within
 from assessments.models import TestSet
 from assessments.texts import glossaries
 
@@ -29,8 +31,16 @@ class GlossaryForm(forms.Form):
 
 
 def received(upload: UploadedFile, encoding: str = "") -> File:
-    limits.check_size(upload.size or 0, limits.GLOSSARY_BYTES, upload.name or "The glossary")
-    return File(upload.name or "glossary", upload.read(), encoding=encoding)
+    """It is read within the request, so it must be small, also when unpacked."""
+    file = File(upload.name or "glossary", upload.read(limits.GLOSSARY_PAGE_BYTES + 1), encoding=encoding)
+    if len(file.data) > limits.GLOSSARY_PAGE_BYTES or not is_within(
+        [file], limits.GLOSSARY_PAGE_BYTES, limits.GLOSSARY_PAGE_CELLS
+    ):
+        raise InputError(
+            f"{file.name} is too large to read here. Export only the test set's two languages, "
+            "or ask an admin to add it with the command glossary."
+        )
+    return file
 
 
 def as_download(test_set: TestSet) -> HttpResponse:

@@ -1,5 +1,6 @@
 """A test set's glossary, by page, command and API, and the scores that follow it."""
 
+import gzip
 import io
 
 import pytest
@@ -70,6 +71,7 @@ def test_the_page_uploads_shows_downloads_and_removes_it(news, lead, client):
         return client.post(f"{page}/upload/", {"file": SimpleUploadedFile("t.csv", data)}, follow=True).text
 
     assert "needs a column of terms" in upload(b"one\ntwo\n")
+    assert "too large" in upload(gzip.compress(b"a,b\n" * 4_000_000))
     assert "&lt;b&gt;fett" in upload(CSV + b"bold,<b>fett,\n")
     found = client.get(f"{page}/?q=KARRE").text
     assert ("Auto" in found, "Datei" in found) == (True, False)
