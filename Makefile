@@ -46,6 +46,8 @@ $(VENV)/.installed: requirements.txt pyproject.toml | $(BIN)/uv
 	@echo "Installing evalsite into $(VENV) ..."
 	@$(call install,-r requirements.txt)
 	@$(call install,--no-deps --no-build-isolation -e .)
+	@# uv compiles nothing, and compiling the judge's client would double the start of a run.
+	@$(BIN)/python -c 'import metrics.learned.engines.llm.endpoint'
 	@touch $@
 
 $(VENV)/.installed-dev: requirements-dev.txt $(VENV)/.installed

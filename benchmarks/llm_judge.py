@@ -20,7 +20,7 @@ def measure(calls: int) -> tuple[float, float, float]:
     arrivals: list[float] = []
     with (
         tempfile.TemporaryDirectory() as folder,
-        Site(folder) as site,
+        Site(folder, PYTHONDONTWRITEBYTECODE="") as site,  # as Python is by default
         Endpoint(lambda request: arrivals.append(time.perf_counter()), DELAY) as endpoint,
     ):
         systems = [f"system{n}.txt" for n in range(SYSTEMS)]

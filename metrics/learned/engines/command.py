@@ -97,7 +97,8 @@ class Command(Engine):
 
     def facts(self) -> Facts:
         self._find_program()
-        return Facts()
+        blind = "Its “reference” will be empty. If it reads that, add it with --references."
+        return Facts(notes=[] if self.uses_references else [blind])
 
     def install(self, host: Host) -> Self:
         found = self.model_copy(update={"program": self._find_program(), "scripts": self._digest_scripts()})
@@ -175,7 +176,10 @@ class Command(Engine):
                 suspect = reached if named or 0 < reached < len(rest) else None
                 return Shortfall(rest, child.failure("The command failed."), suspect)
             if not named and len(unnamed) != len(batch):
-                message = f"The command's scores ({len(unnamed):,}) do not match its inputs ({len(batch):,})."
+                message = (
+                    f"The command's scores ({len(unnamed):,}) do not match its inputs ({len(batch):,}). "
+                    "It must write a line for each: a number, or a JSON object with a “score”."
+                )
                 return Shortfall(rest, child.failure(message))
         yield from zip(rest, [NO_SCORE] * len(rest) if named else unnamed, strict=True)
         return None

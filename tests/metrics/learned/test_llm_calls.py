@@ -145,6 +145,12 @@ def test_the_wait_for_a_call_follows_the_replies_so_far():
     assert waits == [[120] * 3, [15, 30, 45], [50, 100, 120], [120] * 3]
 
 
+def test_stuck_calls_among_quick_replies_are_given_up_early(monkeypatch):
+    monkeypatch.setattr(pace.Pace, "patience", lambda self, timeouts: 0.1 if self.slowest else 60)
+    with Endpoint(lambda request: None if request.translation == "Ziel 3" else HANG) as endpoint:
+        assert sorted(unscored(endpoint, 4)) == [0, 1, 2]
+
+
 def test_segments_that_fail_among_replies_are_not_waited_for_as_an_outage(monkeypatch):
     monkeypatch.setattr(pace, "MINUTE", 60)
     monkeypatch.setattr(pace, "FIRST_WAIT", 0.04)

@@ -191,8 +191,9 @@ class Calls:
                 self.unusable += not tries_left
                 call.form, call.due = call.form._replace(again=True), now
                 return tries_left and self.unusable < HOPELESS
-            case Cause.TIMEOUT:  # A small server may be queueing them.
-                self.pace.narrow(self.pace.width - 1)
+            case Cause.TIMEOUT:
+                if now - call.started >= self.pace.timeout:  # A small server may be queueing them.
+                    self.pace.narrow(self.pace.width - 1)
                 self.doubt(call, failure)
                 return tries_left and (count == 1 or now - call.first < 2 * self.pace.timeout)
             case Cause.RATE:  # Most limits are by the minute.
