@@ -4,19 +4,21 @@ A job is stored by its name in `settings.JOBS`, since rows and backups outlive a
 Its function takes its Job and JSON keyword arguments, may return JSON, and must be safe to run twice.
 """
 
+import fcntl
 import hashlib
 import json
 import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, IntegrityError, InterfaceError, OperationalError, connection, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -42,9 +44,13 @@ def enqueue(name: str, test_set: TestSet | None = None, **arguments: Any) -> Job
         job = Job.objects.select_for_update().filter(key=key, state=State.WAITING).first()
         if job is None:
             Job.objects.filter(key=key, state=State.FAILED).delete()
-            job = Job.objects.create(name=name, arguments=arguments, key=key, test_set=test_set)
-            transaction.on_commit(lambda: _wake_worker(job))
+            job = _create(name, test_set, arguments, key)
     return job
+
+
+def enqueue_in_turn(name: str, resource: str, test_set: TestSet, **arguments: Any) -> Job:
+    """Each call is a job of its own, and those that name one resource never run side by side."""
+    return _create(name, test_set, arguments, _key(name, None, {"resource": resource}))
 
 
 def function(name: str) -> Callable[..., Any]:
@@ -83,7 +89,7 @@ def perform(job: Job) -> None:
     mine = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
     outcome: dict[str, Any]
     try:
-        with _heartbeat(mine):
+        with _locked(job), _heartbeat(mine):
             result = function(job.name)(job, **job.arguments)
         outcome = {"state": State.DONE, "result": result, "progress": 1, "message": ""}
     except InputError as error:
@@ -94,7 +100,9 @@ def perform(job: Job) -> None:
         return
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
-        outcome = {"state": State.FAILED, "message": f"{type(error).__name__}: {error}"}
+        # Leads read this, and the error's own text may hold a path or a secret.
+        what = error.strerror if isinstance(error, OSError) and error.errno else type(error).__name__
+        outcome = {"state": State.FAILED, "message": f"{what}. An admin can find the details in the log."}
     mine.update(**outcome, updated=timezone.now())
     for following in Job.objects.filter(key=job.key, state=State.WAITING):
         _wake_worker(following)
@@ -126,6 +134,12 @@ def sweep() -> None:
         import_string(path)()
 
 
+def _create(name: str, test_set: TestSet | None, arguments: dict[str, Any], key: str) -> Job:
+    job = Job.objects.create(name=name, arguments=arguments, key=key, test_set=test_set)
+    transaction.on_commit(lambda: _wake_worker(job))
+    return job
+
+
 def _key(name: str, test_set: TestSet | None, arguments: dict[str, Any]) -> str:
     if name not in settings.JOBS:
         raise LookupError(f"There is no job named {name}.")
@@ -153,11 +167,40 @@ def claim(job_id: int) -> Job | None:
 
 
 def _recover_stale() -> None:
-    stale = Job.objects.filter(state=State.RUNNING, updated__lt=timezone.now() - STALE_AFTER)
+    silent = Q(updated__lt=timezone.now() - STALE_AFTER)
+    stale = Job.objects.filter(Q(silent, *_killed_here(), _connector=Q.OR), state=State.RUNNING)
     if stale.exists():
         message = f"It was interrupted {MAX_ATTEMPTS} times. The worker may be short of memory or disk."
         stale.filter(attempts__gte=MAX_ATTEMPTS).update(state=State.FAILED, message=message)
         stale.update(state=State.WAITING)
+
+
+def _locks() -> Path:
+    return Path(settings.DATA_DIR, "running")
+
+
+@contextmanager
+def _locked(job: Job) -> Iterator[None]:
+    """A lock ends with its process, which shows a kill to this machine long before the heartbeat does."""
+    path = _locks() / f"{job.pk}-{job.attempts}"
+    with ExitStack() as stack:
+        with suppress(OSError):  # The heartbeat is enough.
+            path.parent.mkdir(exist_ok=True)
+            file = stack.enter_context(path.open("a"))
+            stack.callback(path.unlink, missing_ok=True)
+            fcntl.flock(file, fcntl.LOCK_SH)
+            file.truncate(1)  # An empty one is about to be locked.
+        yield
+
+
+def _killed_here() -> Iterator[Q]:
+    for path in _locks().glob("*-*"):
+        with suppress(OSError, ValueError), path.open("r+") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if path.stat().st_size:
+                path.unlink()
+                pk, attempts = map(int, path.name.split("-"))
+                yield Q(pk=pk, attempts=attempts)
 
 
 @contextmanager

@@ -29,7 +29,8 @@ if settings.REDIS_URL:
     app.conf.broker_transport_options = {"socket_timeout": 5, "socket_connect_timeout": 5}
 
 _quiet_until = 0.0
-_room_for_learned = threading.Semaphore(LEARNED_JOBS_AT_ONCE)
+_learned: set[Job] = set()  # under way in this process
+_starting = threading.Lock()
 
 
 def broker_queue(queue: str) -> str:
@@ -48,14 +49,20 @@ def run_job(job_id: int) -> None:
 def start_learned_job(job_id: int) -> None:
     """It may take hours, so it holds none of the other jobs' threads. Without room, it goes on waiting."""
 
-    def run() -> None:
+    def perform(job: Job) -> None:
         try:
-            run_job(job_id)
+            jobs.perform(job)
         finally:
-            _room_for_learned.release()
+            _learned.discard(job)
+            connection.close()
 
-    if _room_for_learned.acquire(blocking=False):
-        threading.Thread(target=run, daemon=True).start()
+    try:
+        with _starting:
+            if len(_learned) < LEARNED_JOBS_AT_ONCE and (job := jobs.claim(job_id)):
+                _learned.add(job)
+                threading.Thread(target=perform, args=[job], daemon=True).start()
+    finally:
+        connection.close()
 
 
 TASKS = {jobs.DEFAULT_QUEUE: run_job, jobs.LEARNED_QUEUE: start_learned_job}

@@ -49,6 +49,7 @@ class CustomMetric(models.Model):
     weights = models.JSONField(default=list, help_text="One for each part, or none for the plain mean.")
     # A learned metric's scores outlive it and its settings, so they keep what it was.
     signature = models.TextField(default="", help_text="Empty for imported scores.")
+    engine = models.CharField(max_length=32, default="", help_text="Its identity, unless from an archive.")
     description = models.TextField(default="")
     uses_references = models.BooleanField(default=False, help_text="The scores then go when those change.")
     # Without one, it belongs to whoever manages the test set.
@@ -129,8 +130,9 @@ class Run(models.Model):
             return "cancelled"
         if self.job and self.job.state == Job.State.FAILED:
             return "failed"
-        unasked = self.planned > self.scored + self.failed
-        return "capped" if unasked and self.cap is not None and self.calls >= self.cap else "done"
+        if self.planned <= self.scored + self.failed:
+            return "done"
+        return "capped" if self.cap is not None and self.calls >= self.cap else "cancelled"
 
 
 class StoredAnswer(models.Model):

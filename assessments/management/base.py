@@ -3,6 +3,9 @@
 import sys
 from argparse import Action, ArgumentParser
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from io import UnsupportedOperation
+from select import select
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -13,6 +16,8 @@ from assessments.access import Owned, existing_campaigns
 from assessments.errors import InputError
 from assessments.jobs import QUEUES
 from assessments.models import Campaign, TestSet
+
+SCRIPT_REPLY_SECONDS = 2
 
 Argument = Callable[[ArgumentParser], Action]
 
@@ -43,8 +48,16 @@ class SiteCommand(BaseCommand):
 
     def confirm(self, question: str, otherwise: str) -> None:
         self.note(f"{question} [y/N] ", ending="")
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        if _reply().strip().lower() not in ("y", "yes"):
             raise InputError(f"{otherwise} To accept without being asked, give --yes.")
+
+
+def _reply() -> str:
+    """A script's input may be closed, or stay open and silent for ever."""
+    with suppress(UnsupportedOperation):
+        if not (sys.stdin and (sys.stdin.isatty() or select([sys.stdin], [], [], SCRIPT_REPLY_SECONDS)[0])):
+            return ""
+    return sys.stdin.readline()
 
 
 def owner_named(username: str | None) -> User | None:

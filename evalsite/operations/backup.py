@@ -24,6 +24,7 @@ from django.db.migrations.loader import MigrationLoader
 from assessments.bulk import batch_rows, batches, insert_rows
 from assessments.errors import InputError
 from evalsite.environment import WRONG_SITE
+from metrics.models import Run
 
 from . import disk
 from .database import Migrations, applied_migrations, apply_migrations, changing_tables
@@ -92,11 +93,19 @@ def restore_backup(path: Path, before: Callable[[], None]) -> int:
             with changing_tables():
                 _read_archive(archive, tables, _empty_tables_as_of(migrations))
                 apply_migrations()
+                _cancel_runs()
             return _rows(tables)
     except (zipfile.BadZipFile, zlib.error, json.JSONDecodeError, KeyError) as error:
         raise InputError(f"{path} is damaged, or is not an evalsite backup: {error}") from error
     except (DataError, IntegrityError) as error:
         raise InputError(f"This database refuses a row of {path}: {error}") from error
+
+
+def _cancel_runs() -> None:
+    """They went on after the backup, so going on from it would send and pay for the same text unasked."""
+    from metrics.learned import runs  # Late, since it loads NumPy.
+
+    runs.cancel_all(Run.objects.all())
 
 
 def _is_empty(tables: Tables) -> bool:

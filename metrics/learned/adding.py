@@ -96,6 +96,10 @@ def remove(metric: LearnedMetric) -> None:
             job.delete()
         Job.objects.filter(pk__in=metric.runs.values("job")).delete()
         metric.delete()
+    forget_unless_used(identity)
+
+
+def forget_unless_used(identity: str) -> None:
     if all(other.engine.identity != identity for other in LearnedMetric.objects.filter(ready=True)):
         drain(StoredAnswer.objects.filter(engine=identity))
 

@@ -1,26 +1,31 @@
 """The worker's job: ask the engine for what a run still lacks, and keep each answer as it comes."""
 
 import logging
+import math
 import threading
+import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 
+from django.core.exceptions import PermissionDenied
 from django.db import DatabaseError, InterfaceError, connection, transaction
 
 from assessments.bulk import batches
 from assessments.errors import InputError
 from assessments.models import Job
-from metrics.models import Run, StoredAnswer
+from assessments.words import count
+from metrics.models import LearnedMetric, Run, StoredAnswer
 from metrics.scoring.base import ImportedMetric, Input
 
-from .adding import host
+from .adding import forget_unless_used, host
 from .engines.base import Answer, Failed
 from .inputs import Scope, digest_of
-from .publishing import publish
+from .publishing import Published, publish
 
-SAVE_EVERY_SECONDS = 0.25
+SAVE_EVERY_SECONDS = 0.02  # What is unsaved at a kill is paid for again.
+LOOK_FOR_CANCEL_SECONDS = 0.25
 
 logger = logging.getLogger(__name__)
 
@@ -38,15 +43,17 @@ def run_metric(job: Job, run_id: int) -> None:
         if run.planned and not run.cancelled:
             with tally.saving():
                 _ask(scope, tally)
+            tally.drop_unneeded()
     except Failed as failure:
         logger.error("%s failed: %s\n%s", run.metric, failure, failure.details)
         raise
     finally:
         # Whatever stopped it, what has been paid for is shown.
-        job.report(tally.share, "Storing the scores")
-        scored = publish(run.metric.key, scope, run.owner)
-    if tally.failed and not scored:
+        published = _finish(scope, tally)
+    if tally.failed and not published.scored:
         raise InputError(f"No segment got a score. {tally.problem}")
+    if tally.may_go_on and published.unasked:
+        raise InputError(f"Texts changed meanwhile, which left {count(published.unasked, 'line')} to score.")
 
 
 def _ask(scope: Scope, tally: "Tally") -> None:
@@ -59,18 +66,42 @@ def _ask(scope: Scope, tally: "Tally") -> None:
             tally.add(asked, answer)
 
 
+def _finish(scope: Scope, tally: "Tally") -> Published:
+    run = tally.run
+    if not LearnedMetric.objects.filter(pk=run.metric_id).exists():
+        forget_unless_used(run.engine)  # Some answers came after its removal.
+        return Published()
+    tally.job.report(tally.share, "Storing the scores")
+    try:
+        return publish(run.metric.key, scope, run.owner, tally.problems)
+    except PermissionDenied as error:
+        raise InputError(str(error)) from None
+
+
 class Tally:
     """A run's calls and answers. An engine may be silent for minutes, so a thread of its own saves them."""
 
     def __init__(self, job: Job, run: Run) -> None:
         self.job, self.run = job, run
         # After a kill the failed inputs are asked again, so only they are counted afresh.
-        self.calls, self.scored, self.failed, self.problem = run.calls, run.scored, 0, ""
+        self.calls, self.scored, self.problem = run.calls, run.scored, ""
+        self.problems: dict[str, str] = {}  # by the input's digest
         self.cancelled = threading.Event()
         self._message = "Starting"
         self._unsaved: deque[StoredAnswer] = deque()
         self._counting = threading.Lock()
         self._saved: object = None
+        self._looked = -math.inf
+        # A worker that was given up for dead must not go on calling beside its successor.
+        self._mine = Run.objects.filter(pk=run.pk, job=job, job__attempts=job.attempts)
+
+    @property
+    def failed(self) -> int:
+        return len(self.problems)
+
+    @property
+    def may_go_on(self) -> bool:
+        return not self.cancelled.is_set() and (self.run.cap is None or self.calls < self.run.cap)
 
     @property
     def share(self) -> float:
@@ -78,7 +109,7 @@ class Tally:
 
     def may_call(self) -> bool:
         with self._counting:
-            allowed = not self.cancelled.is_set() and (self.run.cap is None or self.calls < self.run.cap)
+            allowed = self.may_go_on
             self.calls += allowed
         return allowed
 
@@ -91,10 +122,14 @@ class Tally:
             fields = {"input": digest_of(asked), "score": answer.score, "spans": list(answer.spans)}
             self._unsaved.append(StoredAnswer(engine=self.run.engine, **fields))
         else:
-            self.failed += 1
             if answer.details and answer.problem != self.problem:
                 logger.warning("%s: %s\n%s", self.run.metric, answer.problem, answer.details)
-            self.problem = answer.problem or f"{answer.score} is no score."
+            self.problem = self.problems[digest_of(asked)] = answer.problem or f"{answer.score} is no score."
+
+    def drop_unneeded(self) -> None:
+        """At its end. Another run may have answered some of what it planned, or a system has gone."""
+        if self.may_go_on:
+            self._mine.update(planned=self.scored + self.failed)
 
     @contextmanager
     def saving(self) -> Iterator[None]:
@@ -119,19 +154,18 @@ class Tally:
             self._save()
 
     def _save(self) -> None:
-        # A worker that was given up for dead must not go on calling beside its successor.
-        mine = Run.objects.filter(pk=self.run.pk, job=self.job, job__attempts=self.job.attempts)
-        if not mine.filter(cancelled=False).exists():
-            self.cancelled.set()
-        for batch in batches(self._unsaved.copy()):
+        if time.monotonic() > self._looked + LOOK_FOR_CANCEL_SECONDS:
+            self._looked = time.monotonic()
+            if not self._mine.filter(cancelled=False).exists():
+                self.cancelled.set()
+        for batch in list(batches(self._unsaved.copy())) or [[]]:
+            counts = {"calls": self.calls, "scored": self.scored + len(batch), "failed": self.failed}
+            if (now := (counts, self._message)) == self._saved:
+                return
             with transaction.atomic():
                 StoredAnswer.objects.bulk_create(batch, ignore_conflicts=True)
-                mine.update(scored=self.scored + len(batch))
-            self.scored += len(batch)
+                self._mine.update(**counts, problem=self.problem)
+                self.job.report(self.share, self._message)
+            self.scored, self._saved = counts["scored"], now
             for _ in batch:
                 self._unsaved.popleft()
-        if (now := (self.calls, self.failed, self.scored, self._message)) != self._saved:
-            with transaction.atomic():
-                mine.update(calls=self.calls, failed=self.failed, problem=self.problem)
-                self.job.report(self.share, self._message)
-            self._saved = now

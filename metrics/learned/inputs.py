@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from assessments.analysis.weights import Span
+from django.db import connection
+
 from assessments.bulk import batches
 from assessments.models import TestSet, Translation
 from assessments.texts.searching import texts_at
@@ -25,7 +26,7 @@ class Line(NamedTuple):
     number: int
     input: Input
     digest: str
-    answer: tuple[float, list[Span]] | None
+    answer: tuple[float, str] | None  # the score, and the spans as JSON
 
 
 @dataclass(frozen=True)
@@ -35,21 +36,22 @@ class Scope:
     systems: Sequence[Translation]
     segments: Sequence[int] | None = None  # their numbers, or None for all
 
-    def lines(self) -> Iterator[Line]:
-        """By segment, in a random order, so that a run that stops early has a fair sample of every system."""
+    def lines(self, shuffled: bool = False) -> Iterator[Line]:
+        """By segment."""
         numbers = list(range(1, self.test_set.segment_count + 1) if self.segments is None else self.segments)
-        random.Random(0).shuffle(numbers)
+        if shuffled:
+            random.Random(0).shuffle(numbers)
         references = list(self.test_set.references) if self.engine.uses_references else []
         identity, size = self.engine.identity, LINES_AT_ONCE // (len(self.systems) + 1) + 1
         for batch in batches(numbers, min(size, MOST_SEGMENTS_AT_ONCE)):
-            found = [(*cell, one, digest_of(one)) for cell, one in self._inputs(batch, references)]
-            answers = _stored_answers(identity, {digest for *_, digest in found})
-            yield from (Line(*line, answers.get(line[-1])) for line in found)
+            found = [(cell, one, digest_of(one)) for cell, one in self._inputs(batch, references)]
+            answers = _stored_answers(identity, {digest for _, _, digest in found})
+            yield from (Line(*cell, one, digest, answers.get(digest)) for cell, one, digest in found)
 
     def unanswered(self) -> Iterator[Input]:
-        """Each distinct input once."""
+        """Each distinct input once. In a random order, so that a run that stops early has a fair sample."""
         seen: set[str] = set()
-        for line in self.lines():
+        for line in self.lines(shuffled=True):
             if line.answer is None and line.digest not in seen:
                 seen.add(line.digest)
                 yield line.input
@@ -60,13 +62,14 @@ class Scope:
         test_set, texts = self.test_set, texts_at([*references, *self.systems], numbers)
         languages = test_set.source_language, test_set.target_language
         sources = dict(test_set.segments.filter(number__in=numbers).values_list("number", "source"))
+        systems, sees = [system.pk for system in self.systems], self.engine.sees
         for number in numbers:
             own = tuple(present(texts.get((reference.pk, number)) for reference in references))
             if number not in sources or (self.engine.uses_references and not own):
                 continue
-            for cell in ((system.pk, number) for system in self.systems):
-                if cell in texts:  # A system may be removed meanwhile.
-                    yield cell, self.engine.sees(Input(sources[number], texts[cell], own, *languages))
+            for system in systems:
+                if (cell := (system, number)) in texts:  # A system may be removed meanwhile.
+                    yield cell, sees(Input(sources[number], texts[cell], own, *languages))
 
 
 def digest_of(one: Input) -> str:
@@ -75,6 +78,12 @@ def digest_of(one: Input) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
-def _stored_answers(identity: str, digests: Collection[str]) -> dict[str, tuple[float, list[Span]]]:
-    stored = StoredAnswer.objects.filter(engine=identity).values_list("input", "score", "spans")
-    return {row[0]: row[1:] for batch in batches(digests) for row in stored.filter(input__in=batch)}
+def _stored_answers(identity: str, digests: Collection[str]) -> dict[str, tuple[float, str]]:
+    """In plain SQL, since building the query would take longer than answering it."""
+    query = f"SELECT input, score, spans FROM {StoredAnswer._meta.db_table} WHERE engine = %s AND input IN"
+    answers: dict[str, tuple[float, str]] = {}
+    with connection.cursor() as cursor:
+        for batch in batches(digests):
+            cursor.execute(f"{query} (%s{', %s' * (len(batch) - 1)})", [identity, *batch])
+            answers.update((digest, (score, spans)) for digest, score, spans in cursor.fetchall())
+    return answers

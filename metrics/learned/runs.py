@@ -107,7 +107,9 @@ def start(agreed: Quote, user: Any = None, cap: int | None = None) -> Run:
             owner=user,
             planned=agreed.calls,
         )
-        run.job = jobs.enqueue("run_metric", scope.test_set, run_id=run.pk)
+        # Side by side, two runs would pay twice for the inputs that they share, and double the load.
+        turn = run.engine if run.planned else str(run.pk)
+        run.job = jobs.enqueue_in_turn("run_metric", turn, scope.test_set, run_id=run.pk)
         run.save(update_fields=["job"])
     return run
 
@@ -127,12 +129,17 @@ def check_idle(metric: LearnedMetric, test_set: TestSet) -> None:
         raise InputError(f"{metric} is already running on '{test_set}'.", "--cancel stops it.")
 
 
-@transaction.atomic
 def cancel(run: Run) -> None:
-    """The answers that it has are kept, and a later run asks only for the rest."""
-    own = Run.objects.filter(pk=run.pk)
-    own.filter(job__state__in=[Job.State.WAITING, Job.State.RUNNING]).update(cancelled=True)
-    Job.objects.filter(pk__in=own.values("job"), state=Job.State.WAITING).update(state=Job.State.DONE)
+    cancel_all(Run.objects.filter(pk=run.pk))
+
+
+@transaction.atomic
+def cancel_all(some: QuerySet[Run]) -> None:
+    """The answers that they have are kept, and a later run asks only for the rest."""
+    some.filter(job__state__in=[Job.State.WAITING, Job.State.RUNNING]).update(cancelled=True)
+    # One that was killed with answers still has to store them as scores.
+    unbegun = Job.objects.filter(pk__in=some.filter(scored=0).values("job"), state=Job.State.WAITING)
+    unbegun.update(state=Job.State.DONE)
 
 
 def runs_of(test_set: TestSet) -> QuerySet[Run]:

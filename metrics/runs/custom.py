@@ -243,9 +243,9 @@ def stored_columns(plan: Plan, key: str, systems: Iterable[str]) -> dict[str, Fl
     return {system: scores.segments(system, key) for system in scored}
 
 
-def store_columns(plan: Plan, key: str, columns: Mapping[str, Floats]) -> None:
+def store_columns(plan: Plan, key: str, columns: Mapping[str, Floats], gaps: str = "") -> None:
     for system in plan.systems:
         if (column := columns.get(system.name)) is not None:
             rows = Statistics.of_scores(key, column).rows
-            replace_score(system, key, basis=plan.basis(system, key), statistics=to_bytes(rows))
+            replace_score(system, key, basis=plan.basis(system, key), statistics=to_bytes(rows), gaps=gaps)
     schedule(plan.test_set)

@@ -79,6 +79,10 @@ def present(references: Iterable[str | None]) -> list[str]:
     return [text for text in references if text and text.strip()]
 
 
+def describe_gaps(segments: int, reason: str) -> str:
+    return f"It failed on {count(segments, 'segment')}. {reason}"
+
+
 class PreparedMetric:
     """A metric that has taken in its context, ready for any number of hypotheses."""
 
@@ -94,7 +98,7 @@ class PreparedMetric:
     def gaps(self, measured: Statistics, segments: Ints | slice = slice(None)) -> str:
         """Says so if the metric failed on some of a system's rows, which belong to these segments."""
         failed = int(self._scorable[segments].sum() - measured.scored.sum())
-        return f"It failed on {count(failed, 'segment')}. {self._failure}" if failed else ""
+        return describe_gaps(failed, self._failure) if failed else ""
 
     def measure_systems(self, systems: Sequence[Sequence[str]]) -> list[Statistics]:
         texts = [text for translations in zip(*systems, strict=True) for text in translations]

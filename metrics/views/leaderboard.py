@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Container
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ from metrics.results.flags import checks_run, count_flags
 from metrics.results.leaderboard import Leaderboard, leaderboard
 from metrics.runs import computing
 from metrics.views.frame import choose_metric, chosen, find_test_set, render_tab
-from metrics.views.runs import not_run, progress_of
+from metrics.views.runs import not_run, progress_of, still_offered
 
 
 def _board(request: HttpRequest, pk: int) -> Leaderboard:
@@ -68,17 +69,30 @@ def _reasons(board: Leaderboard, status: str, explained: Container[str] = ()) ->
     return [(reason, list(affected)) for reason, affected in labels.items()]
 
 
-def _gaps(board: Leaderboard) -> list[tuple[list[str], str, dict[str, list[str]]]]:
-    """Metrics that leave segments out alike, how many they cover, and the systems under each reason."""
-    alike: dict[str, tuple[list[str], str, dict[str, list[str]]]] = {}
+@dataclass
+class Gaps:
+    """Of the metrics that leave segments out alike."""
+
+    coverage: str
+    reasons: dict[str, list[str]]  # with the systems under each
+    labels: list[str] = field(default_factory=list)
+    learned: list[str] = field(default_factory=list)  # those that a lead can run on the rest
+    may_retry: bool = False
+
+
+def _gaps(board: Leaderboard) -> list[Gaps]:
+    alike: dict[str, Gaps] = {}
+    offered = still_offered(board.plan)
     for key, cells in board.cells.items():
         reasons: dict[str, list[str]] = {}
         for name, cell in cells.items():
             if cell.estimate and cell.state.reason:
                 reasons.setdefault(cell.state.reason, []).append(name)
         if coverage := board.coverage(key):
-            labels, _, _ = alike.setdefault(f"{coverage}{reasons}", ([], coverage, reasons))
-            labels.append(board.metrics[key].label)
+            gaps = alike.setdefault(f"{coverage}{reasons}", Gaps(coverage, reasons))
+            gaps.labels.append(board.metrics[key].label)
+            gaps.learned += [key] * (key in offered)
+            gaps.may_retry |= bool(reasons) and key in board.plan.installed
     return list(alike.values())
 
 

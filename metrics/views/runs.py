@@ -37,6 +37,12 @@ def progress_of(request: HttpRequest, test_set: TestSet, campaign: Campaign | No
     return {"runs": rows, "running": any(run.is_pending for run, *_ in rows)}
 
 
+def still_offered(plan: Plan) -> set[str]:
+    """The test set's learned metrics that the site can run again."""
+    keys = [metric.key for metric in plan.custom if metric.signature]
+    return set(LearnedMetric.objects.filter(ready=True, key__in=keys).values_list("key", flat=True))
+
+
 def not_run(plan: Plan) -> list[tuple[str, list[str], bool]]:
     """Each learned metric that lacks some systems, those systems, and whether the site still offers it."""
     lacking = {
@@ -44,7 +50,7 @@ def not_run(plan: Plan) -> list[tuple[str, list[str], bool]]:
         for metric in plan.custom
         if metric.signature
     }
-    offered = LearnedMetric.objects.filter(ready=True, key__in=lacking).values_list("key", flat=True)
+    offered = still_offered(plan)
     return [(key, systems, key in offered) for key, systems in lacking.items() if systems]
 
 

@@ -44,6 +44,13 @@ def test_a_failure_keeps_its_reason_and_can_be_retried():
     assert Job.objects.get().state == "waiting"
 
 
+def test_an_unexpected_error_is_told_without_its_text(monkeypatch, tmp_path):
+    monkeypatch.setattr(f"{__name__}.double", lambda job: (tmp_path / "private").read_text())
+    jobs.enqueue("double")
+    jobs.run_pending()
+    assert Job.objects.get().message == "No such file or directory. An admin can find the details in the log."
+
+
 def test_a_call_waits_while_an_equal_one_runs():
     jobs.enqueue("double", number=2)
     Job.objects.update(state="running")

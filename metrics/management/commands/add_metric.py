@@ -46,7 +46,7 @@ class Command(SiteCommand):
         for line in filter(None, [size, facts.licence and f"Licence: {facts.licence}", *facts.notes]):
             self.note(line)
         # A script has named the model, and cannot answer.
-        if facts.size and not yes and sys.stdin.isatty():
+        if facts.size and not yes and sys.stdin and sys.stdin.isatty():
             self.confirm("Download and install it?", "Nothing was added.")
         if on_worker:
             return f"Added {adding.add(name, kind, settings, from_shell=True)}. A worker will install it."

@@ -52,11 +52,9 @@ class Command(SiteCommand):
         self.note(describe_quote(quote))
         if not yes and (quote.calls or quote.replaces):
             self.confirm("Start it?", "Nothing was started.")
-        if (
-            earlier
-            and not earlier.cancelled
-            and (earlier.campaign, earlier.cap) == (quote.campaign, max_calls)
-        ):
+        if earlier and earlier.cancelled:
+            self.follow(earlier, not on_worker)
+        if earlier and not earlier.cancelled and _is_as_quoted(earlier, quote, max_calls):
             self.note("It has been started already, and goes on where it is.")
             run = self.follow(earlier, not on_worker)
         else:
@@ -89,6 +87,11 @@ class Command(SiteCommand):
         if now is None:
             raise InputError("The metric, the test set or the campaign was removed meanwhile.")
         return now
+
+
+def _is_as_quoted(run: Run, quote: runs.Quote, cap: int | None) -> bool:
+    systems = [system.pk for system in quote.scope.systems]
+    return (run.campaign, run.cap) == (quote.campaign, cap) and set(run.systems).issuperset(systems)
 
 
 def _work(run: Run, claimed: Job | None) -> None:

@@ -1,5 +1,7 @@
 """Quoting, running and publishing a learned metric, with a stand-in endpoint's simulated scores."""
 
+import html
+
 import numpy as np
 import pytest
 from django.core.exceptions import PermissionDenied
@@ -9,8 +11,9 @@ from assessments import jobs
 from assessments.errors import InputError
 from assessments.models import Line, Translation
 from assessments.signals import lines_replaced
+from evalsite.operations.backup import restore_backup, write_backup
 from metrics.learned import adding, runs
-from metrics.learned.asking import SAVE_EVERY_SECONDS
+from metrics.learned.asking import LOOK_FOR_CANCEL_SECONDS
 from metrics.models import MarkedLine, StoredAnswer
 from metrics.runs.custom import save_scores
 from metrics.runs.scores import finish_scoring, load_scores
@@ -98,7 +101,7 @@ def test_cancelling_keeps_the_answer_under_way(judge, test_set, endpoint):
         if request.number == 2:
             runs.cancel(runs.runs_of(test_set).get())
             connection.close()
-            endpoint.closing.wait(4 * SAVE_EVERY_SECONDS)
+            endpoint.closing.wait(4 * LOOK_FOR_CANCEL_SECONDS)
 
     endpoint.reply = cancel_at_the_third
     adding.change(judge, {"concurrency": 1})
@@ -108,14 +111,19 @@ def test_cancelling_keeps_the_answer_under_way(judge, test_set, endpoint):
     assert any(scores(test_set, "old"))
 
 
-def test_a_segment_that_fails_has_no_score_and_is_asked_again_next_time(judge, test_set, endpoint):
+def test_a_segment_that_fails_has_no_score_and_is_asked_again(judge, test_set, endpoint, admin_client):
     endpoint.reply = lambda request: says("No.") if request.translation == NEW[0] else None
     done = run(judge, test_set)
     assert (done.state, done.scored, done.failed) == ("done", 10, 1)
     assert scores(test_set, "new") == [None, *expected(NEW[1:])]
+    finish_scoring(test_set)
+    page = admin_client.get(test_set.get_absolute_url()).text
+    assert f"new: It failed on 1 segment. {done.problem}" in html.unescape(page)
+    assert ("Run judge on the rest" in page, "Try those again" in page) == (True, False)
     endpoint.reply = lambda request: None
     assert run(judge, test_set).calls == 1
     assert scores(test_set, "new") == expected(NEW)
+    assert not load_scores(test_set).state("new", "judge").reason
 
 
 def test_one_name_never_mixes_two_prompts(judge, test_set, endpoint, lead):
@@ -129,6 +137,43 @@ def test_one_name_never_mixes_two_prompts(judge, test_set, endpoint, lead):
     run(judge, test_set, cap=2)
     assert {*scores(test_set, "old"), *scores(test_set, "new")} == {7, None}
     assert not MarkedLine.objects.exists()
+
+
+def test_one_name_never_mixes_two_endpoints(judge, test_set):
+    run(judge, test_set)
+    with Endpoint(lambda request: says({"errors": [], "score": 7})) as other:
+        adding.change(judge, {"url": other.url})
+        assert runs.quote(judge, test_set).replaces
+        run(judge, test_set, cap=2)
+    assert {*scores(test_set, "old"), *scores(test_set, "new")} == {7, None}
+
+
+def test_a_metric_added_again_with_the_other_direction_takes_it(test_set):
+    for higher in (True, False):
+        given = {"command": "sed s/.*/1/", "higher_is_better": higher}
+        metric = adding.store("ones", "command", adding.propose("ones", "command", given, from_shell=True))
+        run(metric, test_set)
+        adding.remove(metric)
+        assert load_scores(test_set).metrics["ones"].higher_is_better == higher
+
+
+def test_runs_of_one_metric_take_turns_and_so_share_their_answers(judge, test_set, endpoint):
+    other = make_test_set("other", systems={"old": OLD})
+    first, second = (runs.start(runs.quote(judge, one)) for one in (test_set, other))
+    claimed = jobs.claim(first.job_id)
+    assert jobs.claim(second.job_id) is None
+    jobs.perform(claimed)
+    jobs.run(second.job_id)
+    assert (len(endpoint.requests), scores(other, "old")) == (11, expected(OLD))
+    assert runs.runs_of(other).get().planned == 0
+
+
+def test_a_restored_run_sends_nothing_unasked(judge, test_set, endpoint, tmp_path):
+    runs.start(runs.quote(judge, test_set))
+    write_backup(tmp_path / "site.zip")
+    restore_backup(tmp_path / "site.zip", before=lambda: None)
+    jobs.run_pending(name="run_metric")
+    assert (endpoint.requests, runs.runs_of(test_set).get().state) == ([], "cancelled")
 
 
 def test_a_run_that_waits_sends_nothing_to_an_endpoint_set_since(judge, test_set):
@@ -149,6 +194,15 @@ def test_scores_go_with_the_texts_that_they_were_given_for(judge, test_set):
     assert not load_scores(test_set).state("old", "judge").done
     assert run(judge, test_set).calls == 2
     assert scores(test_set, "old") == expected(OLD)
+
+
+def test_a_run_whose_texts_changed_meanwhile_does_not_say_that_it_is_done(judge, test_set):
+    started = runs.start(runs.quote(judge, test_set))
+    replace_line(test_set, "new", 2, "Anderer Satz")
+    jobs.run(started.job_id)
+    ended = runs.runs_of(test_set).get()
+    assert (ended.state, ended.calls) == ("failed", 11)
+    assert "Texts changed meanwhile" in ended.job.message
 
 
 def test_imported_and_learned_scores_do_not_share_a_name(judge, test_set):
@@ -192,12 +246,9 @@ def test_a_worker_of_the_learned_queue_resumes_a_killed_run(idle_site, endpoint)
     wait_until(lambda: "6 of 10" in site.log, "six answers")
     first.kill()
     first.wait()
-    # As if its heartbeat had been missed for long enough.
-    site.run(
-        "shell",
-        "-c",
-        "import datetime as d; Job.objects.update(updated=d.datetime(2020, 1, 1, tzinfo=d.UTC))",
-    )
+    # Its lock must show the kill, since this heartbeat never goes stale.
+    future = "import datetime as d; Job.objects.update(updated=d.datetime(2999, 1, 1, tzinfo=d.UTC))"
+    site.run("shell", "-c", future)
     site.spawn("worker", "--queue", "learned")
     assert "Done. 10 of 10" in site.run(*asking, "--yes", "--on-worker")
     assert len(endpoint.requests) == 11
