@@ -13,6 +13,7 @@ from metrics.learned.wording import describe_outcome, describe_quote
 from metrics.models import Run
 
 LOOK_EVERY_SECONDS = 0.05
+LONGEST_PAUSE_SECONDS = 0.3  # Each look takes a core from a model that needs them all.
 TELL_EVERY_SECONDS = 5
 
 
@@ -51,11 +52,9 @@ class Command(SiteCommand):
         self.note(describe_quote(quote))
         if not yes and (quote.calls or quote.replaces):
             self.confirm("Start it?", "Nothing was started.")
-        if (
-            earlier
-            and not earlier.cancelled
-            and (earlier.campaign, earlier.cap) == (quote.campaign, max_calls)
-        ):
+        if earlier and earlier.cancelled:
+            self.follow(earlier, not on_worker)
+        if earlier and not earlier.cancelled and _is_as_quoted(earlier, quote, max_calls):
             self.note("It has been started already, and goes on where it is.")
             run = self.follow(earlier, not on_worker)
         else:
@@ -78,15 +77,21 @@ class Command(SiteCommand):
         return self.wait_for(run)
 
     def wait_for(self, run: Run) -> Run:
-        told, due = "", time.monotonic() + 1
+        told, due, pause = "", time.monotonic() + 1, LOOK_EVERY_SECONDS
         while (now := runs.runs_of(run.test_set).filter(pk=run.pk).first()) and now.is_pending:
             if time.monotonic() > due and (progress := describe_outcome(now)) != told:
                 self.note(told := progress)
                 due = time.monotonic() + TELL_EVERY_SECONDS
-            time.sleep(LOOK_EVERY_SECONDS)
+            time.sleep(pause)
+            pause = min(pause * 1.1, LONGEST_PAUSE_SECONDS)
         if now is None:
             raise InputError("The metric, the test set or the campaign was removed meanwhile.")
         return now
+
+
+def _is_as_quoted(run: Run, quote: runs.Quote, cap: int | None) -> bool:
+    systems = [system.pk for system in quote.scope.systems]
+    return (run.campaign, run.cap) == (quote.campaign, cap) and set(run.systems).issuperset(systems)
 
 
 def _work(run: Run, claimed: Job | None) -> None:
