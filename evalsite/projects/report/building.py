@@ -12,10 +12,10 @@ from assessments.analysis.overall import Contest, rank_overall
 from assessments.analysis.ranking import winner
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Ints
+from assessments.words import count
 from evalsite.reports.figures import is_connected, ranked, standing
 from evalsite.reports.report import Report
 from evalsite.reports.store import current_report
-from evalsite.reports.wording.phrases import count
 from metrics.meta.figures import Use
 from metrics.meta.system_level import CorpusDraws
 from metrics.results.leaderboard import Leaderboard, Result, leaderboard

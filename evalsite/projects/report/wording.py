@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from assessments.words import count
 from evalsite.reports.figures import Finding, ranked
 from evalsite.reports.wording.notes import STATUS_WORDS
-from evalsite.reports.wording.phrases import agreeing, count, finding, listing
+from evalsite.reports.wording.phrases import agreeing, finding, listing
 from metrics.meta.figures import Use
 
 from .figures import HUMAN, Data, groups_in, measured
