@@ -50,7 +50,11 @@ def store_metrics(archive: Archive, study: layout.Study, test_set: TestSet) -> N
         archive.member = layout.MANIFEST
         metric = restore_metric(CustomMetric(test_set=test_set, **described.model_dump()))
         if not metric.parts:
+            seen = set()
             for row in archive.records(layout.SCORES.format(number), layout.Scores):
+                if row.system in seen:
+                    raise InputError(f"the scores of “{shorten(row.system)}” come twice.")
+                seen.add(row.system)
                 restore_scores(test_set, metric.key, {row.system: row.scores}, metric.higher_is_better)
         if metric.signature:
             lines = _marked_lines(archive.records(layout.ERRORS.format(number), layout.Errors), metric)

@@ -95,6 +95,7 @@ def test_errors_follow_a_system_that_is_renamed_replaced_or_removed(study):
 def test_damage_is_refused_whole(study):
     members, errors = members_of(archive_of(study)), "metrics/1.errors.jsonl"
     for name, old, new, message in [
+        ("metrics/1.jsonl", b'"new"', b'"old"', "line 2: the scores of “old” come twice"),
         (errors, b'"old"', b'"ref"', "line 1: judge has no scores for"),
         (errors, b'"segment":1', b'"segment":5', "no text for segment 5"),
         (errors, b'"segment":2', b'"segment":1', "comes twice"),
