@@ -25,41 +25,13 @@ from metrics.scoring.checks.checker import Checker
 
 MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
 WMT24 = [("de", "refA"), ("de", "refB"), ("zh", "refA"), ("ja", "refA")]
-PLACEHOLDERS = [
-    "%s",
-    "%d",
-    "%1$s",
-    "%.2f",
-    "%(name)s",
-    "%@",
-    "{0}",
-    "{name}",
-    "{{count}}",
-    "${user}",
-    "%{id}",
-]
-PLACEHOLDERS += ["{n, number}", "{n, plural, one {# X} other {# Y}}", "$NAME", "%1"]
+PLACEHOLDERS = ["%s", "%d", "%1$s", "%.2f", "%(name)s", "%@", "{0}", "{name}", "{{count}}", "${user}"]
+PLACEHOLDERS += ["%{id}", "{n, number}", "{n, plural, one {# X} other {# Y}}", "$NAME", "%1"]
 TAGS = [("<b>", "</b>"), ('<a href="/help">', "</a>"), ("<1>", "</1>"), ('<g id="2">', "</g>"), ("<br/>", "")]
 ADDRESSES = ["https://example.org/a/b?c=1", "www.example.co.uk", "anna.lee@example.com", "@anna_lee"]
 ADDRESSES += ["example.com/help", "http://example.net"]
-NASTY = [
-    "a",
-    "a ",
-    "<",
-    "<a ",
-    "{",
-    "{n, plural, other {",
-    "%",
-    "%1",
-    "@a",
-    "a@",
-    "a.",
-    "1",
-    "1,",
-    "1 ",
-    "1万",
-]
-NASTY += ["http://", "哈", "“", "[b=", "$a", "<b>", "I", "5 miles "]
+NASTY = ["a", "a ", "<", "<a ", "{", "{n, plural, other {", "%", "%1", "@a", "a@", "a.", "1", "1,", "1 "]
+NASTY += ["1万", "_", "http://", "哈", "“", "[b=", "$a", "<b>", "I", "5 miles "]
 
 Pair = tuple[str, str]
 
@@ -125,18 +97,17 @@ class Planter:
         words, length = self.words(translation), self.random.randint(1, 6)
         at = self.random.randrange(max(len(words) - length, 0) + 1)
         unit, rest = words[at : at + length], self.random.choice([words[at + length :], []])
-        looped = self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
-        return (source, looped) if any(map(str.isalpha, "".join(unit))) else None
+        return source, self.space.join([*words[:at], *unit * self.random.randint(4, 12), *rest])
 
     def cut(self, source: str, translation: str) -> Pair | None:
         kept = int(len(translation) * self.random.uniform(0.1, 0.35))
-        return (source, translation[:kept]) if len(self.words(translation)) >= 8 else None
+        return (source, translation[:kept]) if kept else None
 
     def padded(self, source: str, translation: str) -> Pair | None:
         padded, wanted = translation, self.random.uniform(3, 5) * len(translation)
         while len(padded) < wanted:
             padded += self.space + self.random.choice(self.text.pairs)[1]
-        return source, padded[: int(wanted)] if len(translation) > 30 else padded
+        return source, padded[: int(wanted)]
 
     def _numbers(self, source: str, translation: str) -> list[re.Match[str]]:
         """In digits on both sides, outside handles and addresses."""
@@ -200,7 +171,7 @@ FAULTS: dict[str, tuple[str, Callable[[Planter, str, str], Pair | None]]] = {
     "Emptied": ("empty", Planter.empty),
     "Source copied": ("untranslated", Planter.copied),
     "1 to 6 words, 4 to 12 times": ("looping", Planter.looped),
-    "Cut to 10-35%, of 8 words or more": ("length", Planter.cut),
+    "Cut to 10-35%": ("length", Planter.cut),
     "Padded to 3-5 times": ("length", Planter.padded),
     "Number changed": ("numbers", Planter.number_changed),
     "Number dropped": ("numbers", Planter.number_dropped),

@@ -18,10 +18,10 @@ CHECKS = (
     Check("untranslated", "Untranslated", "The source's wording was copied instead of translated."),
     Check("looping", "Looping", "The translation repeats itself, and the source does not."),
     Check("length", "Length", "The translation is far too short or far too long for its source."),
-    Check("numbers", "Numbers", "A number of the source was changed or lost."),
+    Check("numbers", "Numbers", "A number was changed, lost or added."),
     Check("placeholders", "Placeholders", "A placeholder such as %s or {name} was lost, added or altered."),
     Check("tags", "Tags", "A tag such as <b> was lost, added or altered."),
-    Check("addresses", "Addresses", "A web address, e-mail address or handle was lost or altered."),
+    Check("addresses", "Addresses", "A web address, e-mail address or handle was lost, added or altered."),
     Check("terms", "Terms", "A term of the glossary was not translated as the glossary says."),
 )
 

@@ -11,6 +11,7 @@ from metrics.scoring.checks.codes import Code
 
 Codes = Sequence[Code]
 POSITION = re.compile(r"(?<=%)(\d+)\$")
+FIELD = re.compile(r"\{[\w\s]*\}")
 TAG_NAME = re.compile(r"[<\[](/?)([^\s/>\]=]+)")
 WORDING = re.compile(r"""\b(alt|title|placeholder|label|summary|content)\s*=\s*(?:"[^"]*"|'[^']*')""")
 IN_TAG = re.compile(r"""[\s"']|/(?=>)""")
@@ -43,7 +44,10 @@ def placeholders(source: Codes, translation: Codes) -> Finding | None:
 
 
 def _placeholder(code: Code) -> str:
-    return POSITION.sub("", code.text) if code.kind == "printf" else "".join(code.text.split())
+    """Templates and ICU allow spaces inside, but `{ name }` is not `{name}` to a format string."""
+    if code.kind == "printf":
+        return POSITION.sub("", code.text)
+    return code.text if FIELD.fullmatch(code.text) else "".join(code.text.split())
 
 
 def _arguments(codes: Codes) -> set[tuple[int, str]]:

@@ -24,6 +24,7 @@ KINDS = {
     rf"|{COMMON_DOMAINS}|[a-z]{{2}}(?=/[a-z]))(?![A-Za-z0-9])(?:/{IN_URL}*+)?",
     "named": r"\{\{\{?[^{}]{1,200}+\}\}\}?|\{%[^{}]{1,200}+\}|[$%#]?\{[^{}]{0,100}+\}|<%[^<>]{1,200}+>"
     r"|%[A-Z_][A-Z0-9_]{1,60}+%|%[a-z_]{3,60}+%(?![a-z])|\$\([\w.]{1,60}+\)|\[\[[\w.]{1,60}+\]\]|\\[nt]"
+    r"|__[A-Z][A-Z0-9_]{1,60}__|\[[A-Z]{1,30}+_[A-Z0-9_]{1,60}+\]"
     r"|\$(?<![A-Za-z0-9]\$)[A-Za-z_][A-Za-z0-9_]{1,60}+\$?|%\(\w{1,60}+\)[-+#0-9.]{0,8}[a-zA-Z]",
     # After a digit, it is the percent sign of "5%ige" or "50%off".
     "printf": r"%(?:\d{1,2}\$|(?<![0-9]%)|(?=[sd](?![A-Za-z'’])))[-+#0']{0,3}(?:\d{1,3}|\*)?"
@@ -32,7 +33,7 @@ KINDS = {
 }
 CODE = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in KINDS.items()))
 # Most lines have no code, and fewer an address that begins with a letter. These say so many times faster.
-SIGN = re.compile(r"[<{%$@\[&\\]")
+SIGN = re.compile(r"[<{%$@\[&\\_]")
 DOT = re.compile(r"\.[A-Za-z]{2}")
 SIGNED = re.compile(rf"(?=#|{SIGN.pattern})(?:{CODE.pattern})")
 PERCENTAGE = re.compile(r"%[\d.]+[a-z]*")

@@ -16,6 +16,8 @@ from metrics.scoring.checks.text import FIRST_UNSPACED
 SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "mil": 6, "mill": 6, "b": 9, "bn": 9, "tn": 12}
 SCALES |= {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALES |= {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "割": 1, "成": 1}
+DUALS = {"ar", "he", "mt", "sl"}
+IN_GRAMMAR = {1: {"en", *DUALS}, 2: DUALS}  # English "a" is the rare article that is not the word for one
 DIGIT = re.compile(r"\d")
 NO_LETTERS = re.compile(r"[\W\d_]+")
 HAN_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
@@ -69,6 +71,12 @@ class Numerals:
     @property
     def has_words(self) -> bool:
         return bool(self._spellers)
+
+    @cached_property
+    def in_grammar(self) -> set[int]:
+        """The numbers that it can say without a word for them."""
+        names = set(self._names)
+        return {value for value, own in IN_GRAMMAR.items() if own & names} if self.has_words else {1}
 
     @cached_property
     def decimal_signs(self) -> set[str]:

@@ -11,6 +11,8 @@ from metrics.scoring.checks.text import FIRST_UNSPACED, alike, lower, size
 LONGEST_UNIT = 2000  # characters; the bound keeps the time linear
 IDEOGRAPHS = re.compile("[\u3040-\u9fff\uac00-\ud7a3]")
 LETTER = re.compile(r"[^\W\d_]")
+SOUND = re.compile("[哈呵嘿嘻啊哦噢喔嗷呜嗚哇啦ぁ-おァ-オっッーはハふへㅋㅎㅠㅜ하아]+")
+WHOLE = re.compile(r"(.{2,24}?) ?\1(?: ?\1){1,9} ?")  # a short line, three times or more
 NO_WORD = re.compile(r"[\s.,;:!?…、。，！？]+")
 
 
@@ -37,10 +39,11 @@ class Repeat(NamedTuple):
         if self.times < 2 or (unit := self.text[self.start : self.start + self.period]).isspace():
             return False
         if not LETTER.search(unit):
-            return self.times >= (10 if " " in unit else 20)
+            return self.times >= (4 if " " in unit and unit.strip(" .") else 20)
         weight = size(unit) + unit.startswith(" ") + unit.endswith(" ")
         if weight < 4 and " " not in unit:
-            return self.times >= (5 if unit >= FIRST_UNSPACED and self.period > 1 else 10)
+            is_sound = unit < FIRST_UNSPACED or SOUND.fullmatch(unit)
+            return self.times >= (10 if is_sound else 6 if self.period == 1 else 4)
         return self.times >= (2 if weight >= 25 else 3 if weight >= 9 else 4)
 
 
@@ -48,6 +51,8 @@ def looping(source: str, translation: str) -> Finding | None:
     text = lower(translation) + " "
     probe = 3 if not text.isascii() and IDEOGRAPHS.search(text) else 6
     loops = [repeat for repeat in _repeats(text, probe, probe) if repeat.is_loop]
+    if not loops and " " in translation and (whole := WHOLE.fullmatch(text)):
+        loops = [Repeat(text, 0, len(translation) - whole.end(1), whole.end(1))]
     if not loops:
         return None
     own = _largest_repeats(source)

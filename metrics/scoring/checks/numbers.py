@@ -14,7 +14,7 @@ from metrics.scoring.checks.quantities import NUMBER, Number, NumberReader, in_m
 WORD = re.compile(r"[^\W\d_]{3,}")
 ROMAN = re.compile(r"(?=[IVX])(?<![A-Za-z])(X{0,3})(IX|IV|V?I{0,3})(?![A-Z]|[a-z]{3})")
 ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
-FEW = 2  # Up to here a number may become grammar: an article, a dual, "both".
+HALVES = {0, 0.5, 1.5, 2.5}  # Many languages have other words for these: none, anderthalb.
 SMALL = 12  # Up to here a word may become digits: a dozen, weekly, noon.
 DIGITS_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]")  # East Asian words hold them: 10代 is a teenager.
 # What a fortnight, a quarter or half of an hour, a day, decades and a century become in digits.
@@ -42,7 +42,7 @@ class Side:
     @cached_property
     def _implied(self) -> set[int]:
         roman = (10 * len(tens) + ROMAN_UNITS.index(units) for tens, units in ROMAN.findall(self.text))
-        return {1, *roman}  # 1 is also "a", "each" and "first"
+        return {*roman, *self.language.in_grammar}
 
     @cached_property
     def _searchable(self) -> str:
@@ -97,7 +97,7 @@ def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
     if _new(made_up, source) and (words := source.words_missing_from(translation)):
         return words, _places(made_up)
     made_up = [number for number in made_up if not number.values & IMPLIED]
-    small = SMALL if DIGITS_IN_WORDS.search(source.text) else FEW
+    small = SMALL if DIGITS_IN_WORDS.search(source.text) else 0
     return _places(_notable(missing, translation, small)), _places(_notable(made_up, source, SMALL))
 
 
@@ -180,7 +180,7 @@ def _notable(numbers: list[Number], other: Side, small: int) -> list[Number]:
     """Those that no wording of the other side would stand for."""
 
     def is_notable(value: Decimal) -> bool:
-        if value <= small and 2 * value == int(2 * value):
+        if value in HALVES or (value <= small and 2 * value == int(2 * value)):
             return False
         return other.language.has_words or (value > 100 and len(value.normalize().as_tuple().digits) > 1)
 

@@ -20,7 +20,7 @@ CLOCK = re.compile(
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
 INCIDENTAL = re.compile(
-    r"(?:(?<=[A-Za-z])|(?<=[A-Za-z]-))\d\d?(?!\d)"  # G7, COVID-19
+    r"(?:(?<=(?<![A-Za-z])[A-Za-z])|(?<=CO)|(?i:(?<=covid)|(?<=covid.)|(?<=cov-)))\d\d?(?!\d)"  # G7, COVID-19
     r"|12 ?(?:noon|midnight)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
 )
 # What one of each unit is in the metric units that a translation may turn to.

@@ -7,6 +7,7 @@ import regex
 
 from assessments.formats.languages import base_language, is_stated, same_language, variant
 from metrics.scoring.checks.base import Finding, Span
+from metrics.scoring.checks.english import FORMS
 from metrics.scoring.checks.text import BLANK, alike, lower, size
 
 # Within a group, a short sentence can be the same in both languages.
@@ -35,6 +36,7 @@ CODE = regex.compile(r"\w\(|\(\)|[=!<>:]=|\s=\s|;\s*$|[{}]|(?<!\S)--?[a-z]|\w_\w
 QUOTED = regex.compile(r"[\"“„«「『《`][^\"“”„«»「」『』《》`]{1,300}+[\"“”»」』》`]")
 UNIT = regex.compile(r"(?<=\d\s)\p{L}{1,3}\b|\p{Ll}\b")
 NO_LETTER = regex.compile(r"[^\p{L}\p{M}]+")
+BARE_WORD = regex.compile(r"(?<![\w#/.-])\p{L}{2,}+(?![\w/-]|\.\w)")
 EXCLAMATION = regex.compile(r"\p{L} \p{L}++[!?]\W*+$")
 MIXED_SCRIPTS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani Hira Kana", "Kore": "Hang Hani"}
 
@@ -46,6 +48,7 @@ class Untranslated:
         # Between variants, such as en-US and en-GB, most lines stay as they are.
         self._applies = not (is_stated(source_language) and same_language(*languages))
         self._related = len(bases) == 2 and any(bases <= set(group.split()) for group in RELATIVES)
+        self._common = FORMS if base_language(source_language) == "en" else frozenset()
         self._native = _letters_of(target_language)
 
     def __call__(self, source: str, translation: str) -> Finding | None:
@@ -72,6 +75,9 @@ class Untranslated:
         plain = _plain_words(source)
         if self._related:
             return plain >= PASSAGE
+        words = BARE_WORD.findall(lower(source))
+        if 2 * sum(word in self._common for word in words) > len(words) and not CODE.search(source):
+            return True
         several = len(source.replace(BLANK, " ").split()) > 1
         return plain >= 2 or (plain >= 1 and several) or bool(EXCLAMATION.search(source))
 
