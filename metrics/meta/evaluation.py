@@ -1,15 +1,16 @@
 """Every metric of a test set against one campaign's verdicts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from assessments.analysis.bootstrap import number
+from assessments.analysis.bootstrap import ALPHA, number
+from assessments.analysis.significance import sign_test
 from assessments.analysis.verdicts import Floats, Ints, Mask
 from metrics.meta.accuracies import AccuracyLevel
 from metrics.meta.differences import Differences
 from metrics.meta.figures import Comparisons, MetricFigures, MissingScore, PartialScore, Search, SystemScores
-from metrics.meta.preference import ItemScores
+from metrics.meta.preference import ItemScores, is_graded
 from metrics.meta.search import find_metric
 from metrics.meta.sentence_level import SentenceLevel
 from metrics.meta.system_level import CorpusDraws, SystemLevel
@@ -45,6 +46,14 @@ class Evaluation:
     def _segment_scores(self, key: str) -> Floats:
         rows = [self.scores.segments(system, key)[self.judged] for system in self.systems]
         return self.signs[key] * np.reshape(rows, (len(self.systems), len(self.judged)))
+
+    def by_chance(self, key: str, pairs: Sequence[tuple[str, str]]) -> list[bool]:
+        """Whether luck explains each lead, if the metric only passes or fails: one segment can make it."""
+        rows = {name: self.scores.segments(name, key)[self.subset] for name in self.systems}
+        if np.isnan(every := np.array([*rows.values()])).all() or is_graded(every):
+            return [False] * len(pairs)
+        counts = ((int((rows[a] > rows[b]).sum()), int((rows[a] < rows[b]).sum())) for a, b in pairs)
+        return [sign_test(*both) > ALPHA for both in counts]
 
     def corpus_scores(self) -> dict[str, SystemScores]:
         return {

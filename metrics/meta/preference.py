@@ -98,7 +98,7 @@ def sharing(scored: Mapping[str, Mask], scores: Mapping[str, Floats]) -> tuple[l
     One that only passes or fails says too little to keep another out.
     """
     covered = {key: int(mask.sum()) for key, mask in scored.items()}
-    graded = [count for key, count in covered.items() if count and _is_graded(scores[key])]
+    graded = [count for key, count in covered.items() if count and is_graded(scores[key])]
     most = max(graded or covered.values(), default=0)
     common, kept = np.ones(1, dtype=bool), set()
     for key in sorted(covered, key=lambda key: -covered[key]):
@@ -108,7 +108,7 @@ def sharing(scored: Mapping[str, Mask], scores: Mapping[str, Floats]) -> tuple[l
     return [key for key in scored if key in kept], common
 
 
-def _is_graded(scores: Floats) -> bool:
+def is_graded(scores: Floats) -> bool:
     return bool(((np.nanmin(scores) < scores) & (scores < np.nanmax(scores))).any())
 
 

@@ -62,14 +62,21 @@ class Leaderboard:
         some = " to ".join(f"{size:,}" for size in dict.fromkeys((counts[0], counts[-1])))
         part = f"Scores are on {some} of the {self.segment_count:,} segments"
         if key in self.uneven:
-            return f"{part}, not the same for every system. Compare by the differences, on shared ones."
+            order = "The order goes by the differences from the baseline, on shared ones."
+            return f"{part}, not the same for every system. {order}"
         return f"{part}."
 
     def ranked(self, key: str) -> list[str]:
-        """Best first, and systems without a score last."""
+        """Best first, and systems without a score last. Uneven scores go by their differences."""
         sign = -1 if self.metrics[key].higher_is_better else 1
-        cells = self.cells[key]
-        return sorted(cells, key=lambda name: sign * e.score if (e := cells[name].estimate) else np.inf)
+
+        def place(name: str) -> tuple[float, float]:
+            if not (estimate := self.cells[key][name].estimate):
+                return np.inf, np.inf
+            lead = 0 if name == self.baseline or key not in self.uneven else estimate.difference
+            return np.inf if lead is None else sign * lead, sign * estimate.score
+
+        return sorted(self.cells[key], key=place)
 
     def warning(self, key: str) -> str:
         return " ".join(filter(None, [self._too_small(key), self._too_few_documents(key)]))

@@ -152,11 +152,13 @@ def _spread(draws: Floats) -> float:
 def _interval(
     draws: Floats, size: float, rounding: float, bounds: tuple[float, float] = (-math.inf, math.inf)
 ) -> tuple[float, float] | None:
-    # The margin that a share gets when it never varies would mean something else on every scale.
-    if size and _spread(draws) <= rounding:
-        return float(draws[0]), float(draws[0])
-    ends = bootstrap.interval(draws, size, *bounds)
-    return (ends[0], ends[1]) if ends else None
+    # A share that never varies gets a margin, which means something only on a scale with two ends.
+    if math.isinf(scale := bounds[1] - bounds[0]):
+        if size and _spread(draws) <= rounding:
+            return float(draws[0]), float(draws[0])
+        scale = 1
+    ends = bootstrap.interval(draws / scale, size, bounds[0] / scale, bounds[1] / scale)
+    return (scale * ends[0], scale * ends[1]) if ends else None
 
 
 def _p_value(difference: Floats, size: float, rounding: float) -> float | None:

@@ -1,6 +1,5 @@
 """The figures that every protocol has, from its verdicts and the metrics' scores."""
 
-from collections.abc import Iterable
 from typing import cast
 
 import numpy as np
@@ -45,7 +44,7 @@ def build(verdicts: Verdicts, options: Options) -> tuple[Figures, Arrays]:
     sentences = SentenceLevel(items, bootstrap, options.margin)
     evaluation = Evaluation(sentences, corpus, people, verdicts.differences)
     pairs, corpus_scores = _pairs(verdicts, tests, evaluation), evaluation.corpus_scores()
-    settled = _settled_pairs(pairs, corpus_scores["full"], evaluation.scores.metrics)
+    settled = _settled_pairs(pairs, corpus_scores["full"], evaluation)
     leaders = recommend(comparisons := evaluation.compare_metrics())
     evaluator_pairs, evaluator_pair_count = compare_evaluators(items, [*map(str, verdicts.evaluator_ids)])
     remarks, remark_arrays = verdicts.collect_remarks()
@@ -145,15 +144,18 @@ def _pairs(verdicts: Verdicts, tests: list[PairTest], evaluation: Evaluation) ->
     return [describe(position, *pair) for position, pair in enumerate(verdicts.pairs)]
 
 
-def _settled_pairs(pairs: list[PairFigures], full: SystemScores, keys: Iterable[str]) -> list[SettledPair]:
+def _settled_pairs(pairs: list[PairFigures], full: SystemScores, evaluation: Evaluation) -> list[SettledPair]:
+    keys, judged = evaluation.scores.metrics, judged_pairs(pairs)
+    lucky = {key: evaluation.by_chance(key, [(p["system1"], p["system2"]) for p in judged]) for key in keys}
     least = {key: rounding([x for row in full.values() if (x := row[key]) is not None]) for key in keys}
     found: list[SettledPair] = []
-    for pair in judged_pairs(pairs):
+    for at, pair in enumerate(judged):
         if not (side := pair["test"]["winner"]):
             continue
         other = OTHER_SIDE[side]
         sign, by_metric = 1 if side == "system1" else -1, pair["headroom"]["metrics"]
         leads = {key: sign * lead for key, own in by_metric.items() if (lead := own["lead"]) is not None}
+        leads = {key: 0 if lucky[key][at] else lead for key, lead in leads.items()}
         found.append(
             {
                 "preferred": pair[side],

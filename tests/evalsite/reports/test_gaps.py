@@ -71,13 +71,23 @@ def test_the_leaderboard_and_the_versions_say_what_a_score_covers_and_why(campai
         assert (
             "It failed on 30" in lead_client.get(reverse(tab, args=[test_set.pk]), {"metric": "judge"}).text
         )
+    assert leaderboard(test_set).ranked("judge") == ["b", "a"]
     axes = versions_chart(leaderboard(test_set), "judge", ["a", "b"]).axes[0]
     assert "on 10 to 30 of the 40 segments" in axes.get_title("left")
+
+
+def test_a_lead_of_a_few_failed_segments_contradicts_nobody(campaign):
+    for key, failed in (("few", 3), ("many", 9)):
+        save_scores(campaign.test_set, key, {"a": [0] * failed + [100] * (40 - failed), "b": [100] * 40})
+    (sides,) = (row["sides"] for row in report_of(campaign)["contradictions"])
+    assert (sides["few"], sides["many"]) == (0, -1)
 
 
 def test_checks_that_never_vary_are_not_recommended():
     test_set = make_test_set(size=40, references={})
     finish_scoring(test_set)
+    clean = [cell.estimate for cell in leaderboard(test_set).cells["checks"].values()]
+    assert all(estimate.interval[1] - estimate.interval[0] >= 100 * 3 / 40 for estimate in clean)
     data = report_of(make_judged_campaign(test_set, noisy_judgments()))
     json.dumps(data, allow_nan=False)
     assert any(note.startswith("By Checks, every two translations") for note in data["notes"])
