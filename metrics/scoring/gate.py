@@ -44,6 +44,7 @@ class Verdict:
     drop: float  # on the segments that both have a score for. Below 0, it got better
     segments: int
     p: float | None  # without an allowed drop. Corrected for all such tests of one gate
+    missing: int = 0  # the segments that only the baseline has a score for
     passed: bool = True
     reason: str = ""
     worst: list[Setback] = field(default_factory=list)
@@ -100,6 +101,7 @@ def no_worse(
         verdict.p = float(p)
     for verdict in verdicts:
         _decide(verdict, baseline, ALPHA)
+        _allow_for_gaps(verdict, scores, baseline)
         if not verdict.passed:
             verdict.worst = _worst(scores, verdict.system, baseline, metrics[verdict.metric])
     return verdicts
@@ -136,6 +138,18 @@ def _decide(verdict: Verdict, baseline: str, alpha: float) -> None:
         verdict.passed = verdict.p > alpha
         because = f"which chance {'can' if verdict.passed else 'cannot'} explain (p = {verdict.p:.2g})"
     verdict.reason = f"Its {verdict.metric} is worse than {baseline}'s by {verdict.drop:.4g}, {because}."
+
+
+def _allow_for_gaps(verdict: Verdict, scores: Scores, baseline: str) -> None:
+    """The segments that a metric could not score for a new system may be the very ones that got worse."""
+    own, before = (np.isnan(scores.segments(name, verdict.metric)) for name in (verdict.system, baseline))
+    verdict.missing = int((own & ~before).sum())
+    if verdict.segments < scores.segment_count:
+        verdict.reason += f" That holds for {verdict.segments:,} of {scores.segment_count:,} segments."
+    if verdict.missing:
+        verdict.passed = False
+        lack = f"It has no {verdict.metric} score for {verdict.missing:,} of {baseline}'s scored segments."
+        verdict.reason = f"{lack} {verdict.reason}"
 
 
 def _worst(scores: Scores, name: str, baseline: str, metric: MetricInfo) -> list[Setback]:

@@ -44,6 +44,7 @@ class GateVerdictSerializer(serializers.Serializer):
     allowed_drop = serializers.FloatField(allow_null=True)
     p = serializers.FloatField(allow_null=True, help_text="By Holm's method, over the rules without a drop.")
     segments = serializers.IntegerField(help_text="How many both systems have a score for.")
+    missing = serializers.IntegerField(help_text="How many only the baseline has a score for. Any fails it.")
     worst = SetbackSerializer(many=True, help_text="If it failed, the segments that lost most.")
 
 

@@ -132,3 +132,15 @@ def test_the_api_gives_the_commands_verdicts_and_never_passes_without_a_score(le
     assert "new has no errors score" in api.refused(409, "GET", f"{address}errors=1")["message"]
     save_scores(test_set, "errors", {"new": [3] * 60}, higher_is_better=False)
     assert api("GET", f"{address}errors=1")["passed"] is False
+
+
+def test_a_checkpoint_fails_where_it_lacks_scores_and_other_gaps_are_stated(lead):
+    api = Caller(lead)
+    test_set = make_test_set(source=TEXTS["source"], systems={"old": GOOD, "new": GOOD}, owner=api.user)
+    save_scores(test_set, "judge", {"old": [80] * 60, "new": [None] * 6 + [80] * 54})
+    address = f"test-sets/{test_set.pk}/gate/?no_worse=judge=1"
+    [lacking] = api("GET", f"{address}&system=new&baseline=old")["verdicts"]
+    assert (lacking["passed"], lacking["missing"]) == (False, 6)
+    [whole] = api("GET", f"{address}&system=old&baseline=new")["verdicts"]
+    assert whole["passed"]
+    assert "54 of 60 segments" in whole["reason"]
