@@ -80,6 +80,8 @@ AUDIENCES = [
         api/v1/campaigns/<pk>/judgments/ api/v1/campaigns/<pk>/judgments/export/
         api/v1/evaluators/<pk>/ api/v1/evaluators/<pk>/link/ api/v1/evaluators/<pk>/erase-name/
         api/v1/campaigns/<pk>/report/ api/v1/campaigns/<pk>/report/sentences/ api/v1/reports/
+        api/v1/projects/<pk>/report/ api/v1/projects/<pk>/report/export/
+        api/v1/test-sets/<pk>/report/ api/v1/test-sets/<pk>/report/export/
         api/v1/jobs/<pk>/ api/v1/jobs/<pk>/retry/
         """,
     ),
@@ -96,6 +98,8 @@ AUDIENCES = [
         test-sets/<pk>/report/share/ test-sets/<pk>/report/links/<link_id>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
         api/v1/campaigns/<pk>/report/links/ api/v1/campaigns/<pk>/report/links/<link_id>/
+        api/v1/projects/<pk>/report/links/ api/v1/projects/<pk>/report/links/<link_id>/
+        api/v1/test-sets/<pk>/report/links/ api/v1/test-sets/<pk>/report/links/<link_id>/
         """,
     ),
     (

@@ -36,10 +36,13 @@ class ReportQuery(Input):
     domain = serializers.CharField(default="", trim_whitespace=False)
 
 
-class ExportQuery(ReportQuery):
-    campaign = serializers.ListField(child=id_field(), min_length=1, max_length=MOST_CAMPAIGNS)
+class FormatQuery(Input):
     format = serializers.ChoiceField([*CONTENT_TYPES], default="json")
     part = serializers.CharField(default="", help_text="One table or chart, such as ranking.")
+
+
+class ExportQuery(ReportQuery, FormatQuery):
+    campaign = serializers.ListField(child=id_field(), min_length=1, max_length=MOST_CAMPAIGNS)
 
 
 class SentencesQuery(ReportQuery, PageQuery):
@@ -145,14 +148,14 @@ class ReportViewSet(ViewSet):
     def get_report(self, request: Request, pk: int) -> Response:
         """Read a campaign's report."""
         report = self._latest(pk)
-        return Response(report.data) if report else _wait()
+        return Response(report.data) if report else wait()
 
     @action(detail=False, url_path="campaigns/<int:pk>/report/sentences")
     @Operation(query=SentencesQuery, returns=SentenceSerializer, or_else=WAITING)
     def list_sentences(self, request: Request, pk: int) -> Response:
         """List the items behind the report's counts."""
         if not (report := self._latest(pk)):
-            return _wait()
+            return wait()
         after, limit = self.query.pop("after"), self.query.pop("limit")
         listing = report.listing(self.query)
         (keys, _), end = listing.find(), after + limit
@@ -171,19 +174,23 @@ class ReportViewSet(ViewSet):
         format = self.query["format"]
         found = [self._latest(pk) for pk in dict.fromkeys(self.query["campaign"])]
         if not all(found):
-            return _wait()
+            return wait()
         return HttpResponse(export([*filter(None, found)], format, self.query["part"]), CONTENT_TYPES[format])
 
     def _latest(self, pk: int) -> Report | None:
         campaign, options = self.find(access.visible_campaigns, pk), Options.parse(self.query)
         job = store.last_job(campaign, options)
         report = store.latest_report(campaign, options, self.request.user.pk)
-        if job and job.state == Job.State.FAILED and (report is None or report.out_of_date):
-            raise ApiError(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
+        check_job(job, current=bool(report and not report.out_of_date))
         return report
 
 
-def _wait() -> Response:
+def check_job(job: Job | None, current: bool) -> None:
+    if job and job.state == Job.State.FAILED and not current:
+        raise ApiError(503, "unavailable", f"The report failed, and is being tried again: {job.message}")
+
+
+def wait() -> Response:
     return Response(status=202, headers={"Retry-After": "2"})
 
 

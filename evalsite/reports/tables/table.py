@@ -75,10 +75,10 @@ class Cell(NamedTuple):
     shade: str = ""
     # How many segments a score rests on, if not on all that its table is about.
     segments: int | None = None
-    mark: str = ""  # A sign after the value, which the table's `emphasis` explains.
+    mark: str = ""  # A sign before the value, which the table's `emphasis` explains.
 
     def main(self, kind: Kind) -> str:
-        return self.absent if self.value is None else kind.write(self.value) + self.mark
+        return self.absent if self.value is None else self.mark + kind.write(self.value)
 
     def aside(self, kind: Kind) -> str:
         if self.share is not None:

@@ -65,7 +65,7 @@ def test_names_in_any_script_print_in_latex_and_in_charts(tmp_path):
     latex = export(reports, "latex").decode()
     assert "LastResort" not in latex
     log = compile_latex(latex, tmp_path)
-    assert [excess for excess in re.findall(r"([0-9.]+)pt too wide", log) if float(excess) > 10] == []
+    assert "too wide" not in log
     printed = read_pdf(tmp_path / "report.pdf")
     # Poppler turns right-to-left text round.
     assert [name for name in SCRIPTS if name not in printed and name[::-1] not in printed] == []

@@ -1,0 +1,36 @@
+"""Projects whose truth is known, ranked as the report ranks them."""
+
+import numpy as np
+
+from assessments.analysis.bootstrap import Bootstrap
+from assessments.analysis.overall import Contest
+from assessments.analysis.scores import score_draws
+from assessments.analysis.units import Units
+
+SEGMENTS_IN_A_DOCUMENT = 4
+
+
+def contests(dice, qualities, documents=30, shared=0.0, resamples=1000):
+    """`qualities` has {system: quality} for each test set, and all of them have the same documents.
+
+    A system suits a document by chance, and `shared` is how much of that carries over to other test sets.
+    """
+    bootstrap = Bootstrap(Units.segments(documents), resamples)
+    drawn = bootstrap.of_units(np.repeat(np.arange(documents), SEGMENTS_IN_A_DOCUMENT))
+    suits = {
+        name: dice.normal(size=documents) for name in sorted({name for own in qualities for name in own})
+    }
+
+    def scores(name, quality):
+        luck = np.sqrt(shared) * suits[name] + np.sqrt(1 - shared) * dice.normal(size=documents)
+        by_segment = np.repeat(quality + luck, SEGMENTS_IN_A_DOCUMENT)
+        return by_segment + dice.normal(size=len(by_segment))
+
+    return [
+        Contest(
+            [*own],
+            score_draws(np.array([*map(scores, own, own.values())]), drawn),
+            np.full(len(own), drawn.size),
+        )
+        for own in qualities
+    ]
