@@ -28,7 +28,7 @@ def built_once(build):
 
 def _tables():
     with connection.cursor() as cursor:
-        for app in ("assessments", "metrics"):
+        for app in ("assessments", "metrics", "projects"):
             for model in apps.get_app_config(app).get_models(include_auto_created=True):
                 cursor.execute(f"SELECT * FROM {model._meta.db_table}")
                 if rows := cursor.fetchall():

@@ -122,16 +122,24 @@ def _sure(contests: Sequence[Contest], places: Sequence[Ints], skipped: Floats) 
     if len(contests) == 1 and contests[0].settled is not None:  # Its own report is the answer.
         sure[np.ix_(places[0], places[0])] = contests[0].settled
         return sure
+    # By their figures, since neither names nor the order of the test sets may matter.
+    shifts = np.argsort(np.argsort([np.abs(contest.votes).sum().round(DIGITS) for contest in contests]))
     for system in range(len(sure)):
-        votes = np.zeros((len(contests[0].merit), len(sure)))
-        for contest, at in zip(contests, places, strict=True):
+        together, apart = np.zeros((2, len(contests[0].merit), len(sure)))
+        for contest, at, shift in zip(contests, places, shifts, strict=True):
             for own in np.flatnonzero(at == system):
-                votes[:, at] += contest.evidence(int(own))
-        seen, chance = (votes[0] - skipped[system]).round(DIGITS), np.abs(votes[1:]).round(DIGITS)
-        # How many resamples go as far as each one does, and so the least that chance gives among all rivals.
-        as_far = [len(own) - np.searchsorted(np.sort(own), own) for own in chance.T]
-        least = np.quantile(np.min(as_far, axis=0), ALPHA, method="lower")
-        sure[system] = (seen > 0) & (
-            (chance >= seen).sum(axis=0) + 1 < max(min(least, ALPHA * len(chance)), 2)
-        )
+                votes = contest.evidence(int(own))
+                together[:, at] += votes
+                # A few shared documents can seem to offset each other, so the test must hold without that.
+                apart[1:, at] += np.roll(votes[1:], shift, axis=0)
+        seen = together[0] - skipped[system]
+        sure[system] = _beyond(seen, together[1:]) & _beyond(seen, apart[1:])
     return sure
+
+
+def _beyond(seen: Floats, chance: Floats) -> Mask:
+    """For each rival, from `[resample, rival]`. The bar is the least p-value that chance gives any."""
+    seen, chance = seen.round(DIGITS), np.abs(chance).round(DIGITS)
+    as_far = [len(own) - np.searchsorted(np.sort(own), own) for own in chance.T]
+    bar = min(np.quantile(np.min(as_far, axis=0), ALPHA, method="lower"), ALPHA * len(chance))
+    return np.asarray((seen > 0) & ((chance >= seen).sum(axis=0) + 1 < max(bar, 2)))

@@ -9,7 +9,7 @@ from django.db import transaction
 from assessments import access
 from assessments.errors import InputError
 from assessments.management.base import named
-from assessments.models import TestSet
+from assessments.models import Campaign, TestSet
 from assessments.models.campaigns import with_progress
 from assessments.texts import naming
 
@@ -62,10 +62,15 @@ def members_of(project: Project, user: Any = None) -> list[Member]:
         by_test_set[campaign.test_set_id].append(campaign)
     for member in members:
         its = by_test_set[member.test_set_id]
-        people = max(its, key=lambda one: _claim(one, member), default=None)
+        people = choose(its, member)
         member.campaigns = [campaign for campaign in its if campaign.pk not in hidden]
         member.people = people if people in member.campaigns else None
     return members
+
+
+def choose(campaigns: Iterable[Campaign], member: Member) -> Campaign | None:
+    """The one with the people's result, among campaigns `with_progress`."""
+    return max(campaigns, key=lambda one: _claim(one, member), default=None)
 
 
 def _claim(campaign: Any, member: Member) -> tuple[bool, bool, int]:

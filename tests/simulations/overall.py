@@ -1,5 +1,7 @@
 """Projects whose truth is known, ranked as the report ranks them."""
 
+from functools import cache
+
 import numpy as np
 
 from assessments.analysis.bootstrap import Bootstrap
@@ -10,13 +12,18 @@ from assessments.analysis.units import Units
 SEGMENTS_IN_A_DOCUMENT = 4
 
 
+@cache
+def _resamples(documents, count):
+    units = np.repeat(np.arange(documents), SEGMENTS_IN_A_DOCUMENT)
+    return Bootstrap(Units.segments(documents), count).of_units(units)
+
+
 def contests(dice, qualities, documents=30, shared=0.0, resamples=1000):
     """`qualities` has {system: quality} for each test set, and all of them have the same documents.
 
     A system suits a document by chance, and `shared` is how much of that carries over to other test sets.
     """
-    bootstrap = Bootstrap(Units.segments(documents), resamples)
-    drawn = bootstrap.of_units(np.repeat(np.arange(documents), SEGMENTS_IN_A_DOCUMENT))
+    drawn = _resamples(documents, resamples)
     suits = {
         name: dice.normal(size=documents) for name in sorted({name for own in qualities for name in own})
     }

@@ -1,6 +1,5 @@
 """The report of a project or of a test set: systems by test sets, with an overall ranking."""
 
-
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
@@ -30,7 +29,7 @@ class OverallSerializer(serializers.Serializer):
 
 
 class ResultsSerializer(serializers.Serializer):
-    """What `evalsite report --project` prints as JSON. These are its main keys; docs/results.md has them all."""
+    """The JSON of `evalsite report --project`. These are its main keys; docs/results.md has them all."""
 
     out_of_date = serializers.BooleanField(help_text="A newer one is being computed.")
     test_sets = serializers.DictField(help_text="By name, each with `systems`: their scores by measure.")
@@ -40,7 +39,7 @@ class ResultsSerializer(serializers.Serializer):
     recommendation = serializers.DictField()
 
 
-def _viewset(kind: str, name: str) -> type[ViewSet]:
+def _viewset(kind: str, name: str) -> Any:
     """The same calls serve a project and a test set."""
 
     class Results(ViewSet):

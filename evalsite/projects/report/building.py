@@ -79,7 +79,7 @@ def _preference(rankings: dict[str, list[OverallRank]]) -> Callable[[str], tuple
 
 def _labels(test_sets: dict[str, TestSetFigures]) -> dict[str, str]:
     labels = {key: one["label"] for own in test_sets.values() for key, one in own["measures"].items()}
-    return {HUMAN: labels.pop(HUMAN) and "People", **labels} if HUMAN in labels else labels
+    return {HUMAN: "People", **labels} if labels.pop(HUMAN, None) else labels
 
 
 def _with_unranked(ranking: list[OverallRank], test_sets: dict[str, TestSetFigures]) -> list[OverallRank]:
@@ -187,14 +187,12 @@ def _add_people(figures: TestSetFigures, part: Part, report: Report) -> None:
         "same_segments": True,
     }
     references = set(part.test_set.references.values_list("name", flat=True))
-    rows = [row for row, _, _ in ranked(data["ranking"]) if row["system"] in part.names.keys() | references]
+    rows = [row for row, _, _ in ranked(data["ranking"]) if row["system"] in part.names]
     best = next((row for row in rows if row["system"] not in references), None)
     for row in rows:
-        name, (value, interval) = part.names.get(row["system"], row["system"]), standing(data, row)
+        name, (value, interval) = part.names[row["system"]], standing(data, row)
         detail: Detail = {"status": "done", "interval": interval, "rank_range": row["rank_range"]}
         if row["system"] in references:
-            if name in figures["systems"]:  # A system was matched to this name.
-                name = f"{name} (reference)"
             figures["references"].append(name)
         elif connected and best and row["system"] not in best["surely_above"]:
             detail["mark"] = "best" if value == standing(data, best)[0] else "close"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -14,8 +15,8 @@ from .report import ProjectReport
 from .subject import Subject
 
 JOB = "refresh_project_report"
-# Readers of a test set's report can differ in the campaign that they may see.
-KEPT = 4
+# Readers can differ in what they may see, and then each has a report of their own.
+KEPT = 6
 WORK_OF_A_TEST_SET = 3_000  # however small, in the units of `work_of`
 
 
@@ -53,7 +54,7 @@ def newest_version(subject: Subject) -> tuple[int, str]:
     return _stored(subject).values_list("pk", "stamp").first() or (0, "")
 
 
-def refresh_project_report(job: Job, **call: int | None) -> None:
+def refresh_project_report(job: Job, **call: Any) -> None:
     if subject := Subject.called(**call):
         _refresh(subject, job.report)
 

@@ -6,16 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from assessments import access
 from assessments.models import Campaign, TestSet
+from assessments.models.campaigns import with_progress
 from evalsite.reports.store import LAYOUT as CAMPAIGN_LAYOUT
 from metrics.runs.scores import scoring_state
 
+from ..access import managed_projects, visible_projects
+from ..matching import names_in
+from ..members import choose, members_of
 from ..models import Match, Member, Project, ReportLink
 
 # Raise this whenever the stored figures change in shape or meaning. Others are never served.
@@ -37,22 +41,20 @@ class Subject:
     members: list[Member]
 
     @classmethod
-    def of_project(cls, project: Project) -> "Subject":
-        members = project.members.filter(test_set__ready=True).select_related("test_set", "campaign")
-        return cls(project, list(members))
+    def of_project(cls, project: Project, user: Any = None) -> "Subject":
+        return cls(project, members_of(project, user))
 
     @classmethod
     def of_test_set(cls, test_set: TestSet, campaigns: QuerySet[Campaign]) -> "Subject":
-        """The people's result is that of one of those campaigns, if it has any."""
-        own = campaigns.filter(test_set=test_set).annotate(given=Sum("evaluators__judged", default=0))
-        return cls(test_set, [Member(test_set=test_set, campaign=own.order_by("given", "pk").last())])
+        """The people's result is that of one of those campaigns, chosen as in a project."""
+        member = Member(test_set=test_set)
+        member.people = choose(with_progress(campaigns.filter(test_set=test_set)).order_by("-pk"), member)
+        return cls(test_set, [member])
 
     @classmethod
     def visible(cls, user: Any, kind: str, pk: int) -> "Subject":
         if kind == "project":
-            return cls.of_project(
-                get_object_or_404(access.owned_or_given(Project.objects.all(), user), pk=pk)
-            )
+            return cls.of_project(get_object_or_404(visible_projects(user), pk=pk), user)
         test_set = get_object_or_404(access.visible_test_sets(user), pk=pk)
         return cls.of_test_set(test_set, access.visible_campaigns(user))
 
@@ -65,23 +67,33 @@ class Subject:
 
     @classmethod
     def linked(cls, link: ReportLink) -> "Subject":
-        """A test set's link shows no campaign but its owner's."""
-        if link.test_set:
-            return cls.of_test_set(
-                link.test_set, access.existing_campaigns().filter(owner=link.test_set.owner)
-            )
-        assert link.project
-        return cls.of_project(link.project)
+        """A link passes on only what the owner may share, and not what they were given."""
+        about = link.project or link.test_set
+        assert about
+        campaigns = access.managed_campaigns(about.owner) if about.owner else access.existing_campaigns()
+        if isinstance(about, TestSet):
+            return cls.of_test_set(about, campaigns)
+        test_sets = access.managed_test_sets(about.owner) if about.owner else TestSet.objects.all()
+        members = members_of(about)
+        own = test_sets.in_bulk([member.test_set_id for member in members])
+        judged = campaigns.in_bulk([member.people.pk for member in members if member.people])
+        for member in members:
+            member.people = judged.get(member.people.pk) if member.people else None
+        return cls(about, [member for member in members if member.test_set_id in own])
 
     @classmethod
-    def called(
-        cls, project_id: int | None = None, test_set_id: int | None = None, campaign_id: int | None = None
-    ) -> "Subject | None":
+    def called(cls, kind: str, pk: int, made_of: list[list[int]]) -> "Subject | None":
         """From its `call`. None if it has been deleted since."""
-        if project_id:
-            return next(map(cls.of_project, Project.objects.filter(pk=project_id)), None)
-        test_set = TestSet.objects.filter(pk=test_set_id or 0).first()
-        return cls.of_test_set(test_set, Campaign.objects.filter(pk=campaign_id or 0)) if test_set else None
+        about = (Project if kind == "project" else TestSet).objects.filter(pk=pk).first()
+        if not isinstance(about, Project | TestSet):
+            return None
+        chosen = {row[0]: row[1] for row in made_of}
+        campaigns = access.existing_campaigns().in_bulk(chosen.values())
+        every = members_of(about) if isinstance(about, Project) else [Member(test_set=about)]
+        members = [member for member in every if member.test_set_id in chosen]
+        for member in members:
+            member.people = campaigns.get(chosen[member.test_set_id])
+        return cls(about, members)
 
     @property
     def kind(self) -> str:
@@ -103,27 +115,32 @@ class Subject:
     @property
     def call(self) -> dict[str, Any]:
         """The arguments of a job."""
-        return (
-            self.key if self.kind == "project" else {**self.key, "campaign_id": self.members[0].campaign_id}
-        )
+        return {"kind": self.kind, "pk": self.about.pk, "made_of": self._made_of}
+
+    @property
+    def _made_of(self) -> list[list[int]]:
+        """Readers can differ in the test sets and the campaigns that they may see."""
+        return [[member.test_set_id, member.people.pk if member.people else 0] for member in self.members]
 
     @property
     def links(self) -> QuerySet[ReportLink]:
         return ReportLink.objects.filter(**self.key).order_by("pk")
 
     def is_managed_by(self, user: Any) -> bool:
-        return bool(user.is_staff or user.pk == self.about.owner_id)
+        managed = managed_projects if self.kind == "project" else access.managed_test_sets
+        return managed(user).filter(pk=self.about.pk).exists()
 
     @cached_property
     def parts(self) -> list[Part]:
         """Test sets that have the same name are told apart by their owners."""
+        matched = names_in(self.members) if self.kind == "project" else {}
         uses = Counter(member.test_set.name for member in self.members)
         return [
             Part(
                 f"{test_set.owner or ''}/{test_set}" if uses[test_set.name] > 1 else test_set.name,
                 test_set,
-                member.campaign,
-                _names(member),
+                member.people,
+                matched[member.pk] if member.pk else _own_names(test_set),
             )
             for member in self.members
             for test_set in [member.test_set]
@@ -132,16 +149,12 @@ class Subject:
     @cached_property
     def era(self) -> str:
         """How the stamp begins of every report that may be shown, even as out of date."""
-        made_of = [(one.test_set_id, one.test_set.edition, one.campaign_id) for one in self.members]
-        return _digest(LAYOUT, CAMPAIGN_LAYOUT, made_of)
+        return _digest(LAYOUT, CAMPAIGN_LAYOUT, self._made_of, [one.test_set.edition for one in self.members])
 
     @cached_property
     def stamp(self) -> str:
         """It takes as many queries for thirty test sets as for one."""
-        test_sets, campaigns = (
-            [one.test_set_id for one in self.members],
-            [one.campaign_id or 0 for one in self.members],
-        )
+        test_sets, campaigns = ([row[at] for row in self._made_of] for at in range(2))
         facts = "name", "owner", "source_language", "target_language", "segment_count", "has_texts"
         states = "name", "revision", "state", "planned", "adaptive", "auto_stop", "simulated"
         matches = Match.objects.filter(member__in=[one.pk for one in self.members if one.pk])
@@ -153,10 +166,8 @@ class Subject:
         )
 
 
-def _names(member: Member) -> dict[str, str]:
-    matched = dict(member.matches.values_list("system__name", "name")) if member.pk else {}
-    own = member.test_set.systems.values_list("name", flat=True)
-    return {system: name for system in own if (name := matched.get(system, system))}
+def _own_names(test_set: TestSet) -> dict[str, str]:
+    return {name: name for name in test_set.translations.values_list("name", flat=True)}
 
 
 def _digest(*values: object) -> str:

@@ -34,7 +34,7 @@ CHECKS = [
 # These would contact a publisher or read any path on this machine.
 NOT_FUZZED = {"look_up_tagger", "install_tagger_from_disk", "look_up_learned_metric", "add_learned_metric"}
 # The schema names the report's main keys, and says so.
-PARTLY_DECLARED = {"Report", "PairCounts", "Ranked"}
+PARTLY_DECLARED = {"Report", "Results", "PairCounts", "Ranked"}
 
 
 def test_the_schema_is_valid_and_was_written_without_guessing():

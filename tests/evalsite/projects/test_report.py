@@ -168,7 +168,7 @@ def test_every_export_holds_odd_names_and_each_table_fits_a_paper(project, tmp_p
         tmp_path,
     )
     assert "too wide" not in log
-    assert "tok:13a" in write(made, "latex", "results").decode()
+    assert "chrF: nrefs:1" in write(made, "latex", "results").decode()
     book = CalamineWorkbook.from_filelike(io.BytesIO(write(made, "xlsx")))
     assert book.sheet_names == ["findings", *(table.key for table in made.tables())]
     assert b"&lt;script&gt;" in write(made, "svg", "chart-human")

@@ -4,8 +4,8 @@ from typing import Any
 
 from assessments.access import existing_campaigns
 from assessments.errors import InputError
-from assessments.management.base import SiteCommand, argument, campaign_named, named, test_set_named
-from evalsite.projects.models import Project
+from assessments.management.base import SiteCommand, argument, campaign_named, test_set_named
+from evalsite.projects.members import project_named
 from evalsite.projects.report import store
 from evalsite.projects.report.subject import Subject
 from evalsite.reports.exports import CONTENT_TYPES, export, write
@@ -61,7 +61,7 @@ def _of_subject(given: dict[str, Any]) -> bytes:
     if given["margin"] or given["domain"]:
         raise InputError("--margin and --domain are for a campaign's report.")
     if given["project"]:
-        subject = Subject.of_project(named(Project.objects.all(), given["project"]))
+        subject = Subject.of_project(project_named(given["project"]))
     else:
         subject = Subject.of_test_set(test_set_named(given["test_set"]), existing_campaigns())
     for member in subject.members:
