@@ -1,5 +1,7 @@
 """The report of a project or of a test set: systems by test sets, with an overall ranking."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
