@@ -16,7 +16,7 @@ from uv import find_uv_bin
 from .base import Failed, Host, digest
 from .process import Child
 
-TORCH = "torch==2.16.0"
+TORCH = "torch==2.13.0"
 # uv reads none of pip's settings, which is where most people name their mirror.
 FROM_PIP = {
     "index-url": "UV_DEFAULT_INDEX",
