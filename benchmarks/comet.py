@@ -77,11 +77,14 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        for variable in ("EVALSITE_DATABASE_URL", "EVALSITE_REDIS_URL"):  # Never a real site.
+            os.environ.pop(variable, None)
         os.environ.update(EVALSITE_DATA_DIR=str(folder / "site"), CUDA_VISIBLE_DEVICES="")
         files, checkpoint = write(folder / "news", texts), folder / "model/checkpoints/model.ckpt"
         (folder / "samples.json").write_text(json.dumps(samples))
         with Comet.environment.python(Host(folder / "site/environments")) as python:
             run(python, ROOT / "benchmarks/comet_peer.py", folder, options.kind)
+            os.environ["HF_HUB_OFFLINE"] = "1"  # Else comet-score alone would wait for the hub.
             predicting, predicted = json.loads((folder / "predicted.json").read_text())
             run(*EVALSITE, "add_metric", "comet", "--comet", checkpoint, "--yes")
             loading = min(ours(name, write(folder / name, {one: [name] for one in "abc"})) for name in "xy")

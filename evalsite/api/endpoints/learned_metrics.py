@@ -52,7 +52,7 @@ class LearnedMetricSerializer(serializers.ModelSerializer):
 
 
 class FactsSerializer(serializers.Serializer):
-    size = serializers.IntegerField(allow_null=True, help_text="Bytes to download, with the libraries.")
+    size = serializers.IntegerField(allow_null=True, help_text="Bytes on disk, with the libraries.")
     licence = serializers.CharField()
     notes = serializers.ListField(child=serializers.CharField())
 

@@ -38,7 +38,7 @@ class Answer:
 class Facts:
     """What an admin sees before adding it."""
 
-    size: int | None = None  # bytes to download and keep, the libraries' too
+    size: int | None = None  # bytes on disk, the libraries' too
     licence: str = ""
     notes: Sequence[str] = ()  # such as that it is gated, or not for commercial use
 

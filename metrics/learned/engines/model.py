@@ -30,7 +30,7 @@ TRIAL = Input("The house is small.", "Das Haus ist klein.", ("Das Haus ist klein
 
 
 class ModelEngine(Engine):
-    """A subclass names its environment and its script, which calls `serve` of scripts/serving.py."""
+    """A subclass names its environment and its script, which has the `load` that scripts/serving.py calls."""
 
     environment: ClassVar[Environment]
     script: ClassVar[str]  # in scripts/, and not named as a library that it imports
@@ -39,6 +39,7 @@ class ModelEngine(Engine):
     revision: str = ""  # the hub's commit, or the digest of the files on disk
     model: str = Field(min_length=1)  # a name on the hub, or a path
     files: tuple[str, ...] = ()  # those that are loaded
+    stamp: str = ""  # of their sizes and times on disk. While it holds, gigabytes need not be read again.
 
     @field_validator("model")
     @classmethod
@@ -88,7 +89,7 @@ class ModelEngine(Engine):
         return sum(map(len, texts)) / self.characters_a_second
 
     def facts(self) -> Facts:
-        libraries = f"About {self.environment.size / 1e9:.0f} GB is for libraries, which are installed once."
+        libraries = f"Up to {self.environment.size / 1e9:.1f} GB is for libraries, which are installed once."
         if self.on_disk:
             self._files_on_disk()
             return Facts(self.environment.size, notes=[libraries, "Workers need the model at the same path."])
@@ -110,7 +111,8 @@ class ModelEngine(Engine):
     def install(self, host: Host) -> Self:
         if self.on_disk:
             files = tuple(self._files_on_disk())
-            pinned = self.model_copy(update={"revision": self._digest(files), "files": files})
+            pins = {"stamp": self._digest(files, _state), "revision": self._digest(files, _content)}
+            pinned = self.model_copy(update=pins | {"files": files})
         elif (listed := self.listing()).files:
             if listed.revision and listed.gated and not hub.token():  # Without the hub, its cache may do.
                 raise InputError(f"{self.name} is {GATED}")
@@ -161,7 +163,7 @@ class ModelEngine(Engine):
             self.environment.python(host) as python,
             # -E keeps a PYTHONPATH from putting other versions before the pinned ones.
             Child(
-                [python, "-E", "-X", "utf8", SCRIPTS / self.script],
+                [python, "-E", "-X", "utf8", SCRIPTS, SCRIPTS / self.script],
                 host.folder,
                 host.cancelled,
                 variables=BRIEF_SPINNING,
@@ -195,23 +197,31 @@ class ModelEngine(Engine):
         return sorted(self.needed(visible))
 
     def _check_unchanged(self) -> None:
-        if self.on_disk and self.revision not in ("", self._digest(self._files_on_disk())):
+        if not (self.on_disk and self.revision):
+            return
+        files = self._files_on_disk()
+        if self._digest(files, _state) != self.stamp and self._digest(files, _content) != self.revision:
             raise InputError(f"The files of {self.name} have changed. An admin must add it again.")
 
-    def _digest(self, files: Iterable[str]) -> str:
-        hashes = {}
-        for name in files:
-            try:
-                stat = (path := self.folder / name).stat()
-                hashes[name] = _hash(path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-            except OSError as error:
-                raise Failed(f"The files of {self.name} cannot be read.", str(error)) from None
-        return digest(hashes)
+    def _digest(self, files: Iterable[str], of: Callable[[Path], object]) -> str:
+        try:
+            return digest({name: of(self.folder / name) for name in files})
+        except OSError as error:
+            raise Failed(f"The files of {self.name} cannot be read.", str(error)) from None
+
+
+def _state(path: Path) -> tuple[int, ...]:
+    stat = path.stat()
+    return stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+
+
+def _content(path: Path) -> str:
+    return _hash(path, _state(path))
 
 
 @lru_cache(maxsize=1024)
-def _hash(path: Path, *state: int) -> str:
-    """A file of gigabytes is read again only once its `state` has changed."""
+def _hash(path: Path, state: tuple[int, ...]) -> str:
+    """A copy, as on another worker, is read once for as long as its `state` holds."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.files import load
-from assessments.formats.limits import MB
 from assessments.management.base import SiteCommand, argument
 from metrics.learned import adding
 from metrics.runs.custom import DIRECTIONS
@@ -42,7 +41,7 @@ class Command(SiteCommand):
         kind, settings = _settings(options)
         engine = adding.propose(name, kind, settings, from_shell=True)
         facts = engine.facts()
-        size = f"About {facts.size / MB:,.0f} MB to download." if facts.size else ""
+        size = f"It takes about {facts.size / 1e9:.1f} GB of disk." if facts.size else ""
         for line in filter(None, [size, facts.licence and f"Licence: {facts.licence}", *facts.notes]):
             self.note(line)
         # A script has named the model, and cannot answer.

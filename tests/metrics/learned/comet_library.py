@@ -37,14 +37,23 @@ MODELS = {
 }
 
 
-def save(model, hparams, folder, version="1.8.3.post1", **more):
+class Code:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return torch.save, ("It ran.", str(self.path))
+
+
+def save(model, hparams, folder, version="1.8.3.post1", zipped=True, **more):
     """In the layout of the published models, which an earlier Lightning and transformers wrote."""
     (folder / "checkpoints").mkdir(parents=True)
     hparams = dict(model.hparams) | hparams
     (folder / "hparams.yaml").write_text(yaml.safe_dump(hparams))
     weights = model.state_dict() | {"encoder.model.embeddings.position_ids": torch.arange(514)[None]}
     checkpoint = {"epoch": 2, "global_step": 9, "pytorch-lightning_version": version, "state_dict": weights}
-    torch.save(checkpoint | {"hyper_parameters": hparams} | more, folder / "checkpoints" / "model.ckpt")
+    checkpoint |= {"hyper_parameters": hparams} | more
+    torch.save(checkpoint, folder / "checkpoints" / "model.ckpt", _use_new_zipfile_serialization=zipped)
 
 
 def make(hparams, **more):
@@ -114,13 +123,15 @@ def main(folder):
 
     model = make_small(DA, folder / "encoder")
     save(model, DA | {"pretrained_model": "xlm-roberta-large"}, folder / "published")
-    save(model, DA, folder / "old", "1.3.5", callbacks={ModelCheckpoint: {"dirpath": folder}})
+    trainers = {"callbacks": {ModelCheckpoint: {"dirpath": folder}}, "code": Code(folder / "ran")}
+    save(model, DA, folder / "old", "1.3.5", **trainers)
+    save(model, DA, folder / "unzipped", "1.3.5", zipped=False, **trainers)
     del model.estimator
     save(model, DA, folder / "headless")
     shutil.copytree(folder / "da", folder / "cut")
     with (folder / "cut" / "checkpoints" / "model.ckpt").open("r+b") as file:
         file.truncate(1_000_000)
-    results |= {name: ours(name) for name in ("old", "headless", "cut")}
+    results |= {name: ours(name) for name in ("old", "unzipped", "headless", "cut")}
     results |= {"da alone": ours("da", False), "kiwi with references": ours("kiwi", True)}
     padded = inputs[0] | {"hypothesis": "<pad>" * 100}
     results["padded"] = load("xcomet")[0]([padded, inputs[0]])

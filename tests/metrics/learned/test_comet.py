@@ -116,8 +116,10 @@ def test_scores_are_those_of_the_librarys_predict(results, model, uses_reference
 
 
 @pytest.mark.real_models
-def test_a_checkpoint_with_the_trainers_objects_loads(results):
-    assert results["old"]["ours"] == pytest.approx(expected(results["da"]), abs=1e-5)
+@pytest.mark.parametrize("model", ["old", "unzipped"])
+def test_a_checkpoint_with_the_trainers_objects_loads_and_its_code_is_not_run(built, results, model):
+    assert results[model]["ours"] == pytest.approx(expected(results["da"]), abs=1e-5)
+    assert not (built / "ran").exists()
 
 
 @pytest.mark.real_models

@@ -22,13 +22,11 @@ from metrics.scoring.base import Input
 
 ONE, TWO = (Environment("pretend", (f"torch=={version}",), 99) for version in (1, 2))
 TORCH = "class cuda:\n    is_available = lambda: True\nversion = {}"
-SCRIPT = f"""import sys
-sys.path.append({str(SCRIPTS)!r})
-from serving import serve
+SCRIPT = """print("A library greets.")
 def score(one):
     print(0.5)
-    return {{"odd": "It is odd.", "nan": float("nan")}}.get(one["hypothesis"]) or 1 / len(one["hypothesis"])
-serve(lambda path, settings, device: (lambda inputs: [*map(score, inputs)], {{"device": device}}))
+    return {"odd": "It is odd.", "nan": float("nan")}.get(one["hypothesis"]) or 1 / len(one["hypothesis"])
+load = lambda path, settings, device: (lambda inputs: [*map(score, inputs)], {"device": device})
 """
 FILES = {"config.json": 1, "model.safetensors": 20, "2_Dense/pytorch_model.bin": 300}
 UNUSED = ["pytorch_model.bin", "tf_model.h5", "onnx/model.onnx", "onnx/config.json", "modeling.py"]
@@ -124,7 +122,11 @@ def test_a_model_on_disk_from_adding_to_scores(server, tmp_path, monkeypatch):
     assert (engine.model, engine.device) == (str(folder), "cuda")
     assert engine.model_signature.startswith("model:mine|sha256:")
 
-    (folder / "README.md").touch()
+    with monkeypatch.context() as patch:
+        patch.delattr("metrics.learned.engines.model._hash")
+        assert engine.cost([]).seconds == 0
+    for name in "README.md", "model.safetensors":
+        (folder / name).touch()
     scored, odd, nan = answers("four", "odd", "nan")
     assert (scored.score, odd.score, odd.problem, nan.score) == (0.25, None, "It is odd.", None)
     with pytest.raises(Failed, match="mine stopped") as failure:

@@ -1,6 +1,7 @@
 """Scores for comet.py. The library computes them; this decides what it is given at once."""
 
 import os
+import pickletools
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -14,7 +15,7 @@ from unittest.mock import patch
 import torch
 from comet import load_from_checkpoint
 from comet.models import CometModel, UnifiedMetric
-from serving import Refusal, Score, Settings, serve
+from serving import Refusal, Score, Settings
 from torch.serialization import get_unsafe_globals_in_checkpoint, safe_globals
 from transformers.modeling_utils import no_init_weights
 
@@ -102,11 +103,18 @@ class Unread:
 def read_checkpoint(path: Path, **options: object) -> dict[str, Any]:
     """Older ones hold the trainer's objects too, which PyTorch would refuse."""
     zipped = zipfile.is_zipfile(path)
-    named = get_unsafe_globals_in_checkpoint(path) if zipped else []
+    named = get_unsafe_globals_in_checkpoint(path) if zipped else globals_in_unzipped(path)
     with safe_globals([(Unread, name) for name in named]):
         checkpoint = torch.load(path, map_location="cpu", weights_only=True, mmap=zipped)
     checkpoint.pop("callbacks", None)
     return checkpoint
+
+
+def globals_in_unzipped(path: Path) -> list[str]:
+    """As Lightning saved under PyTorch 1.6: three pickles of preamble, and then the checkpoint's."""
+    with path.open("rb") as file:
+        steps = (step for _ in range(4) for step in pickletools.genops(file))
+        return [str(name).replace(" ", ".") for code, name, _ in steps if code.name == "GLOBAL"]
 
 
 def takes_references(model: CometModel, settings: Settings) -> bool:
@@ -244,7 +252,3 @@ class Joint(Batched):
             return [score for sample in samples for score in self.estimate([sample])]
         batch = self.model.transfer_batch_to_device(batch, self.model.device, 0)
         return self.model.predict_step(batch).scores.tolist()
-
-
-if __name__ == "__main__":
-    serve(load)

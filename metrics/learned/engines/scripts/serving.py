@@ -1,9 +1,11 @@
 """A script's side of model.py: a line of settings, then a line for each batch, each with its reply."""
 
+import gc
 import json
 import os
 import sys
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +18,13 @@ class Refusal(Exception):
     """Its message is shown to the user."""
 
 
-def serve(load: Callable[[str, Settings, str], tuple[Score, Settings]]) -> None:
-    """`load` takes the model's folder, the engine's settings and PyTorch's device.
+def serve(script: Path) -> None:
+    """The script's `load` takes the model's folder, the engine's settings and PyTorch's device.
 
-    It gives the function that scores, and any settings that only loading shows.
+    It gives a `Score`, and any settings that only loading shows.
     """
+    gc.disable()  # Importing makes many objects and little garbage.
+    sys.path.insert(0, str(script.parent))
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # What libraries print must not pass for a reply.
 
@@ -36,7 +40,9 @@ def serve(load: Callable[[str, Settings, str], tuple[Score, Settings]]) -> None:
             pinned = {"revision": Path(path).name}
         device = best_device()
         say(report=f"Loading {settings['name']} on the {'CPU' if device == 'cpu' else 'GPU'}")
-        score, shown = load(path, settings, device)
+        score, shown = import_module(script.stem).load(path, settings, device)
+        gc.freeze()
+        gc.enable()
         say(result=pinned | shown)
         for line in sys.stdin:
             say(result=[one if isinstance(one, str) else float(one) for one in score(json.loads(line))])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from sentence_transformers import SentenceTransformer
-from serving import Refusal, Score, Settings, serve
+from serving import Refusal, Score, Settings
 
 REMEMBERED = 30_000  # vectors, for texts that come again in a later batch
 # Where a long text is cut, best first.
@@ -77,7 +77,3 @@ def cosine(source: list[Any], translation: list[Any]) -> float:
         return float(not source and not translation)
     one, other = (np.sum(vectors, axis=0, dtype=float) for vectors in (source, translation))
     return one @ other / (np.linalg.norm(one) * np.linalg.norm(other))
-
-
-if __name__ == "__main__":
-    serve(load)
