@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from metrics.runs.plan import Plan
 from metrics.runs.scores import scores_of
 from metrics.scoring.arrays import Numbers
 from metrics.scoring.checks import CHECKS, Check, Checks, Span, failed
-from metrics.scoring.checks.checker import Checker
 
 from .leaderboard import Leaderboard, Result
 from .marking import Mark, marked
+
+if TYPE_CHECKING:
+    from metrics.scoring.checks.checker import Checker
 
 ANY = "any"
 BY_KEY = {check.key: check for check in CHECKS}
@@ -90,7 +92,10 @@ class Flags:
         ]
 
     @cached_property
-    def _checker(self) -> Checker:
+    def _checker(self) -> "Checker":
+        # Imported late, so that the site starts without compiling the rules.
+        from metrics.scoring.checks.checker import Checker
+
         return Checker(read_context(self.plan, [], with_source=False))
 
 
