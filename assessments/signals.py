@@ -4,3 +4,5 @@ from django.dispatch import Signal
 translations_added = Signal()
 # Sent with `translation` and the `numbers` of the segments whose text has changed.
 lines_replaced = Signal()
+# Sent with a `name`, `test_sets` and their `owner`, as they are revealed. Answered with a project.
+release_imported = Signal()

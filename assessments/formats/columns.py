@@ -1,12 +1,13 @@
 """What the readers return (columns), and what those add up to (a corpus)."""
 
-from collections.abc import Callable, Iterable, Iterator, MutableSequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count, repeat
 from typing import TYPE_CHECKING
 
 from assessments.formats import limits
+from assessments.formats.languages import Languages
 
 if TYPE_CHECKING:
     from assessments.formats.glossaries.terms import Glossary
@@ -60,6 +61,7 @@ class Column:
     error: str = ""  # why it cannot be imported, though a preview can show it
     layout: Layout | None = None
     ratings: int = 0  # how many its file has of it
+    pairs: Sequence[Languages] = ()  # those of its file, if it cannot be read without a choice between them
 
     @property
     def key(self) -> str:

@@ -1,7 +1,7 @@
 """Language codes and pairs, as files and people write them."""
 
 import re
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +30,14 @@ class Languages(NamedTuple):
     def standard(self) -> "Languages":
         """The usual spelling, `tr-en` for `tur-eng`, without what names no language."""
         return Languages(*(langcodes.standardize_tag(code) if is_stated(code) else "" for code in self))
+
+
+class SeveralPairs(InputError):
+    """A file cannot be read without a choice between these."""
+
+    def __init__(self, message: str, pairs: Iterable[Languages]) -> None:
+        super().__init__(message)
+        self.pairs = list(pairs)
 
 
 def parse_languages(text: str) -> Languages:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -19,12 +20,13 @@ from assessments.formats.judgments.reading import read_judgments
 from assessments.formats.judgments.records import JudgmentFile
 from assessments.formats.languages import UNKNOWN, parse_languages
 from assessments.formats.matching.mentions import StoredTestSet
+from assessments.formats.names import tidy
 from assessments.formats.tables.grid import shorten
 from assessments.formats.test_sets.reading import Choices, Progress, Reading, read_test_set
 from assessments.models import Campaign, Evaluator, Import, Segment, TestSet, Translation
 from assessments.models.campaigns import PROTOCOLS
 from assessments.texts.deletion import check_not_abandoned, hidden_test_set, unused_name
-from assessments.texts.naming import free_name, rename
+from assessments.texts.naming import free_name, is_taken, rename
 from assessments.texts.storing import hidden_texts, reveal, stored_test_set
 
 from .merging import Merge
@@ -101,16 +103,29 @@ def import_with_texts(
     name: str, campaign_name: str, reading: Reading, owner: Any, progress: Progress | None = None
 ) -> Imported:
     """A test set, and a campaign of the ratings that came with its texts. Both are seen, or neither."""
-    each: list[Imported] = []
     with hidden_texts(name, reading.result(), owner, progress) as test_set:
-        for file in reading.rated:
-            into = each[0].campaign if each else unused_name()
-            each.append(import_judgments(into, file, test_set, owner, taken_as=reading.taken_as(file)))
+        imported = import_rated(reading, test_set, owner)
         with transaction.atomic():
-            rename(each[0].campaign, campaign_name)
+            rename(imported.campaign, campaign_name)
             reveal(test_set)
+    return imported
+
+
+def ratings_name(test_set: str, owner: Any) -> str:
+    """For ratings that came with a test set. The user was not asked, so it must be a free one."""
+    names = (f"{test_set[:180].strip()} ratings{f' {n}' * (n > 1)}" for n in count(1))
+    return next(name for name in names if not is_taken(Campaign, tidy(name), owner))
+
+
+def import_rated(reading: Reading, test_set: TestSet, owner: Any) -> Imported:
+    """The ratings that came with a hidden test set, as a campaign that has yet to be named."""
+    each: list[Imported] = []
+    for file in reading.rated:
+        into = each[0].campaign if each else unused_name()
+        each.append(import_judgments(into, file, test_set, owner, taken_as=reading.taken_as(file)))
+    each[0].campaign.test_set = test_set
     read, added, repeats = (
-        sum(getattr(one, count) for one in each) for count in ("read", "added", "repeats")
+        sum(getattr(one, total) for one in each) for total in ("read", "added", "repeats")
     )
     return Imported(each[0].campaign, read, added, repeats, [note for one in each for note in one.notes])
 

@@ -11,7 +11,8 @@ from assessments.formats.archives import load_all
 from assessments.formats.columns import Corpus, Role
 from assessments.formats.files import File
 from assessments.formats.test_sets.preview import summarize
-from assessments.formats.test_sets.reading import Choices, read_test_set
+from assessments.formats.test_sets.reading import Choices, Reading, read_test_set
+from assessments.formats.test_sets.releases import read_release, remarks
 from assessments.management.base import Argument, argument
 
 
@@ -44,8 +45,16 @@ READING = [
 
 
 def read_arguments(
-    files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus | None = None
+    files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus
 ) -> Corpus:
+    """Texts for a stored test set."""
+    [reading] = read_all(files, options, notes, stored)
+    return reading.result()
+
+
+def read_all(
+    files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus | None = None
+) -> list[Reading]:
     """`files` are read along with --system and --tags. Guesses and likely mistakes go to `notes`."""
     files = files + [
         file for role in (Role.SYSTEM, Role.TAGS) for path in options[role] for file in load_all(path, role)
@@ -63,20 +72,21 @@ def read_arguments(
     )
     for file, sheet in _by_file(options["sheet"]):
         choices.sheets.setdefault(file, []).append(sheet)
-    reading = read_test_set(files, choices, stored)
+    readings = [read_test_set(files, choices, stored)] if stored else read_release(files, choices)
     notes.style_func = None  # these are not errors, so not red
-    parts = {text for column in reading.columns for text in column.aliases}
+    parts = {text for reading in readings for column in reading.columns for text in column.aliases}
     mentioned = {*choices.roles, *choices.names, *choices.encodings, *choices.sheets, *choices.header_rows}
-    if reading.corpus and (unknown := mentioned - parts - {""}):
+    if all(reading.corpus for reading in readings) and (unknown := mentioned - parts - {""}):
         raise InputError(f"No file or column is called '{min(unknown)}'.")
-    if options["preview"] or len(reading.columns) > len(files) or not all(file.role for file in files):
-        for line in summarize(reading):
-            notes.write(line)
-    for warning in reading.warnings:
+    for reading in readings:
+        if len(readings) > 1:
+            notes.write(f"{reading.languages}:")
+        if options["preview"] or len(reading.columns) > len(files) or not all(file.role for file in files):
+            for line in summarize(reading):
+                notes.write(line)
+    for warning in remarks(readings, "warnings"):
         notes.write(f"Warning: {warning}")
-    if reading.ratings:
-        notes.write(f"There are also {reading.ratings:,} ratings. import_judgments makes a campaign of them.")
-    return reading.result()
+    return readings
 
 
 def _by_file(arguments: list[str]) -> list[tuple[str, str]]:

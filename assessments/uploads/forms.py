@@ -53,7 +53,9 @@ class PreviewForm(forms.Form):
 
     name = forms.CharField(max_length=200, required=False)
     languages = forms.CharField(
-        max_length=71, required=False, help_text="Source and target, such as en-de or en-zh-Hans."
+        max_length=limits.LANGUAGES_CHARACTERS,
+        required=False,
+        help_text="Source and target, such as en-de or en-zh-Hans. Several pairs, with commas, make a project.",
     )
     normalize = forms.BooleanField(label="Normalise the accents (recommended)", required=False)
     texts_only = forms.BooleanField(

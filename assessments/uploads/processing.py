@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -16,15 +15,15 @@ from assessments import access, jobs
 from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.files import File
-from assessments.formats.names import tidy
 from assessments.formats.sizes import is_within
-from assessments.formats.test_sets.preview import preview
+from assessments.formats.test_sets.preview import preview_release
 from assessments.formats.test_sets.reading import Choices, Progress, read_test_set
-from assessments.imports.importing import import_judgments, import_with_texts
+from assessments.formats.test_sets.releases import read_release
+from assessments.imports.importing import import_judgments, import_with_texts, ratings_name
+from assessments.imports.releases import import_release
 from assessments.models import Campaign, Job, TestSet, Upload
 from assessments.texts import changes
 from assessments.texts.deletion import delete_chunks
-from assessments.texts.naming import is_taken
 from assessments.texts.storing import add_systems, describe_additions, import_test_set, stored_corpus
 
 # About a second's work is done within the request, where it need not queue behind scoring.
@@ -128,10 +127,15 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     reading_ends = 0.3 if confirmed else 1
     progress = _progress(job, "Reading the files", 0, reading_ends)
     choices = Choices(**upload.choices)
-    reading = read_test_set(stored_files(upload), choices, stored, progress)
-    seen = upload.preview["warnings"] if upload.preview else reading.warnings
-    upload.preview = preview(reading)
-    if reading.corpus is None:
+    files = stored_files(upload)
+    readings = (
+        [read_test_set(files, choices, stored, progress)]
+        if stored
+        else read_release(files, choices, progress)
+    )
+    reading, shown = readings[0], preview_release(readings)
+    seen, upload.preview = (upload.preview or shown)["warnings"], shown
+    if reading.corpus is None or shown["errors"]:
         return
     if replaced := test_set and choices.replace and test_set.translation_named(choices.replace):
         [new] = reading.corpus.translations
@@ -142,7 +146,7 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
             return
     if not confirmed:
         return
-    if not set(reading.warnings) <= set(seen):
+    if not set(shown["warnings"]) <= set(seen):
         raise InputError("Not imported yet: your corrections brought up something new to check.")
     progress = _progress(job, "Storing the texts", reading_ends, 1)
     if test_set and replaced:
@@ -151,8 +155,15 @@ def _import_texts(upload: Upload, job: Job | None, confirmed: bool) -> None:
     elif test_set:
         add_systems(test_set, reading.corpus, upload.name, progress)
         message = f"Added {describe_additions(reading.corpus)}."
+    elif len(readings) > 1:
+        release = import_release(upload.name, readings, upload.owner, choices.texts_only, progress)
+        message, project = " ".join(map(str, [release, *release.ratings])), release.project
+        upload.outcome = {"message": message, "url": project.get_absolute_url(), "project": project.pk}
+        return
     elif reading.rated and not choices.texts_only:
-        done = import_with_texts(upload.name, _campaign_name(upload), reading, upload.owner, progress)
+        done = import_with_texts(
+            upload.name, ratings_name(upload.name, upload.owner), reading, upload.owner, progress
+        )
         _conclude(upload, f"Imported '{done.campaign.test_set}'. {done}", done.campaign)
         return
     else:
@@ -178,12 +189,6 @@ def _import_judgments(upload: Upload, job: Job | None) -> None:
 def _conclude(upload: Upload, message: str, campaign: Campaign) -> None:
     ids = {"test_set": campaign.test_set_id, "campaign": campaign.pk}
     upload.outcome = {"message": message, "url": campaign.get_absolute_url(), **ids}
-
-
-def _campaign_name(upload: Upload) -> str:
-    """For ratings that came with a test set. The user was not asked, so it must be a free one."""
-    names = (f"{upload.name[:180].strip()} ratings{f' {n}' * (n > 1)}" for n in count(1))
-    return next(name for name in names if not is_taken(Campaign, tidy(name), upload.owner))
 
 
 def _test_set(upload: Upload) -> TestSet:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
-from assessments.formats.languages import Languages, same_language
+from assessments.formats.languages import Languages, base_language, same_language
 from assessments.formats.names import wmt_name
 from assessments.models import Translation
 
@@ -15,6 +15,7 @@ CODE = r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|han[st]|latn|cyrl))?"
 PAIR = rf"{CODE}[-_2]?{CODE}"
 # As in GPT-4.en-zh, GPT-4_enzh, en-zh.GPT-4, wmt24.en-zh.GPT-4 and GPT-4.zh.
 AFFIX = re.compile(rf"(?:^|[-_. ]\(?)(?=({PAIR}\)?)(?:$|[-_. ]))", re.IGNORECASE)
+ENDING = re.compile(r"(.*[^-_. ])[-_. ]+\(?([A-Za-z]{2,3})\)?")
 
 
 def names_in(members: Sequence[Member]) -> dict[int, dict[str, str]]:
@@ -27,14 +28,22 @@ def names_in(members: Sequence[Member]) -> dict[int, dict[str, str]]:
     matches = Match.objects.filter(member__in=members).order_by("pk").values_list("member", "system", "name")
     corrected = {(member, system): name for member, system, name in matches}
     spellings = {key(name): name for name in corrected.values()}  # The lead's wins, and then the first.
+    targets = defaultdict(set)
+    for member in members:
+        for _, name in texts[member.test_set_id]:
+            targets[key(name)].add(base_language(member.test_set.target_language))
     found = {}
     for member in members:
         own = texts[member.test_set_id]
         chosen = {name: corrected[member.pk, pk] for pk, name in own if (member.pk, pk) in corrected}
         languages = Languages(member.test_set.source_language, member.test_set.target_language)
-        names = chosen | _unmerged(
-            [name for _, name in own if name not in chosen], chosen.values(), languages
-        )
+        # A name that recurs with another target, such as gemma-9b-it, has no language in it.
+        short = {
+            name: name if len(targets[key(name)]) > 1 else without_languages(name, languages)
+            for _, name in own
+            if name not in chosen
+        }
+        names = chosen | _unmerged(short, chosen.values())
         alike = Counter(map(key, names.values()))
         found[member.pk] = {
             name: spellings.setdefault(key(called), called) if alike[key(called)] == 1 else called
@@ -56,8 +65,8 @@ def without_languages(name: str, languages: Languages) -> str:
         if _spells(found[1].rstrip(")"), languages):
             name = (name[: found.start()] + name[found.end(1) :]).strip("-_. ") or name
             break
-    stem, _, ending = name.rpartition(".")
-    return stem if stem and same_language(ending, languages.target) else name
+    ending = ENDING.fullmatch(name)
+    return ending[1] if ending and same_language(ending[2], languages.target) else name
 
 
 def _spells(text: str, languages: Languages) -> bool:
@@ -68,13 +77,12 @@ def _spells(text: str, languages: Languages) -> bool:
     )
 
 
-def _unmerged(names: list[str], chosen: Iterable[str], languages: Languages) -> dict[str, str]:
+def _unmerged(short: dict[str, str], chosen: Iterable[str]) -> dict[str, str]:
     """Where two systems of one test set would get the same name, they keep their own."""
     taken = {key(name) for name in chosen}
-    short = {name: without_languages(name, languages) for name in names}
-    wanted = Counter(key(spelling) for name in names for spelling in {name, short[name]})
+    wanted = Counter(key(spelling) for name in short for spelling in {name, short[name]})
     found = {}
-    for name in names:
+    for name in short:
         free = [short[name]] if wanted[key(short[name])] == 1 else []
         numbered = (f"{name} ({number})" for number in count(2))
         found[name] = next(

@@ -3,13 +3,13 @@
 import re
 from pathlib import PurePosixPath
 
-from assessments.errors import InputError
 from assessments.formats.columns import Role
 from assessments.formats.files import File
 from assessments.formats.languages import (
     PAIR,
     PLAIN_CODE,
     Languages,
+    SeveralPairs,
     as_pair,
     is_code,
     is_common_code,
@@ -182,7 +182,9 @@ def select_files(files: list[File], languages: Languages) -> list[File]:
     wanted = [pair for pair in pairs if all(map(same_language, pair, languages))]
     if len(wanted) != 1:
         listed = ", ".join(sorted("-".join(pair) for pair in pairs))
-        raise InputError(f"The files hold several language pairs: {listed}. Give the languages.")
+        raise SeveralPairs(
+            f"The files hold several language pairs: {listed}. Give the languages.", sorted(pairs)
+        )
     others = pairs - {*wanted}
     return [file for file in files if file.role or pair_in_name(file.name) not in others]
 

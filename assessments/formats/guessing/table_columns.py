@@ -122,6 +122,7 @@ def columns_of(table: Grid, languages: Languages) -> list[Column]:
             label = f"{header} (column {index + 1})".strip() if repeated else header
             column = Column(file.name, label, Role.SYSTEM, label, texts, lines=table.lines)
             column.note, column.error, column.layout = note, table.error, table.layout
+            column.pairs = table.pairs
             _guess(column, header, table.nested, languages)
             columns.append(column)
     sheet = columns.pop() if len(table.layout.read) > 1 else None

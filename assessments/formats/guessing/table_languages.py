@@ -83,7 +83,8 @@ def keep_language_pair(table: Grid, languages: Languages) -> Grid:
     if len({pair.standard for pair in fitting}) != 1:
         listed = shorten(", ".join(sorted(map(str, found))), 300)
         advice = f", not {languages}." if not fitting else ". Give the languages to import."
-        return replace(table, error=table.error or f"{table.file.name}: its rows are for {listed}{advice}")
+        error = table.error or f"{table.file.name}: its rows are for {listed}{advice}"
+        return replace(table, error=error, pairs=[pair for pair in dict.fromkeys(pairs) if pair in fitting])
     kept = table.only([pair in fitting or pair not in found for pair in pairs])
     notes = [f"{table.file.name}: rows for other language pairs are left out: {len(table) - len(kept):,}."]
     return replace(kept, languages=min(fitting), notes=table.notes + notes * (len(kept) < len(table)))

@@ -3,10 +3,9 @@
 from functools import lru_cache
 from itertools import zip_longest
 
-from assessments.errors import InputError
 from assessments.formats.columns import Column, Key, Role
 from assessments.formats.files import File
-from assessments.formats.languages import Languages, same_language, spelling, variants_of
+from assessments.formats.languages import Languages, SeveralPairs, same_language, spelling, variants_of
 
 from . import xml
 from .collector import Collector, keys_of
@@ -68,7 +67,10 @@ def _assign(found: Collector, languages: Languages, stated: str, units: dict[Key
     targets = variants_of(languages.target, others)
     if not (sources and targets):
         listed = ", ".join(columns[0].language[:20] for columns in by_code.values())
-        raise InputError(f"{found.file.name}: its languages are {listed}. Give the two to import.")
+        source_code = sources[0] if sources else next(iter(keys))
+        whole = (min(variants_of(code, others) or [code], key=len) for code in others if code != source_code)
+        pairs = (Languages(source_code, code) for code in whole)
+        raise SeveralPairs(f"{found.file.name}: its languages are {listed}. Give the two to import.", pairs)
 
     source, *repeats = _as_one_language(sources, by_code, found, units)
     source.role = Role.SOURCE

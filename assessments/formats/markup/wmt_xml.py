@@ -1,18 +1,32 @@
 """WMT's XML: <doc> elements, each with a <src>, and any <ref> and <hyp>."""
 
+import re
+from itertools import product
+
 from assessments.errors import InputError
 from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.languages import is_code, may_be
+from assessments.formats.languages import Languages, SeveralPairs, base_language, is_code, is_stated, may_be
 
 from . import xml
 from .collector import Collector, keys_of, rows_of
 from .inline import SegmentReader
 
+STATED = re.compile(r"""<(?:\w+:)?(src|ref|hyp)\s[^<>]{0,500}?\blang(?:uage)?\s*=\s*["']([\w-]{2,35})["']""")
 
-def read_wmt_xml(file: File) -> list[Column]:
-    found = Collector(file)
+
+def read_wmt_xml(file: File, languages: Languages = Languages()) -> list[Column]:  # noqa: B008
+    found, pairs = Collector(file), _several_pairs(file)
+    if pairs and not languages.target:
+        listed = ", ".join(map(str, pairs[:30]))
+        raise SeveralPairs(
+            f"{file.name}: it holds several language pairs: {listed}. Give the languages.", pairs
+        )
+    choosing = any(all(map(may_be, pair, languages)) for pair in pairs)
     for number, document in enumerate(xml.elements(file, {"doc"}), 1):
+        if choosing and not any(all(map(may_be, pair, languages)) for pair in _pairs_of(document)):
+            found.notes.add("Documents in other languages are left out", xml.line_of(document))
+            continue
         name = document.get("id") or str(number)
         domain = document.get("domain") or document.get("testsuite") or ""
         for part in document:
@@ -26,6 +40,28 @@ def read_wmt_xml(file: File) -> list[Column]:
                     found.column("domain", Role.DOMAIN).add(key, domain, line)
     _join_originals(found)
     return found.columns()
+
+
+def _several_pairs(file: File) -> list[Languages]:
+    """Empty if it has just one. References know the target better than systems, which may mistype it."""
+    stated: dict[str, set[str]] = {"src": set(), "ref": set(), "hyp": set()}
+    for kind, code in set(STATED.findall(file.text())):
+        stated[kind] |= {base_language(code)} if is_stated(code) else set()
+    if len(stated["src"]) < 2 and len(stated["ref"] or stated["hyp"]) < 2:
+        return []
+    pairs = (pair for document in xml.elements(file, {"doc"}) for pair in _pairs_of(document))
+    return [pair for pair in dict.fromkeys(pairs) if all(map(is_stated, pair))]
+
+
+def _pairs_of(document: xml.Element) -> list[Languages]:
+    sources, references, systems = (
+        [_language(part) for part in xml.children(document, kind)] for kind in ("src", "ref", "hyp")
+    )
+    return [Languages(*pair) for pair in product(sources or [""], references or systems or [""])]
+
+
+def _language(part: xml.Element) -> str:
+    return part.get("lang") or part.get("language", "")
 
 
 def _text(segment: xml.Element, found: Collector) -> str:
@@ -45,7 +81,7 @@ def _column_for(part: xml.Element, found: Collector) -> Column | None:
             label, role = f"hyp {name}", Role.SYSTEM
         case _:
             return None
-    language = part.get("lang") or part.get("language", "")
+    language = _language(part)
     column = found.column(label, role, name, language)
     if _agree(language, column.language):
         return column

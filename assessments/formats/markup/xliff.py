@@ -6,7 +6,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.columns import Column, Role
 from assessments.formats.files import File
-from assessments.formats.languages import Languages, spelling, variants_of
+from assessments.formats.languages import Languages, SeveralPairs, spelling, variants_of
 
 from . import xml
 from .collector import Collector, Notes
@@ -178,7 +178,8 @@ def _in_pair(documents: list[Document], languages: Languages, file: File) -> lis
         if chosen or not documents:
             return chosen
     listed = ", ".join(dict.fromkeys(map(_pair_of, documents)))
-    raise InputError(f"{file.name}: it holds several language pairs: {listed}. Give the one to import.")
+    message = f"{file.name}: it holds several language pairs: {listed}. Give the one to import."
+    raise SeveralPairs(message, (document.languages for document in documents))
 
 
 def _in_language(documents: list[Document], side: int, wanted: str) -> list[Document]:

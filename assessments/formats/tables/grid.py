@@ -32,6 +32,7 @@ class Grid:
     layout: Layout = field(default_factory=Layout)
     nested: bool = False  # whether a header such as `outer.inner` has two levels
     languages: Languages = field(default_factory=Languages)  # what its rows say
+    pairs: Sequence[Languages] = ()  # where they say several, and none was chosen
     notes: list[str] = field(default_factory=list)
     # The first row with too few cells, which may do, and the first that cannot be read.
     short_row: Row | None = None

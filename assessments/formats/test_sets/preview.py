@@ -1,13 +1,15 @@
 """A reading as plain data, small enough to store and to show."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from assessments.formats.columns import TRANSLATIONS, Column, Corpus, Role
 from assessments.formats.plain.lines import filled_length
 from assessments.formats.tables.grid import shorten
 
 from .reading import Reading
+from .releases import remarks
 
+RATINGS = "ratings"  # In place of a role, for a release's file that has nothing else.
 EDGE_ROWS = 3
 CELL_CHARACTERS = 240
 
@@ -35,7 +37,16 @@ class PreviewRow(TypedDict):
     cells: list[str]
 
 
+class PairPart(TypedDict):
+    languages: str
+    segments: int
+    references: list[str]
+    systems: list[str]
+    ratings: int
+
+
 class Preview(TypedDict):
+    pairs: NotRequired[list[PairPart]]  # if there are several. Each becomes a test set of a project
     parts: list[Part]
     tables: list[TablePart]
     languages: str
@@ -84,13 +95,50 @@ def preview(reading: Reading) -> Preview:
     )
 
 
+def preview_release(readings: list[Reading]) -> Preview:
+    """Totals, every file or column once, and the first pair's rows."""
+    whole, *_ = each = [preview(reading) for reading in readings]
+    if len(each) == 1:
+        return whole
+    parts: dict[str, Part] = {}
+    for part in (part for one in each for part in one["parts"]):
+        if parts.setdefault(part["key"], part)["role"] == Role.IGNORE:
+            parts[part["key"]] = part
+    tables: dict[str, TablePart] = {}
+    for table in (table for one in each for table in one["tables"]):
+        read = {*table["read"], *tables.setdefault(table["file"], table)["read"]}
+        tables[table["file"]]["read"] = [sheet for sheet in table["sheets"] if sheet in read]
+    errors = remarks(readings, "errors")
+    return whole | {
+        "pairs": [
+            PairPart(
+                languages=one["languages"],
+                segments=one["segments"],
+                references=one["references"],
+                systems=one["systems"],
+                ratings=one["ratings"],
+            )
+            for one in each
+        ],
+        "parts": sorted(parts.values(), key=lambda part: part["file"]),
+        "tables": list(tables.values()),
+        "languages": ", ".join(one["languages"] for one in each),
+        "segments": 0 if errors else sum(one["segments"] for one in each),
+        "ratings": sum(one["ratings"] for one in each),
+        "errors": errors,
+        "warnings": remarks(readings, "warnings"),
+        "mixed_accents": next(filter(None, (one["mixed_accents"] for one in each)), ""),
+    }
+
+
 def _part(column: Column, reading: Reading) -> Part:
     segments = len(reading.corpus.source) if reading.corpus else len(column.texts)
+    only_ratings = reading.in_release and column.ratings and not column.texts
     return Part(
         key=column.key,
         file=column.file,
         label=column.label,
-        role=(Role.IGNORE if column.left_out else column.role).value,
+        role=RATINGS if only_ratings else (Role.IGNORE if column.left_out else column.role).value,
         name=column.name if column.role in (*TRANSLATIONS, Role.TAGS) else "",
         count=max(filled_length(column.texts), min(len(column.texts), segments)),
         encoding=reading.encodings.get(column.file, ""),
@@ -100,7 +148,9 @@ def _part(column: Column, reading: Reading) -> Part:
 
 def summarize(reading: Reading) -> list[str]:
     """A line for each file or column, saying what it was taken for."""
-    parts = [(column.title, _part(column, reading)) for column in reading.columns]
+    others = (column for column in reading.columns if column.role == Role.IGNORE and column.language)
+    hidden = set(others if reading.in_release else ())
+    parts = [(column.title, _part(column, reading)) for column in reading.columns if column not in hidden]
     return [
         f"{part['role']:<11} {part['count']:>7}  {title}" + (f" as {part['name']}" if part["name"] else "")
         for title, part in parts

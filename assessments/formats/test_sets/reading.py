@@ -1,7 +1,7 @@
 """From a pile of files to a corpus: the one path behind the page, the API and the commands."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -84,16 +84,25 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     mixed_accents: str = ""
     command_hint: str = ""
-    rated: list[File] = field(default_factory=list)  # those that hold ratings beside their texts
+    rated: list[File] = field(default_factory=list)  # those that hold ratings of its texts
+    pairs: Sequence[Languages] = ()  # those that the files' names leave to choose between
+    in_release: bool = False  # whether the files serve other pairs too, and have been unpacked
+
+    @property
+    def rated_columns(self) -> list[Column]:
+        """A release also takes a file of ratings that has no texts."""
+        apart = [column for column in self.columns if self.in_release and not column.texts]
+        return [column for column in with_role(self.columns, *TRANSLATIONS) + apart if column.ratings]
 
     @property
     def ratings(self) -> int:
-        return sum(column.ratings for column in with_role(self.columns, *TRANSLATIONS)) if self.rated else 0
+        return sum(column.ratings for column in self.rated_columns) if self.rated else 0
 
     def taken_as(self, file: File) -> dict[str, str]:
         """The test set's name for each system in a rated file, or "" for one that is left out."""
-        own = (column for column in self.columns if column.file == file.name and column.ratings)
-        return {column.label: tidy(column.name) if column.role in TRANSLATIONS else "" for column in own}
+        own = {c.label: c for c in self.columns if c.file == file.name and c.ratings and c.texts}
+        own = own or {guess_name(File(c.file, b"")): c for c in self.columns if not c.label}
+        return {name: tidy(c.name) if c.role in TRANSLATIONS else "" for name, c in own.items()}
 
     def result(self) -> Corpus:
         if self.corpus is None:
@@ -106,17 +115,18 @@ def read_test_set(
     choices: Choices | None = None,
     stored: Corpus | None = None,
     progress: Progress = lambda done, total: None,
+    in_release: bool = False,
 ) -> Reading:
     """Never raises InputError, so that a preview can show what needs correcting.
 
     With `stored`, the files hold texts or tags to add to that test set, or one text to replace.
     """
-    choices, reading = choices or Choices(), Reading()
+    choices, reading = choices or Choices(), Reading(in_release=in_release)
     try:
         reading.languages = parse_languages(choices.languages)
         if stored:
             reading.languages = Languages(stored.source_language, stored.target_language)
-        files = _select([correct_file(file, choices) for file in unpack(files)], reading)
+        files = _select([correct_file(f, choices) for f in (files if in_release else unpack(files))], reading)
         files, glossaries = _set_glossaries_aside(files, reading, adding=stored is not None)
         named = NamedLanguages(files, reading.languages)
         for done, file in enumerate(files, 1):
@@ -130,7 +140,7 @@ def read_test_set(
             corpus = assemble([c for c in columns if c.role != Role.IGNORE], stored, reading.warnings)
             if stored and not choices.replace:
                 keep_new(corpus, stored, columns, reading.warnings)
-            rated = {column.file for column in with_role(columns, *TRANSLATIONS) if column.ratings}
+            rated = {column.file for column in reading.rated_columns}
             reading.rated = [] if stored else [file for file in files if file.name in rated]
             _add_glossary(corpus, glossaries, reading)
             reading.corpus = _finish(corpus, reading, choices, stored)
@@ -146,7 +156,8 @@ def _select(files: list[File], reading: Reading) -> list[File]:
     try:
         files = select_files(files, reading.languages)
         limits.check(len(files), limits.COLUMNS, "The files together", "texts")
-    except InputError:
+    except InputError as error:
+        reading.pairs = getattr(error, "pairs", ())
         reading.columns = [_unread(file, guess_role(file)) for file in files[: limits.COLUMNS]]
         raise
     return files
@@ -198,6 +209,7 @@ def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Re
         reading.warnings += [] if is_workbook else file.encoding_notes()
     except InputError as error:
         columns, unread.error = [unread], str(error)
+        unread.pairs = getattr(error, "pairs", ())
         bystander = bystander and file.extension == ".json"
         if file.extension in grid.EXTENSIONS - grid.JSON or file.header_row is not None:
             unread.layout = Layout(file.header_row or 0, read=list(file.sheets))
@@ -208,7 +220,8 @@ def _read_file(file: File, files: list[File], named: NamedLanguages, reading: Re
         reading.warnings.append(f"{file.name} is left out: no source or translation was found in it.")
         for column in columns:
             column.role, column.note = Role.IGNORE, ""
-    reading.warnings += dict.fromkeys(column.note for column in columns if column.note)
+    if not (explained and reading.in_release):
+        reading.warnings += dict.fromkeys(column.note for column in columns if column.note)
     for column in columns:
         column.chosen = column.role == file.role
     reading.columns += columns
@@ -219,8 +232,15 @@ def _settle(files: list[File], reading: Reading, choices: Choices, adding: bool)
     corrected = correct_roles(reading.columns, choices)
     if not reading.languages.target:
         reading.languages = stated_languages(reading.columns)
-    others = OtherLanguages(reading.columns, reading.languages, {file.name for file in files if file.role})
-    others.leave_out(corrected)
+    # A role in a release is meant for the pair that the text is in.
+    given = {file.name for file in files if file.role and not reading.in_release}
+    others = OtherLanguages(reading.columns, reading.languages, given)
+    others.leave_out(() if reading.in_release else corrected)
+    if reading.in_release:
+        foreign = {name for column in others.left_out for name in (column.key, column.label)}
+        choices = replace(
+            choices, roles={key: role for key, role in choices.roles.items() if key not in foreign}
+        )
     others.check(adding)
     named = {file.name for file in files if file.label}
     reading.warnings += others.notes
@@ -308,7 +328,9 @@ def _read_table(file: File, languages: Languages) -> list[Column]:
     table = read_table(file, partial(is_known, languages), is_row=is_row)
     if appraise.fits(table):
         note = f"{file.name} has ratings, but no texts. Import it as judgments, once the test set is there."
-        return [Column(file.name, "", Role.IGNORE, "", [], note=note)]
+        return [
+            Column(file.name, "", Role.IGNORE, "", [], note=note, ratings=appraise.count(table, languages))
+        ]
     if mqm.fits(table):
         return mqm.texts_of(keep_language_pair(mqm.headed(table), languages)).columns()
     return columns_of(table, languages)
@@ -329,7 +351,7 @@ def _read_markup(file: File, languages: Languages) -> list[Column]:
         case None:
             raise InputError(f"{file.name}: not WMT XML, WMT SGML, TMX or XLIFF.")
         case "dataset":
-            return read_wmt_xml(file)
+            return read_wmt_xml(file, languages)
         case "tmx":
             return read_tmx(file, languages)
         case "xliff":

@@ -37,6 +37,9 @@ class UploadSerializer(serializers.Serializer):
     warnings = serializers.ListField(child=serializers.CharField(), help_text="Likely mistakes in the files.")
     test_set = serializers.IntegerField(allow_null=True)
     campaign = serializers.IntegerField(allow_null=True)
+    project = serializers.IntegerField(
+        allow_null=True, help_text="Made of files with several language pairs."
+    )
     preview = serializers.SerializerMethodField(help_text="What the files were taken for.")
 
     def get_preview(self, described: dict[str, Any]) -> Preview | None:
@@ -56,7 +59,11 @@ class TextsSerializer(Input):
 
 class NewTestSet(TextsSerializer):
     name = serializers.CharField(max_length=200)
-    languages = serializers.CharField(max_length=71, default="", help_text="Such as en-de.")
+    languages = serializers.CharField(
+        max_length=limits.LANGUAGES_CHARACTERS,
+        default="",
+        help_text="Such as en-de. Several, with commas, make a project.",
+    )
     reference = files_field()
     documents = files_field(max_length=1)
     glossary = files_field(max_length=1, help_text="Terms for the checks: CSV, TSV, XLSX or TBX.")
@@ -89,7 +96,7 @@ class SystemLines(LinesSerializer):
 
 class Corrections(Input):
     name = serializers.CharField(max_length=200, required=False, help_text="Of the test set, or the series.")
-    languages = serializers.CharField(max_length=71, required=False)
+    languages = serializers.CharField(max_length=limits.LANGUAGES_CHARACTERS, required=False)
     roles = serializers.DictField(
         child=serializers.ChoiceField([role.value for role in Role]),
         required=False,
@@ -139,7 +146,10 @@ starts_upload = partial(Operation, returns=UploadSerializer, status=201, or_else
 class CreatesTestSets(ViewSet):
     @starts_upload("create_test_set", form=NewTestSet)
     def create(self, request: Request) -> Response:
-        """Create a test set from files. Ratings that come with the texts become a campaign."""
+        """Create a test set from files. Ratings that come with the texts become a campaign.
+
+        Files with several language pairs make a project, with a test set for each.
+        """
         name = free_name(models.TestSet, self.body.pop("name"), request.user)
         choices = {key: self.body.pop(key) for key in ("languages", "texts_only")}
         upload = models.Upload(kind=Kind.TEST_SET, name=name, choices=choices)
@@ -304,5 +314,6 @@ def _described(upload: models.Upload) -> Mapping[str, Any]:
         "warnings": [*preview.get("warnings", []), *filter(None, [preview.get("mixed_accents")])],
         "test_set": outcome.get("test_set", upload.test_set_id),
         "campaign": outcome.get("campaign"),
+        "project": outcome.get("project"),
         "preview": upload.preview,
     }

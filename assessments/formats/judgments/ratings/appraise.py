@@ -7,7 +7,9 @@ from typing import Any
 
 from assessments.analysis.weights import Span
 from assessments.errors import InputError
+from assessments.formats.guessing.table_languages import keep_language_pair
 from assessments.formats.judgments.records import JudgmentFile
+from assessments.formats.languages import Languages, may_be
 from assessments.formats.matching.mentions import Mentions, StoredTestSet
 from assessments.formats.matching.segments import IdKind
 from assessments.formats.tables.grid import Grid, shorten
@@ -16,6 +18,7 @@ from assessments.formats.tables.numbers import whole_number
 
 from .offsets import carried_over, from_utf16
 from .records import CANARY, Rated, Reader, as_json, moment, objects_in, score_in, text_of
+from .texts import is_left_out
 
 HEADER = "annotator system line type srclang trglang score document whole spans start end".split()  # noqa: SIM905
 TYPES = ("TGT", "BAD")
@@ -48,6 +51,17 @@ def read(table: Grid, test_set: StoredTestSet) -> JudgmentFile:
     return reader.finish(_ratings(reader, table.only(_counting(reader))))
 
 
+def count(table: Grid, languages: Languages) -> int:
+    """How many of its ratings are for this pair. In a faulty file any may be, and importing it says why."""
+    try:
+        own = keep_language_pair(headed(table), languages)
+        if own.error or not all(map(may_be, own.languages, languages)):
+            return len(table) if table.error or own.pairs else 0
+        return sum(_counting(Reader(own, StoredTestSet(), "esa")))
+    except InputError:
+        return len(table)
+
+
 def _counting(reader: Reader) -> list[bool]:
     """Which rows are real, and their annotator's last word."""
     table = reader.table
@@ -58,6 +72,8 @@ def _counting(reader: Reader) -> list[bool]:
             raise InputError(f"{table.at(row)}: the fourth column must be TGT or BAD, not '{shorten(kind)}'.")
         if reason := _unreal(system, kind, document, whole):
             reader.remarks[f"Left out as {reason}"] += 1
+            continue
+        if is_left_out(reader, system):
             continue
         key = person, system, line
         if (rival := latest.setdefault(key, row)) != row:

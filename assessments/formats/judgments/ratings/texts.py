@@ -10,6 +10,7 @@ from assessments.errors import InputError
 from assessments.formats import limits
 from assessments.formats.columns import Column, Key, Role
 from assessments.formats.guessing.table_columns import role_of
+from assessments.formats.languages import SeveralPairs
 from assessments.formats.matching.mentions import Mentions
 from assessments.formats.matching.segments import IdKind, describe, quoted, same_text
 from assessments.formats.tables.grid import Grid
@@ -60,7 +61,7 @@ class Texts:
     def columns(self) -> list[Column]:
         table, keys = self.table, list(self.rows)
         if table.error or not keys:
-            raise InputError(table.error or f"{table.file.name}: there are no texts in it.")
+            raise SeveralPairs(table.error or f"{table.file.name}: there are no texts in it.", table.pairs)
         limits.check(len(self.systems), limits.COLUMNS, table.file.name, "systems")
         limits.check(len(self.systems) * len(keys), limits.CELLS, table.file.name, "cells")
         lines, note = array("I", (table.lines[row] for row in self.rows.values())), " ".join(table.notes)
