@@ -172,16 +172,13 @@ class CampaignForm(SettingsForm):
         fields: Any = self.fields
         if user:
             fields["reuse"].queryset = access.visible_campaigns(user)
-        fields["systems"].queryset = fields["baseline"].queryset = test_set.contenders
-        fields["systems"].label_from_instance = _label
-        fields["baseline"].empty_label = "Every system against every other"
-        fields["baseline"].label_from_instance = lambda system: f"Each against {_label(system)}"
+        self.offer_systems()
         fields["sampling"].choices = {
             **dict(Campaign.Sampling.choices),
             Campaign.Sampling.SEGMENTS: "At random",
         }
         fields["seed"].show_hidden_initial = False
-        self.initial.update(systems=list(test_set.systems), reasons=configuring.USUAL_REASONS)
+        self.initial["reasons"] = configuring.USUAL_REASONS
         self.setups = {name: protocols.named(name).setup for name in PROTOCOLS}
         self.own = configuring.own_options()
         for name, setup in self.setups.items():
@@ -190,6 +187,15 @@ class CampaignForm(SettingsForm):
             ).append(name)
         for name, names in self.own.items():
             fields[name].protocols = " ".join(names)
+
+    def offer_systems(self) -> None:
+        fields: Any = self.fields
+        test_set = self.instance.test_set
+        fields["systems"].queryset = fields["baseline"].queryset = test_set.contenders
+        fields["systems"].label_from_instance = _label
+        fields["baseline"].empty_label = "Every system against every other"
+        fields["baseline"].label_from_instance = lambda system: f"Each against {_label(system)}"
+        self.initial["systems"] = list(test_set.systems)
 
     def protocol_rows(self) -> list[tuple[Any, str]]:
         return [(radio, self.setups[radio.data["value"]].purpose) for radio in self["protocol"]]
@@ -257,19 +263,28 @@ class CampaignForm(SettingsForm):
 
     def workloads(self) -> dict[str, str]:
         """What each protocol would take, or why it cannot be had."""
-        if self.instance.test_set.segment_count > MOST_SEGMENTS_TO_COMPARE:
+        if self.segment_count() > MOST_SEGMENTS_TO_COMPARE:
             return {}
         self.is_valid()
         by_kind: dict[type, str] = {}  # Presets cost the same.
         for name, setup in self.setups.items():
             if type(setup) not in by_kind:
-                try:
-                    by_kind[type(setup)] = configuring.workload(*self._plan(name))[0]
-                except InvalidFields as error:
-                    by_kind[type(setup)] = " ".join(error.problems.values())
-                except InputError as error:
-                    by_kind[type(setup)] = str(error)
+                by_kind[type(setup)] = self.workload_or_refusal(name)
         return {name: by_kind[type(setup)] for name, setup in self.setups.items()}
+
+    def segment_count(self) -> int:
+        return int(self.instance.test_set.segment_count)
+
+    def workload(self, protocol: str) -> str:
+        return configuring.workload(*self._plan(protocol))[0]
+
+    def workload_or_refusal(self, protocol: str) -> str:
+        try:
+            return self.workload(protocol)
+        except InvalidFields as error:
+            return " ".join(error.problems.values())
+        except InputError as error:
+            return str(error)
 
     def _values_for(self, protocol: str) -> dict[str, Any]:
         values = {
@@ -281,11 +296,16 @@ class CampaignForm(SettingsForm):
             values["show_context"] = values.pop("show_document")
         return values | {"protocol": protocol}
 
-    def _plan(self, protocol: str) -> tuple[Campaign, Any, int | None]:
+    def options_for(self, protocol: str) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What is typed so far, and those of the values that are a campaign's own fields."""
         if not {"systems", "sample_size", "overlap", "baseline"} <= self.typed.keys():
             raise InputError("")
         values = self._values_for(protocol)
         options = {name: values[name] for name in configuring.OPTIONS if name in values.keys() - self.errors}
+        return values, options
+
+    def _plan(self, protocol: str) -> tuple[Campaign, Any, int | None]:
+        values, options = self.options_for(protocol)
         campaign = Campaign(test_set=self.instance.test_set, owner=self.instance.owner, **options)
         return campaign, values["systems"], values["sample_size"]
 
@@ -335,7 +355,7 @@ class LeadsField(forms.ModelMultipleChoiceField):
 class ShareForm(forms.Form):
     shared_with: Any = LeadsField(None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple)
 
-    def __init__(self, *args: Any, instance: TestSet | Campaign, **options: Any) -> None:
+    def __init__(self, *args: Any, instance: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.initial["shared_with"] = list(instance.shared_with.all())
         field: Any = self.fields["shared_with"]

@@ -14,7 +14,7 @@ usage: evalsite COMMAND [options]
 The site     serve, worker, create_account, reset_password, lead_uploads, backup, restore
 Test sets    import_test_set, add_system, glossary, segments, export_study, import_study
 Campaigns    create_campaign, links, import_judgments, export_judgments, report
-Projects     create_project
+Projects     create_project, project
 Correcting   rename_test_set, rename_campaign, rename_system, set_languages, delete_evaluator,
              replace_system, remove_system, undo_import, set_weights
 Metrics      score, import_scores, add_combination, add_metric, run_metric, metrics, remove_metric

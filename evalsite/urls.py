@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("assessments.urls")),
     path("", include("metrics.urls")),
     path("", include("evalsite.api.urls")),  # Last: it answers for every unknown address under /api/v1/.
+    path("", include("evalsite.projects.urls")),
     path("", include("evalsite.projects.report.urls")),
     path("", include("evalsite.reports.urls")),
 ]

@@ -53,7 +53,11 @@ def read_arguments(
 
 
 def read_all(
-    files: list[File], options: dict[str, Any], notes: OutputWrapper, stored: Corpus | None = None
+    files: list[File],
+    options: dict[str, Any],
+    notes: OutputWrapper,
+    stored: Corpus | None = None,
+    as_project: bool = False,
 ) -> list[Reading]:
     """`files` are read along with --system and --tags. Guesses and likely mistakes go to `notes`."""
     files = files + [
@@ -72,7 +76,9 @@ def read_all(
     )
     for file, sheet in _by_file(options["sheet"]):
         choices.sheets.setdefault(file, []).append(sheet)
-    readings = [read_test_set(files, choices, stored)] if stored else read_release(files, choices)
+    readings = (
+        [read_test_set(files, choices, stored)] if stored else read_release(files, choices, always=as_project)
+    )
     notes.style_func = None  # these are not errors, so not red
     parts = {text for reading in readings for column in reading.columns for text in column.aliases}
     mentioned = {*choices.roles, *choices.names, *choices.encodings, *choices.sheets, *choices.header_rows}

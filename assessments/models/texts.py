@@ -1,6 +1,6 @@
 """Test sets and their texts."""
 
-from typing import ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -10,6 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from assessments.errors import InputError
+
+if TYPE_CHECKING:
+    from assessments.formats.languages import Languages
 
 Row = TypeVar("Row", bound=models.Model)
 # Names are unique for each owner, so a taken one reveals nobody else's work. Having no owner counts as one.
@@ -52,6 +55,12 @@ class TestSet(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("test_set", args=[self.pk])
+
+    @property
+    def languages(self) -> "Languages":
+        from assessments.formats.languages import Languages  # Its library is slow to load.
+
+        return Languages(self.source_language, self.target_language)
 
     @property
     def systems(self) -> models.QuerySet["Translation"]:

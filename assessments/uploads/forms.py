@@ -55,7 +55,7 @@ class PreviewForm(forms.Form):
     languages = forms.CharField(
         max_length=limits.LANGUAGES_CHARACTERS,
         required=False,
-        help_text="Source and target, such as en-de or en-zh-Hans. Several pairs, with commas, make a project.",
+        help_text="Source and target, such as en-de or en-zh-Hans. Several, with commas, make a project.",
     )
     normalize = forms.BooleanField(label="Normalise the accents (recommended)", required=False)
     texts_only = forms.BooleanField(

@@ -83,13 +83,13 @@ def list_comments(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def links(request: HttpRequest, pk: int) -> HttpResponse:
-    return _download("links.csv", evaluators.links_csv(get_campaign(request, pk)))
+    return download_csv("links.csv", evaluators.links_csv(get_campaign(request, pk)))
 
 
 def active_time(request: HttpRequest, pk: int) -> HttpResponse:
-    return _download("active-time.csv", evaluators.active_time_csv(get_campaign(request, pk)))
+    return download_csv("active-time.csv", evaluators.active_time_csv(get_campaign(request, pk)))
 
 
-def _download(name: str, csv: str) -> HttpResponse:
+def download_csv(name: str, csv: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, name), "Cache-Control": "no-store"}
     return HttpResponse(csv, content_type="text/csv; charset=utf-8", headers=headers)

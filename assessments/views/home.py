@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
 from assessments.forms import ShareForm
-from assessments.models import Campaign, Evaluator, TestSet
+from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import with_progress
 from assessments.texts.searching import contains
 from assessments.validation import MAX_NAME
@@ -53,15 +53,15 @@ def _page_of_ids(rows: QuerySet[Any], number: str | None) -> Page:
 
 def share_test_set(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
-    return _share(request, test_set, "read its texts and scores, and run campaigns of their own on it")
+    return share(request, test_set, "read its texts and scores, and run campaigns of their own on it")
 
 
 def share_campaign(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = get_object_or_404(access.managed_campaigns(request.user), pk=pk)
-    return _share(request, campaign, "run it, see its evaluators' links, and read its report")
+    return share(request, campaign, "run it, see its evaluators' links, and read its report")
 
 
-def _share(request: HttpRequest, shared: TestSet | Campaign, rights: str) -> HttpResponse:
+def share(request: HttpRequest, shared: Any, rights: str) -> HttpResponse:
     form = ShareForm(posted(request), instance=shared)
     if form.is_valid():
         shared.shared_with.set(form.cleaned_data["shared_with"])

@@ -23,6 +23,11 @@ def managed_projects(user: Any) -> QuerySet[Project]:
 
 
 def given_by_projects(model: type[Model], user: Any) -> QuerySet[Any, Any] | None:
+    giving = gifts(model, project__shared_with=user)
+    return None if giving is None else giving.values(PATHS[model])
+
+
+def gifts(model: type[Model], pk: int | None = None, **filters: Any) -> QuerySet[Member] | None:
     """Sharing a project shares its owner's own test sets in it, and their own campaigns on its test sets.
 
     What has no owner is the admins' own. Nothing is copied, so access ends with the sharing or the member.
@@ -31,4 +36,4 @@ def given_by_projects(model: type[Model], user: Any) -> QuerySet[Any, Any] | Non
         return None
     of_admins = Q(project__owner=None) | Q(project__owner__is_staff=True)
     own = Q(**{f"{path}__owner": F("project__owner")}) | Q(of_admins, **{f"{path}__owner": None})
-    return Member.objects.filter(own, project__shared_with=user).values(path)
+    return Member.objects.filter(own, **filters, **({path: pk} if pk else {}))

@@ -36,10 +36,9 @@ def names_in(members: Sequence[Member]) -> dict[int, dict[str, str]]:
     for member in members:
         own = texts[member.test_set_id]
         chosen = {name: corrected[member.pk, pk] for pk, name in own if (member.pk, pk) in corrected}
-        languages = Languages(member.test_set.source_language, member.test_set.target_language)
         # A name that recurs with another target, such as gemma-9b-it, has no language in it.
         short = {
-            name: name if len(targets[key(name)]) > 1 else without_languages(name, languages)
+            name: name if len(targets[key(name)]) > 1 else without_languages(name, member.test_set.languages)
             for _, name in own
             if name not in chosen
         }

@@ -1,21 +1,22 @@
 """Making a project, and which test sets and campaigns it has."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
 
 from assessments import access
 from assessments.errors import InputError
-from assessments.management.base import named
+from assessments.formats.names import checked_name
+from assessments.management.base import find_named, named
 from assessments.models import Campaign, TestSet
 from assessments.models.campaigns import with_progress
 from assessments.texts import naming
 
 from .access import managed_projects, visible_projects
-from .matching import names_in
-from .models import Member, Project
+from .matching import key, names_in
+from .models import Match, Member, Project
 
 __all__ = ["managed_projects", "visible_projects"]
 
@@ -30,6 +31,16 @@ def create_project(name: str, test_sets: Iterable[TestSet], owner: Any = None) -
 
 def project_named(name: str) -> Project:
     return named(Project.objects.all(), name)
+
+
+def member_named(members: list[Member], name: str) -> Member:
+    """By its test set's name, or by its languages."""
+    test_sets = TestSet.objects.filter(pk__in=[member.test_set_id for member in members])
+    in_languages = [member for member in members if str(member.test_set.languages) == name]
+    if len(in_languages) == 1 and not find_named(test_sets, name):
+        return in_languages[0]
+    test_set = named(test_sets, name)
+    return next(member for member in members if member.test_set == test_set)
 
 
 def add_test_sets(project: Project, test_sets: Iterable[TestSet]) -> None:
@@ -81,3 +92,33 @@ def _claim(campaign: Any, member: Member) -> tuple[bool, bool, int]:
 def names(member: Member) -> dict[str, str]:
     """{own name: the project's name}, less systems that are left out. `names_in` does all members at once."""
     return names_in(members_of(member.project)).get(member.pk, {})
+
+
+def choose_campaign(member: Member, campaign: Campaign | None) -> None:
+    """For the people's result. None goes back to the one with most judgments."""
+    if campaign and campaign not in member.campaigns:
+        raise InputError(f"'{campaign}' is not one of the project's campaigns on '{member.test_set}'.")
+    member.campaign = campaign
+    member.save(update_fields=["campaign"])
+
+
+@transaction.atomic
+def correct_names(member: Member, wanted: Mapping[str, str | None]) -> None:
+    """By own name, the project's: "" leaves a system out, and None matches it by its own name again."""
+    Member.objects.select_for_update().filter(pk=member.pk).first()
+    texts = {own: member.test_set.translation_named(own) for own in wanted}
+    member.matches.filter(system__in=[texts[own] for own in wanted if wanted[own] is None]).delete()
+    now = names(member)
+    typed = {
+        own: name.strip() and checked_name(name, "system") for own, name in wanted.items() if name is not None
+    }
+    changed = {own: name for own, name in typed.items() if name != now.get(own, "")}
+    for own, name in changed.items():
+        for other, called in (now | changed).items():
+            if name and other != own and key(called) == key(name):
+                raise InputError(
+                    f"'{own}' and '{other}' are two systems of '{member.test_set}', "
+                    f"so they cannot both be '{name}'."
+                )
+    member.matches.filter(system__in=[texts[own] for own in changed]).delete()
+    Match.objects.bulk_create(Match(member=member, system=texts[own], name=changed[own]) for own in changed)

@@ -35,6 +35,7 @@ AUDIENCES = [
         """
         / password/ import-judgments/ api/ test-sets/new/ studies/import/ api/v1/studies/ api/v1/policy/
         api/v1/me/ api/v1/me/tokens/ api/v1/test-sets/ api/v1/campaigns/ api/v1/campaigns/import/ api/v1/jobs/
+        projects/new/ api/v1/projects/
         api/v1/learned-metrics/ api/v1/learned-metrics/<pk>/
         """,
     ),
@@ -58,6 +59,7 @@ AUDIENCES = [
         campaigns/<pk>/report/files/<key>.<extension> campaigns/<pk>/report/save-metric/
         campaigns/<pk>/report/<section>/ reports/<section>/
         reports/ reports/status/ reports/tables/<key>/ reports/charts/<key>/ reports/files/<key>.<extension>
+        projects/<pk>/ projects/<pk>/links.csv api/v1/projects/<pk>/ api/v1/projects/<pk>/links/
         projects/<pk>/report/ projects/<pk>/report/status/ projects/<pk>/report/<section>/
         projects/<pk>/report/tables/<key>/ projects/<pk>/report/charts/<key>/
         projects/<pk>/report/files/<key>.<extension>
@@ -94,6 +96,11 @@ AUDIENCES = [
         imports/<pk>/undo/ api/v1/imports/<pk>/ runs/<pk>/cancel/ api/v1/runs/<pk>/cancel/
         test-sets/<pk>/glossary/upload/ test-sets/<pk>/glossary/remove/
         campaigns/<pk>/share/ campaigns/<pk>/delete/ campaigns/<pk>/report/share/ share-links/<pk>/revoke/
+        projects/<pk>/campaigns/new/ projects/<pk>/systems/ projects/<pk>/settings/ projects/<pk>/share/
+        projects/<pk>/delete/ projects/<pk>/test-sets/<test_set_id>/
+        projects/<pk>/test-sets/<test_set_id>/names/
+        api/v1/projects/<pk>/campaigns/ api/v1/projects/<pk>/sharing/ api/v1/projects/<pk>/test-sets/
+        api/v1/projects/<pk>/test-sets/<test_set_id>/
         projects/<pk>/report/share/ projects/<pk>/report/links/<link_id>/revoke/
         test-sets/<pk>/report/share/ test-sets/<pk>/report/links/<link_id>/revoke/
         api/v1/test-sets/<pk>/sharing/ api/v1/campaigns/<pk>/sharing/ api/v1/test-sets/<pk>/metrics/<key>/
@@ -131,6 +138,9 @@ NARROWER = {
     ("PATCH", "api/v1/learned-metrics/<pk>/"): {ADMIN},
     ("DELETE", "api/v1/learned-metrics/<pk>/"): {ADMIN},
     ("POST", "api/v1/campaigns/"): GIVEN,
+    ("POST", "api/v1/projects/"): GIVEN,
+    ("PATCH", "api/v1/projects/<pk>/"): MANAGERS,
+    ("DELETE", "api/v1/projects/<pk>/"): MANAGERS,
     ("POST", "api/v1/campaigns/import/"): GIVEN,
     ("POST", "api/v1/test-sets/<pk>/systems/"): MANAGERS,
     ("POST", "api/v1/test-sets/<pk>/glossary/"): MANAGERS,

@@ -156,6 +156,10 @@ class World:
         """The API checks a body's shape first, so only a well-formed one reaches its check of access."""
         judgments = SimpleUploadedFile("judgments.csv", b"segment,system1,system2,evaluator,verdict\n")
         bodies = {
+            "v1/projects/": {"name": "new", "test_sets": [self.values["test-sets"]]},
+            "v1/projects/<pk>/": {"name": "new"},
+            "projects/<pk>/campaigns/": {"name": "new"},
+            "projects/<pk>/test-sets/": {"test_sets": []},
             "campaigns/": {"name": "new", "test_set": self.values["test-sets"]},
             "campaigns/import/": {"name": "new", "test_set": self.values["test-sets"], "file": judgments},
             "judgments/": {"file": judgments},

@@ -32,14 +32,17 @@ DEPARTMENTS = {"IT", "HR", "PR", "BI", "UK", "EU"}  # Sheets of these names are 
 # What one pair's reading says of the others' texts, which here are no loss.
 OF_OTHER_PAIRS = re.compile(
     r"rows for other language pairs are left out: [\d,]+\. ?|The languages are .* That is left out\."
-    r"|(Texts in '[^' ]*'|Documents in other languages|Files of other language pairs) are left out \(.*?\)\. ?"
+    r"|(Texts in '[^' ]*'|Documents in other languages|Files in \S+) are left out \(.*?\)\. ?"
 )
 
 
 def read_release(
-    files: list[File], choices: Choices, progress: Progress = lambda done, total: None
+    files: list[File], choices: Choices, progress: Progress = lambda done, total: None, always: bool = False
 ) -> list[Reading]:
-    """A reading for each pair in `choices.languages`, or else in the files. Never raises InputError."""
+    """A reading for each pair in `choices.languages`, or else in the files. Never raises InputError.
+
+    One pair is read as a plain test set, without ratings that lie beside it, unless it is `always` a release.
+    """
     try:
         pairs = [*dict.fromkeys(map(parse_languages, filter(str.strip, choices.languages.split(","))))]
         if len(pairs) < 2:
@@ -47,7 +50,9 @@ def read_release(
                 files, replace(choices, languages="".join(map(_typed, pairs))), None, progress
             )
             if pairs or len(pairs := _pairs_in(whole, choices)) < 2:
-                return [whole]
+                if not (always and all(whole.languages)):
+                    return [whole]
+                pairs = [whole.languages]
         limits.check(len(pairs), limits.PAIRS, "The files together", "language pairs")
         files, readings = unpack(files), []
         for done, pair in enumerate(pairs, 1):

@@ -45,7 +45,7 @@ class Command(SiteCommand):
             *((path, "") for path in options["files"]),
         ]
         files = [file for path, role in given if path for file in load_all(path, role)]
-        readings = read_all(files, options, self.stderr)
+        readings = read_all(files, options, self.stderr, as_project=self.makes_project)
         check_release(readings)
         if len(readings) > 1 or self.makes_project:
             return self.import_project(name, readings, owner, options)

@@ -73,7 +73,7 @@ class Sharing(Input):
     shared_with = names_field(help_text="The usernames of leads.")
 
 
-def sharing(shared: models.TestSet | models.Campaign, names: list[str] | None = None) -> dict[str, Any]:
+def sharing(shared: Any, names: list[str] | None = None) -> dict[str, Any]:
     """With whom something is shared, after changing that to `names` if they are given."""
     if names is not None:
         shared.shared_with.set(named(names, access.possible_colleagues(shared), "shared_with"))

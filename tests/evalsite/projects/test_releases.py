@@ -1,0 +1,155 @@
+import io
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from xlsxwriter import Workbook
+
+from assessments.errors import InputError
+from assessments.formats.files import File
+from assessments.formats.test_sets.choices import Choices
+from assessments.formats.test_sets.releases import read_release, remarks
+from assessments.models import Campaign, Rating, TestSet
+from evalsite.projects.members import members_of
+from evalsite.projects.models import Project
+
+TEXTS = {
+    "en": ["The shop opens at nine.", "Please close the window."],
+    "de": ["Der Laden öffnet um neun.", "Bitte schließe das Fenster."],
+    "fr": ["Le magasin ouvre à neuf heures.", "Ferme la fenêtre, je te prie."],
+}
+TARGETS = ("de", "fr")
+
+
+def book(**sheets):
+    with Workbook(data := io.BytesIO()) as workbook:
+        for name, columns in sheets.items():
+            sheet = workbook.add_worksheet(name.replace("_", "-"))
+            for place, (header, code) in enumerate(columns.items()):
+                sheet.write_column(0, place, [header, *TEXTS[code]])
+    return File("book.xlsx", data.getvalue())
+
+
+def tmx():
+    units = (
+        "".join(f'<tuv xml:lang="{code}"><seg>{lines[n]}</seg></tuv>' for code, lines in TEXTS.items())
+        for n in range(2)
+    )
+    body = "".join(f"<tu>{unit}</tu>" for unit in units)
+    return File("memory.tmx", f'<tmx><header srclang="en"/><body>{body}</body></tmx>'.encode())
+
+
+def wmt_xml(*pairs):
+    def part(kind, code):
+        segments = "".join(f'<seg id="{n}">{text}</seg>' for n, text in enumerate(TEXTS[code], 1))
+        return f'<{kind} lang="{code}"><p>{segments}</p></{kind}>'
+
+    documents = "".join(f'<doc id="d">{part("src", one)}{part("ref", other)}</doc>' for one, other in pairs)
+    return File("all.xml", f"<dataset>{documents}</dataset>".encode())
+
+
+def xliff():
+    files = "".join(
+        f'<file original="a" source-language="en" target-language="{code}"><body>'
+        + "".join(
+            f'<trans-unit id="{n}"><source>{TEXTS["en"][n]}</source><target>{text}</target></trans-unit>'
+            for n, text in enumerate(TEXTS[code])
+        )
+        + "</body></file>"
+        for code in TARGETS
+    )
+    return File("job.xlf", f'<xliff version="1.2">{files}</xliff>'.encode())
+
+
+def long_table():
+    rows = [f"en-{code}\t{TEXTS['en'][n]}\t{TEXTS[code][n]}" for code in TARGETS for n in range(2)]
+    return File("rows.tsv", "\n".join(["lp\tsource\treference", *rows]).encode())
+
+
+def release(rated="alpha"):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for code in TARGETS:
+            archive.writestr(f"sources/en-{code}.txt", "\n".join(TEXTS["en"]))
+            archive.writestr(f"references/en-{code}.refA.txt", "\n".join(TEXTS[code]))
+            for system in ("alpha", "beta"):
+                lines = (f"{text} {system}" for text in TEXTS[code])
+                archive.writestr(f"system-outputs/en-{code}/{system}.txt", "\n".join(lines))
+        rows = [("alpha", "deu", 70), ("beta", "deu", 60), (rated, "fra", 50)]
+        lines = (
+            f"ana,{name},1,TGT,eng,{code},{score},d,False,[],1724108643,1724108643"
+            for name, code, score in rows
+        )
+        archive.writestr("ratings.csv", "\n".join(lines))
+    return File("release.zip", data.getvalue())
+
+
+LAYOUTS = {
+    "language columns": lambda: book(All={"en": "en", "de": "de", "fr": "fr"}),
+    "named columns": lambda: book(All={"English": "en", "German": "de", "French": "fr"}),
+    "headed columns": lambda: book(All={"Source (en)": "en", "ref_de": "de", "ref_fr": "fr"}),
+    "pair sheets": lambda: book(**{f"en_{c}": {"source": "en", "reference": c} for c in TARGETS}),
+    "pair sheets with their own headers": lambda: book(**{f"en_{c}": {"en": "en", c: c} for c in TARGETS}),
+    "language sheets": lambda: book(**{c: {"Source (en)": "en", "reference": c} for c in TARGETS}),
+    "tmx": tmx,
+    "wmt xml": lambda: wmt_xml(("en", "de"), ("en", "fr")),
+    "xliff": xliff,
+    "long table": long_table,
+    "release": release,
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_pair_gets_its_own_texts_and_no_note_on_the_others(layout):
+    readings = read_release([LAYOUTS[layout]()], Choices())
+    assert [str(reading.languages) for reading in readings] == ["en-de", "en-fr"]
+    for reading, code in zip(readings, TARGETS, strict=True):
+        assert reading.result().source == TEXTS["en"]
+        assert [text.lines for text in reading.result().references] == [TEXTS[code]]
+    assert "left out" not in " ".join(remarks(readings, "warnings"))
+    [single] = read_release([LAYOUTS[layout]()], Choices("en-fr"))
+    assert single.languages.target == "fr"
+
+
+def test_wmt_xml_may_have_several_sources():
+    readings = read_release([wmt_xml(("en", "de"), ("de", "fr"))], Choices())
+    assert [reading.result().source for reading in readings] == [TEXTS["en"], TEXTS["de"]]
+
+
+def test_a_corrected_role_stays_in_its_own_pair():
+    roles = {"book.xlsx#de": "system"}
+    german, french = read_release([LAYOUTS["language columns"]()], Choices("en-de, en-fr", roles))
+    assert [text.lines for text in german.result().systems] == [TEXTS["de"]]
+    assert [text.lines for text in french.result().translations] == [TEXTS["fr"]]
+
+
+def test_the_page_previews_corrects_and_imports_a_release_with_its_ratings(lead_client, lead):
+    file = SimpleUploadedFile("release.zip", release().data)
+    address = lead_client.post("/test-sets/new/", {"files": [file]}).url
+    assert "A project of 2 language pairs" in lead_client.get(address).text
+    folder = "release.zip/system-outputs/en-de"
+    sent = {"name": "wmt", "languages": "en-de, en-fr"}
+    changes = {f"name:{folder}/alpha.txt": "first", f"role:{folder}/beta.txt": "ignore"}
+    lead_client.post(address, sent | changes | {"action": "update"})
+    page = lead_client.post(address, sent | {"action": "import"}, follow=True)
+    project = Project.objects.get(name="wmt", owner=lead)
+    assert page.redirect_chain[-1][0] == project.get_absolute_url()
+    assert [one.people.name for one in members_of(project)] == ["wmt en-de ratings", "wmt en-fr ratings"]
+    rated = Rating.objects.values_list("system__test_set__name", "system__name", "score")
+    assert set(rated) == {("wmt en-de", "first", 70), ("wmt en-fr", "alpha", 50)}
+
+
+def test_a_release_is_imported_whole_or_not_at_all(db, tmp_path):
+    (path := tmp_path / "release.zip").write_bytes(release(rated="unknown").data)
+    with pytest.raises(InputError, match=r"en-fr: .*no system 'unknown'"):
+        call_command("create_project", "wmt", str(path))
+    assert TestSet.including_unready.count() == Campaign.including_deleted.count() == 0
+    Project.objects.create(name="taken")
+    with pytest.raises(InputError, match="already a project"):
+        call_command("import_test_set", "taken", str(path), "--texts-only")
+    assert not TestSet.including_unready.exists()
+    call_command("import_test_set", "wmt", str(path), "--texts-only")
+    assert Project.objects.get(name="wmt").members.count() == 2
+    call_command("create_project", "one", str(path), "--languages", "en-de")
+    assert Rating.objects.count() == 2
