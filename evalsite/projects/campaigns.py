@@ -99,7 +99,8 @@ def start(
     uses = Counter(member.test_set.languages for member in people)
     started = []
     for member, *values in plans_for(project, list(people), **differing):
-        test_set, own = member.test_set, dict(zip(Plan._fields[1:], values, strict=True))
+        test_set = member.test_set
+        own: dict[str, Any] = dict(zip(Plan._fields[1:], values, strict=True))
         label = str(test_set.languages) if uses[test_set.languages] == 1 else test_set.name
         own |= {"name": name.strip() and f"{name.strip()} {label}", "evaluators": people[member]}
         with about(test_set):
