@@ -53,10 +53,12 @@ def without(layout: Layout, lost: set[Cell]) -> Layout:
     return {"systems": list(owners.values()), "segments": layout["segments"], "rated": rated}
 
 
-def systems_by_segment(first: int, system: int | None, layout: Layout | None) -> dict[int, list[int]]:
-    """From an item's columns. An imported one has a system in place of a layout."""
-    if not layout:
-        return {first: [system] if system else []}
+def of_item(segment: int, system: Any, layout: Layout | None) -> Layout:
+    """From an item's columns. An imported rating's has a system instead, and is like a task of one cell."""
+    return layout or Layout(systems=[system], segments=[segment], rated=[[[system]]])
+
+
+def systems_by_segment(layout: Layout) -> dict[int, list[int]]:
     rows = zip(layout["segments"], layout["rated"], strict=True)
     return {number: [system for alike in row for system in alike] for number, row in rows}
 

@@ -11,7 +11,7 @@ from assessments.protocols.base import Change, Withdrawal
 from assessments.texts.deletion import drain
 
 from . import checks
-from .layout import Cell, Layout, cells, without
+from .layout import Cell, Layout, cells, of_item, without
 from .totals import count_scores
 
 ITEMS_AT_ONCE = 200
@@ -84,7 +84,5 @@ class LostRatings(Withdrawal):
 
 
 def _layouts(items: QuerySet[Item]) -> Iterator[tuple[int, Layout]]:
-    """An imported rating's item is like a task of one cell."""
     rows: QuerySet[Any, Any] = items.values_list("pk", "segment", "system1", "layout")
-    for pk, number, system, layout in rows.iterator(2000):
-        yield pk, layout or Layout(systems=[system], segments=[number], rated=[[[system]]])
+    return ((pk, of_item(*columns)) for pk, *columns in rows.iterator(2000))

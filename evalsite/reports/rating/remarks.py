@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from assessments.analysis.verdicts import Ints
-from assessments.protocols.rating.layout import systems_by_segment
+from assessments.protocols.rating.layout import of_item, systems_by_segment
 
 from ..building.remarks import MOST_QUOTED, Rows, read_remarks
 from ..building.verdicts import Arrays, Verdicts
@@ -40,7 +40,7 @@ def _entries(rows: Rows, reason: Ints | int = -1) -> Ints:
 
 
 def _task(row: tuple[Any, ...]) -> dict[int, list[int]]:
-    return systems_by_segment(row[0], row[2], row[3])
+    return systems_by_segment(of_item(row[0], row[2], row[3]))
 
 
 def _quote(verdicts: Verdicts, rows: Rows) -> list[Quote]:

@@ -9,7 +9,7 @@ from django import forms
 from assessments.analysis.verdicts import SYSTEM1, SYSTEM2, Ints, Mask, find
 from assessments.analysis.weights import Kind, with_top
 from assessments.models import Item, Judgment
-from assessments.protocols.rating.layout import systems_by_segment
+from assessments.protocols.rating.layout import of_item, systems_by_segment
 from assessments.protocols.rating.planning import RUN_LENGTH
 
 from ..listed import listed_skips
@@ -171,7 +171,7 @@ class Tasks(Listing):
         names = dict(test_set.translations.values_list("pk", "name"))
         numbers = [item.segment + place for item, place in shown]
         rated = [
-            systems_by_segment(item.segment, item.system1_id, item.layout).get(number, [])
+            systems_by_segment(of_item(item.segment, item.system1_id, item.layout)).get(number, [])
             for (item, _), number in zip(shown, numbers, strict=True)
         ]
         cards = with_texts(
