@@ -5,6 +5,7 @@ its evaluator has had, with one column `Damaged`, and that must score lower than
 """
 
 import random
+from statistics import fmean
 from typing import Any, NotRequired, TypedDict
 
 from assessments.analysis.weights import Span
@@ -12,9 +13,11 @@ from assessments.judging.damage import damage
 from assessments.models import Campaign, Line, Probe, Rating, Showing
 
 from .layout import Layout
-from .presets import Given
+from .presets import Given, Preset
 
 RECENT = 30
+# A translation that was hopeless already cannot be expected to score lower when damaged.
+HOPELESS = {1: 25, -1: 15}
 
 
 class Expected(TypedDict):
@@ -33,6 +36,23 @@ class Damaged(TypedDict):
 
 # Of an automatic one whose task has changed since it was answered. `text1` then has its damaged texts.
 OUTCOME_ONLY = Expected(lowest=None, highest=None, spans=[])
+
+
+def is_leads(details: Any) -> bool:
+    return "spans" in details
+
+
+def passes(details: Any, preset: Preset, tested: list[tuple[Given, float]], evaluator_id: int) -> bool:
+    """`tested` are the ratings that decide it, with their scores."""
+    if is_leads(details):
+        return is_as_expected(details, tested[0][0])
+    # One major error can cover the damage and all the errors that it replaced, so a sum need not grow.
+    if not preset.has_score and all(has_major(given) for given, _ in tested):
+        return True
+    whole, sign = scored_whole(details, evaluator_id).values(), preset.sign
+    if not whole or sign * fmean(whole) <= sign * HOPELESS[sign]:
+        return True
+    return sign * fmean(score for _, score in tested) < sign * fmean(whole)
 
 
 def is_as_expected(expected: Expected, given: Given) -> bool:

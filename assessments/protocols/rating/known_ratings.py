@@ -82,8 +82,8 @@ def describe_failure(showing: Showing) -> dict[str, str]:
         return describe(probe) | {
             "Their answer": "\n".join(lines + _lines(probe, given.get("spans", []))) or "No errors"
         }
-    whole, broken = run.whole_and_damaged(ratings)
-    if whole:
+    broken = [score for _, score in run.tested(ratings)]
+    if whole := checks.scored_whole(probe.details, showing.evaluator_id).values():
         damaged["Right answer"] += f", where their mean score was {round(fmean(whole), 1):g}"
     return damaged | {"Their answer": f"A mean score of {round(fmean(broken), 1):g}"}
 

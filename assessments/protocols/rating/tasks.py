@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from django.utils.functional import cached_property  # Python 3.11's has one lock for all instances.
@@ -23,8 +22,6 @@ from .presets import PRESETS, Given, Preset
 from .schema import Answer
 
 SEGMENTS_EACH_WAY, WITHOUT_DOCUMENTS = 100, 3  # Of context.
-# A translation that was hopeless already cannot be expected to score lower when damaged.
-HOPELESS = {1: 25, -1: 15}
 # Texts that stand in the place of a system's id. Those beside the lead's own count down from it.
 SOURCE, REFERENCE, LEADS_OWN = 0, -1, -2
 COLUMNS = """
@@ -125,7 +122,8 @@ class Run(Task):
     def columns(self, answer: Answer) -> tuple[Columns, Columns]:
         if self.item_id or answer.skip:
             return {}, {}
-        return {"ratings": json.dumps(answer.ratings), "failed": not self._passes(answer)}, {}
+        passed = checks.passes(self._details, self._preset, self.tested(answer.ratings), self.evaluator_id)
+        return {"ratings": json.dumps(answer.ratings), "failed": not passed}, {}
 
     def store_details(self, answer: Answer) -> None:
         if judgment_id := self.judgment_id:
@@ -155,11 +153,6 @@ class Run(Task):
     def said(self, judgment: Judgment | None) -> dict[str, Any]:
         return {"ratings": self._stored() if judgment else json.loads(self.probe_answer or "[]")}
 
-    def whole_and_damaged(self, ratings: Any) -> tuple[list[float], list[float]]:
-        """For an automatic check: the scores that they gave its translations before, and in these ratings."""
-        whole = checks.scored_whole(self._details, self.evaluator_id)
-        return list(whole.values()), [score for _, score in self.tested(ratings)]
-
     def tested(self, ratings: Any) -> list[tuple[Given, float]]:
         """For a probe: of these ratings, those by which it is passed or failed, with their scores."""
         system, numbers = self._details.get("system", LEADS_OWN), self._details.get("texts")
@@ -182,18 +175,6 @@ class Run(Task):
             for slot, given in zip(slots, row, strict=True):
                 yield slot, given, weights.score(given["spans"]) if weights else given["score"]
 
-    def _passes(self, answer: Answer) -> bool:
-        tested = [given for given, _ in self.tested(answer.ratings)]
-        if self._leads_texts:
-            return checks.is_as_expected(self._details, tested[0])
-        # One major error can cover the damage and all the errors that it replaced, so a sum need not grow.
-        if not self._preset.has_score and all(map(checks.has_major, tested)):
-            return True
-        (whole, broken), sign = self.whole_and_damaged(answer.ratings), self._preset.sign
-        if not whole or sign * fmean(whole) <= sign * HOPELESS[sign]:
-            return True
-        return sign * fmean(broken) < sign * fmean(whole)
-
     @property
     def _preset(self) -> Preset:
         return PRESETS[self.protocol]
@@ -205,7 +186,7 @@ class Run(Task):
     @property
     def _leads_texts(self) -> dict[int, str]:
         """Empty unless it is a lead's practice or check."""
-        if "spans" not in self._details:
+        if not checks.is_leads(self._details):
             return {}
         texts = [self.probe_text or "", *self._details.get("beside", [])]
         return {LEADS_OWN - place: text for place, text in enumerate(texts)}
