@@ -11,6 +11,8 @@ from assessments.formats.judgments.records import DESIGNS
 from assessments.models import Campaign
 
 PAGE = 5000
+# The fields with which every protocol's record of a file ends.
+DETAILS = ("seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out", "created", "reused")
 BROKEN_OFF = '"ERROR: this export is incomplete.\n'  # The quote is left open on purpose.
 
 

@@ -6,6 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 Text = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00]*$")]  # Databases take no NUL.
 State = Literal["open", "paused", "closed"]
+# What each protocol's own declaration of these fields says.
+ONLY = "Corrects the notes (comment and reasons) alone, or else all but those."
+NEXT = "The next few, reserved for them. Empty when none is left."
 
 
 class Reply(BaseModel):

@@ -1,10 +1,11 @@
 """What a protocol supplies. The pool, seats, quotas, crowds and saving are written once, against this."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -35,6 +36,16 @@ class Task(ABC):
     evaluator_id: int
     # The session's, which keeps its statements prepared.
     cursor: Any = field(default_factory=lambda: connection.cursor(), kw_only=True)
+
+    @classmethod
+    def unsaved(cls, probe_kind: str, *own: Any) -> Self:
+        """For a preview. `own` are the protocol's fields."""
+        return cls(0, random.getrandbits(53), None, 0, "", probe_kind, None, 0, *own)
+
+    def previewed(self, campaign: Campaign, *arguments: Any) -> dict[str, Any]:
+        """With its context, which cannot be asked for later. `arguments` are for that."""
+        shown = self.for_browser()
+        return shown | {"context": self.context(campaign, *arguments) if campaign.show_context else None}
 
     @property
     def is_practice(self) -> bool:

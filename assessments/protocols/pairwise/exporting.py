@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assessments.campaigns.exporting import design_of, pages
+from assessments.campaigns.exporting import DETAILS, design_of, pages
 from assessments.formats.judgments.reading import Judged
 from assessments.formats.judgments.writing import write_judgments, write_rankings
 from assessments.formats.languages import Languages
@@ -22,7 +22,6 @@ def export(campaign: Campaign, format: str) -> Iterator[str]:
 def _judgments(campaign: Campaign) -> Iterator[Judged]:
     rows = campaign.judgments.values_list(
         *("item__segment", "item__system1__name", "item__system2__name", "evaluator__name", "verdict"),
-        *("swapped", "seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out", "created"),
-        *("reused", "pk"),
+        *("swapped", *DETAILS, "pk"),
     )
     return (Judged(*row[:-1]) for page in pages(campaign, rows) for row in page)

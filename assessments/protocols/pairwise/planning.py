@@ -72,10 +72,14 @@ def _seats_wanted(campaign: Campaign, identical: bool) -> int:
 
 
 def hidden_identical_count(campaign: Campaign) -> int:
-    """Of the planned items. Imported judgments may have brought others."""
+    return sum(1 for _ in planned_identical(campaign, seats=0))
+
+
+def planned_identical(campaign: Campaign, **filters: int) -> Iterator[int]:
+    """The ids of the plan's items with identical texts. Imported judgments may have brought others."""
     sample, planned = set(campaign.sample()), set(pairs(campaign))
-    hidden = campaign.items.filter(identical=True, seats=0).values_list("segment", "system1", "system2")
-    return sum(number in sample and (a, b) in planned for number, a, b in hidden.iterator(10_000))
+    rows = campaign.items.filter(identical=True, **filters).values_list("pk", "segment", "system1", "system2")
+    return (pk for pk, number, a, b in rows.iterator(10_000) if number in sample and (a, b) in planned)
 
 
 def plan_items(campaign: Campaign, items: Sequence[ItemKey], positions: Iterable[int]) -> int:

@@ -35,11 +35,10 @@ def _for_browser(campaign: Campaign, texts: Probe, systems: list[int]) -> dict[s
     references = Line.objects.filter(translation__in=campaign.shown_references(), number=texts.segment)
     reference = references.exclude(text="").order_by("translation").values_list("text", flat=True)
     source = campaign.test_set.segments.get(number=texts.segment).source
-    pair = Pair(
-        *(0, random.getrandbits(53), None, 0, "", texts.kind, None, 0),
+    pair = Pair.unsaved(
+        texts.kind,
         *(random.random() < 0.5, "", texts.expected, texts.explanation, texts.segment),
         *("" if campaign.prompt == Campaign.Prompt.REFERENCE else source, texts.text1, texts.text2),
         None if campaign.prompt == Campaign.Prompt.SOURCE else reference.first(),
     )
-    context = pair.context(campaign, systems) if campaign.show_context else None
-    return pair.for_browser() | {"context": context}
+    return pair.previewed(campaign, systems)

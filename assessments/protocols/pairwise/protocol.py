@@ -95,9 +95,7 @@ class Pairwise(Protocol):
         return trend(*arguments)
 
     def hidden_items(self, campaign: Campaign) -> set[int]:
-        sample, pairs = set(campaign.sample()), set(planning.pairs(campaign))
-        rows = campaign.items.filter(identical=True).values_list("pk", "segment", "system1", "system2")
-        return {pk for pk, number, *pair in rows if number in sample and tuple(pair) in pairs}
+        return set(planning.planned_identical(campaign))
 
     def is_growing(self, campaign: Campaign) -> bool:
         systems = campaign.systems.values("pk")

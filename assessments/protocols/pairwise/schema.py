@@ -17,9 +17,7 @@ class Answer(schema.Answer):
     wanted: ClassVar[str] = 'a choice ("left", "tied" or "right")'
 
     choice: Choice | Literal[""] = Field(default="", description="Empty for a skip.")
-    only: Literal["", "answer", "choice", "notes"] = Field(
-        default="", description="Corrects the notes (comment and reasons) alone, or else all but those."
-    )
+    only: Literal["", "answer", "choice", "notes"] = Field(default="", description=schema.ONLY)
 
     @property
     def is_given(self) -> bool:
@@ -48,7 +46,7 @@ class Stored(schema.Reply):
 
 
 class Progress(schema.Progress, Stored):
-    pairs: list[ShownPair] = Field(description="The next few, reserved for them. Empty when none is left.")
+    pairs: list[ShownPair] = Field(description=schema.NEXT)
 
 
 class Context(schema.Reply):

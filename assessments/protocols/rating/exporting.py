@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from assessments.analysis.counting import is_counted, is_seated
 from assessments.bulk import batches
-from assessments.campaigns.exporting import design_of, pages
+from assessments.campaigns.exporting import DETAILS, design_of, pages
 from assessments.errors import InputError
 from assessments.formats.judgments.ratings.records import Rated, as_json
 from assessments.formats.judgments.ratings.writing import Place, write_mqm, write_ratings
@@ -30,10 +30,7 @@ def export(campaign: Campaign, format: str) -> Iterator[str]:
 
 def _ratings(campaign: Campaign) -> Iterator[Rated]:
     """A task's time is shared among its ratings, and its comment and reasons stand with the first."""
-    judgments = campaign.judgments.values_list(
-        *("evaluator__name", "seconds", "comment", "reasons", "attempt", "spare", "evaluator__left_out"),
-        *("created", "reused", "pk"),
-    )
+    judgments = campaign.judgments.values_list("evaluator__name", *DETAILS, "pk")
     # Only someone who has rated here and in a file can have rated a translation twice, each with a seat.
     both = campaign.evaluators.filter(
         Q(answered__gt=0) | Q(reused__gt=0), judgments__item__system1__isnull=False

@@ -94,14 +94,11 @@ class Ratings(Protocol):
         return trend(*arguments)
 
     def _unsaved(self, campaign: Campaign, probe: Probe, layout: Any) -> dict[str, Any]:
-        row: list[Any] = [
-            *(0, random.getrandbits(53), None, 0, "", probe.kind, None, 0),
-            *(campaign.pk, campaign.protocol),
+        return tasks.Run.unsaved(
+            *(probe.kind, campaign.pk, campaign.protocol),
             *(self.arrange(None)["ordering"], "[]", "{}", None, layout and json.dumps(layout)),
             *(probe.segment, probe.text1, json.dumps(probe.details or {}), probe.explanation),
-        ]
-        run = tasks.Run(*row)
-        return run.for_browser() | {"context": run.context(campaign) if campaign.show_context else None}
+        ).previewed(campaign)
 
 
 PRESETS = {name: Ratings(name) for name in presets.PRESETS}

@@ -40,9 +40,7 @@ class Answer(schema.Answer):
     ratings: list[list[Rating]] = Field(
         default=[], description="For each segment and each of its translations."
     )
-    only: Literal["", "answer", "notes"] = Field(
-        default="", description="Corrects the notes (comment and reasons) alone, or else all but those."
-    )
+    only: Literal["", "answer", "notes"] = Field(default="", description=schema.ONLY)
 
     @property
     def is_given(self) -> bool:
@@ -86,7 +84,7 @@ class Stored(schema.Reply):
 
 
 class Progress(schema.Progress, Stored):
-    tasks: list[ShownTask] = Field(description="The next few, reserved for them. Empty when none is left.")
+    tasks: list[ShownTask] = Field(description=schema.NEXT)
 
 
 class Context(schema.Reply):
