@@ -16,3 +16,8 @@ def is_seated(attempt: Any, spare: Any) -> Any:
 
 def is_counted(attempt: Any, spare: Any, left_out: Any) -> Any:
     return reduce(and_, map(eq, (attempt, spare, left_out), COUNTED.values()))
+
+
+def is_late(attempt: Any, spare: Any, left_out: Any) -> Any:
+    """It would count, had its seat not gone to someone else."""
+    return is_counted(attempt, False, left_out) & (spare == 1)

@@ -47,6 +47,7 @@ class Verdicts(ABC):
         self.system_ids = np.array([pk for _, pk in named], dtype=int)
         self.evaluators = sorted(campaign.evaluators.values_list("name", "pk", "left_out"))
         self.evaluator_ids = np.array([pk for _, pk, _ in self.evaluators], dtype=int)
+        self.left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)
 
     @cached_property
     def bootstrap(self) -> Bootstrap:
@@ -87,6 +88,10 @@ class Verdicts(ABC):
         """The item of each row of (segment, system id, system id)."""
         segment, first, second = rows[:, 0].astype(int), *positions(rows[:, 1:3], self.system_ids).T
         return item_keys(segment, np.minimum(first, second), np.maximum(first, second), len(self.systems))
+
+    def are_in_domain(self, rows: Floats) -> Mask:
+        """Of rows that start with a segment's number."""
+        return self.subset[rows[:, 0].astype(int) - 1]
 
     def in_domain(self, rows: Iterable[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
         """Of rows that start with a segment's number."""

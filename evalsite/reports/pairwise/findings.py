@@ -37,7 +37,7 @@ def _first_place(data: Data) -> Finding:
     judged = judged_pairs(data["pairs"])
     if not any(pair["all"]["system1"] or pair["all"]["system2"] for pair in judged):
         ties = f"Every verdict is a tie, in {count(data['counts']['judgments'], 'judgment')}."
-        return finding("winner", "People see no difference between the systems.", ties)
+        return systems.no_difference(ties)
     if len(judged) == 1:
         return _pair(data, judged[0], "winner")
     if not is_connected(data["ranking"]):
@@ -83,9 +83,7 @@ def _pairs(data: Data) -> list[Finding]:
     judged = judged_pairs(data["pairs"])
     if len(judged) == 1 or not any(pair["all"]["system1"] or pair["all"]["system2"] for pair in judged):
         return []
-    if len(data["pairs"]) <= PAIRS_TOLD_ONE_BY_ONE:
-        return [_pair(data, pair, "pair") for pair in sorted(judged, key=lambda pair: pair["test"]["p"])]
-    return [systems.many_pairs(data, "also uses results against third systems")]
+    return systems.pairs(data, _pair, "also uses results against third systems")
 
 
 def _pair(data: Data, pair: JudgedPair, kind: str) -> Finding:
@@ -99,8 +97,8 @@ def _pair(data: Data, pair: JudgedPair, kind: str) -> Finding:
         return finding(kind, f"People prefer {first} to {second}.", evidence, chance, reach(data))
     if ahead:
         why = "That alone would not decide it, but their results against the other systems do."
-        return finding(kind, f"All results together put {first} above {second}.", evidence, why, reach(data))
-    return finding(kind, f"{first} against {second} is too close to call.", evidence, _outlook(data, pair))
+        return systems.ranked_above(kind, first, second, evidence, why, reach(data))
+    return systems.open_pair(kind, first, second, evidence, _outlook(data, pair))
 
 
 def _leading(pair: JudgedPair) -> PairSide:

@@ -23,11 +23,11 @@ def _collection(data: Data) -> list[str]:
         f"The judgments cover {judged:,} of the {possible:,} pairs of systems."
         if 0 < judged < possible
         else "",
-        "The judgments are simulated." if campaign["simulated"] else "",
+        methods.simulated(data),
         f"{methods.sample(data, design)} Each item (a segment and a pair of systems) was assigned to "
         f"{count(design['overlap'], 'evaluator')}, with the systems unnamed and on random sides."
         if design
-        else "The judgments were collected elsewhere and imported.",
+        else methods.imported(data),
         "Pairs were chosen adaptively from the verdicts so far." if campaign["adaptive"] else "",
         "Judging was set to stop once the best system was settled." if campaign["auto_stop"] else "",
         f"We count {count(counts['judgments'], 'judgment')} by {count(counts['evaluators'], 'evaluator')} on "
@@ -54,8 +54,7 @@ def _statistics(data: Data) -> list[str]:
         ranking = "with a tie as half a win, and 95% rank ranges"
     return [
         f"Agreement between evaluators was {measured}." if measured else "",
-        f"Each pair was tested with {test} on the items' net verdicts, at the {settings['alpha']:.0%} level "
-        "with Holm's correction over the pairs.",
+        f"Each pair was tested with {test} on the items' net verdicts, {methods.level(data)}.",
         f"Systems were ranked by Bradley-Terry strength, {ranking}.",
         *methods.resampling(data),
     ]

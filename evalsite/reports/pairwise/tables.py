@@ -5,9 +5,9 @@ from typing import Any, Literal
 from ..figures import OTHER_SIDE, JudgedPair, judged_pairs
 from ..report import Report
 from ..tables.evaluators import leave_out, quotes
-from ..tables.pairs import PAIR, SETTLED, VERDICTS, better, pair_query
+from ..tables.pairs import PAIR, VERDICTS, pair_query, significance_table
 from ..tables.ranking import RANGES, head_to_head_table, ranking_table, shade
-from ..tables.table import Cell, Heading, Kind, LazyRows, Table, share
+from ..tables.table import Cell, Heading, Kind, Table, share
 from ..wording.systems import tests_documents
 from .figures import PairQuote, habits_in
 
@@ -34,32 +34,22 @@ def ranking(report: Report) -> Table:
 def significance(report: Report) -> Table:
     test_name = "An anytime-valid" if report.data["settings"]["anytime_valid"] else "An exact"
 
-    def row(pair: JudgedPair) -> list[Any]:
+    def cells(pair: JudgedPair) -> list[Any]:
         query, test = pair_query(pair), pair["test"]
         items = [Cell(n, link=report.link(**query, view="net", verdict=v)) for v, n in test["items"].items()]
         won = test["win_share"]
-        wins = None if won is None else Cell(won, interval=test["win_share_interval"])
-        outcome = test["p"], test["p_holm"], better(report, pair), test["more_judgments"]
-        return [*query.values(), *items, wins, *outcome]
+        return [*items, None if won is None else Cell(won, interval=test["win_share_interval"])]
 
-    return Table(
-        "significance",
-        "Significance",
-        f"{test_name} sign test on the items, each counted once for the side that got more of its votes. "
-        + ("The items of one document change sides together. " if tests_documents(report.data) else "")
-        + f"{SETTLED} More judgments estimates what an open pair would take if its present lead is real.",
+    return significance_table(
+        report,
+        f"{test_name} sign test on the items, each counted once for the side that got more of its votes."
+        + (" The items of one document change sides together." if tests_documents(report.data) else ""),
         [
-            *PAIR,
             *(Heading(title, Kind.COUNT, "Items") for title in VERDICTS.values()),
             Heading("System 1's share of wins", Kind.PERCENT),
-            Heading("p", Kind.P),
-            Heading("Holm's p", Kind.P),
-            Heading("Better"),
-            Heading("More judgments", Kind.COUNT),
         ],
-        LazyRows(row, [(pair,) for pair in judged_pairs(report.data["pairs"])]),
-        labels=2,
-        folded=len(report.data["pairs"]) > 10,
+        cells,
+        "judgments",
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from assessments.analysis.bootstrap import ALPHA, Bootstrap
-from assessments.analysis.counting import is_counted, is_seated
+from assessments.analysis.counting import is_counted, is_late, is_seated
 from assessments.analysis.evaluators import LEFT, RIGHT, describe_habits
 from assessments.analysis.figures import PairTest, Rank
 from assessments.analysis.ranking import Tournament, mean_chances, rank
@@ -32,7 +32,7 @@ class PairwiseVerdicts(Verdicts):
         everything = read(campaign.judgments.all(), *columns)
         # Names are read after the judgments, so that they cover whatever was added in between.
         super().__init__(campaign, domain)
-        self._sort_out(everything[self.subset[everything[:, 0].astype(int) - 1]])
+        self._sort_out(everything[self.are_in_domain(everything)])
         self.pairs, self.unshown_identical = self._read_pairs(), self._read_unshown()
 
     def compare_systems(self, bootstrap: Bootstrap) -> tuple[list[Rank], list[PairTest], Floats]:
@@ -106,7 +106,7 @@ class PairwiseVerdicts(Verdicts):
         hidden = self.campaign.items.filter(identical=True, seats=0)
         rows = read(hidden, "segment", "system1", "system2")
         compared = np.isin(rows[:, 1:], self.system_ids).all(axis=1)
-        rows = rows[compared & self.subset[rows[:, 0].astype(int) - 1]]
+        rows = rows[compared & self.are_in_domain(rows)]
         return np.setdiff1d(self.keys(rows), self.items.keys)
 
     def _read_pairs(self) -> list[tuple[int, int]]:
@@ -129,11 +129,11 @@ class PairwiseVerdicts(Verdicts):
             np.where((reused == Reused.AGAIN) & (attempt == 0), COPIED, evaluator),
             TIED - for_first,
         )
-        left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)[evaluator]
+        left_out = self.left_out[evaluator]
         counted = is_counted(attempt, spare, left_out)
         self.items = Items(judgments.where(counted), len(self.systems))
         self.repeats = judgments.where((attempt > 0) & ~left_out)
-        self.late = int(((attempt == 0) & (spare == 1) & ~left_out).sum())
+        self.late = int(is_late(attempt, spare, left_out).sum())
         self.set_aside = np.bincount(
             evaluator[is_seated(attempt, spare) & left_out], minlength=len(self.evaluators)
         )

@@ -10,7 +10,7 @@ from ..layout.pictures import Bar, Picture
 from ..report import Report
 from ..tables import evaluators
 from ..tables.table import Cell, Heading, Kind, Table
-from ..wording.answers import reliance
+from ..wording.answers import reliance, unmeasured
 from ..wording.phrases import finding, percent, ranks
 from .detail_figures import TaskQuote, details_in, raters_in
 from .score_figures import totals_in
@@ -157,10 +157,8 @@ def on_verdicts(report: Report) -> Table:
 def agreement_answer(data: Data) -> Finding:
     scores, spans = details_in(data)["score_agreement"], details_in(data)["span_agreement"]
     if scores["gap"] is None or scores["gap_by_chance"] is None:
-        alone = sum(bool(row["ratings"]) for row in raters_in(data)) == 1
-        why = "There is one evaluator." if alone else "No two of them have rated the same translation."
-        headline = "Agreement between evaluators cannot be measured."
-        return finding("agreement", headline, why, _with_self(data), _harshest(data))
+        raters = sum(bool(row["ratings"]) for row in raters_in(data))
+        return unmeasured(raters, "rated the same translation", _with_self(data), _harshest(data))
     if scores["alpha"] is None:
         why = (
             f"Two or more rated {count(scores['translations'], 'translation')}, and gave all the same score."

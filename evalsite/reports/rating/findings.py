@@ -65,7 +65,7 @@ def _first_place(data: Data) -> Finding:
         pair["all"]["system1"] or pair["all"]["system2"] or pair["test"]["difference"] for pair in judged
     ):
         same = "On every segment, they have the same score."
-        return finding("winner", "People see no difference between the systems.", same)
+        return systems.no_difference(same)
     if len(ranked) == 2:
         return _pair(data, judged[0], "winner")
     first, second = ranked[:2]
@@ -121,9 +121,7 @@ def _pairs(data: Data) -> list[Finding]:
     judged = judged_pairs(data["pairs"])
     if len(judged) < 2 or not any(pair["test"]["difference"] for pair in judged):
         return []
-    if len(data["pairs"]) <= PAIRS_TOLD_ONE_BY_ONE:
-        return [_pair(data, pair, "pair") for pair in sorted(judged, key=lambda pair: pair["test"]["p"])]
-    return [systems.many_pairs(data, "goes by all scores and allows only for each system's own comparisons")]
+    return systems.pairs(data, _pair, "goes by all scores and allows only for each system's own comparisons")
 
 
 def _pair(data: Data, pair: JudgedPair, kind: str) -> Finding:
@@ -140,9 +138,9 @@ def _pair(data: Data, pair: JudgedPair, kind: str) -> Finding:
         chance = systems.by_chance(test["p_holm"]) if kind == "winner" else ""
         return finding(kind, f"People rate {first} better than {second}.", evidence, chance, reach(data))
     if ahead:
-        headline = f"All results together put {pair[ahead]} above {pair[OTHER_SIDE[ahead]]}."
-        return finding(kind, headline, evidence, "That alone would not decide it.", reach(data))
-    return finding(kind, f"{first} against {second} is too close to call.", evidence, _outlook(data, pair))
+        why = "That alone would not decide it."
+        return systems.ranked_above(kind, pair[ahead], pair[OTHER_SIDE[ahead]], evidence, why, reach(data))
+    return systems.open_pair(kind, first, second, evidence, _outlook(data, pair))
 
 
 def _leading(data: Data, pair: JudgedPair) -> PairSide:

@@ -45,8 +45,8 @@ def _collection(data: Data, campaign: Campaign) -> list[str]:
     )
     return [
         f"We evaluated {' and '.join(rated)} on {methods.the_test_set(data)} by {ASKED[campaign.protocol]}.",
-        "The ratings are simulated." if data["campaign"]["simulated"] else "",
-        _tasks(data, design, campaign) if design else "The ratings were collected elsewhere and imported.",
+        methods.simulated(data),
+        _tasks(data, design, campaign) if design else methods.imported(data),
         f"We count {count(totals['ratings'], 'rating')} by {count(counts['evaluators'], 'evaluator')} on "
         f"{count(counts['judged_segments'], 'segment')}"
         + (f" from {count(counts['judged_documents'], 'document')}" if counts["judged_documents"] else "")
@@ -95,8 +95,7 @@ def _comparison(data: Data) -> list[str]:
     settings, agreement = data["settings"], methods.kappa_and_alpha(data)
     return [
         "Each pair of systems was tested on the segments that both have, with a two-sided permutation test "
-        f"that flips the signs of the score differences by {settings['unit']}, at the "
-        f"{settings['alpha']:.0%} level with Holm's correction over the pairs.",
+        f"that flips the signs of the score differences by {settings['unit']}, {methods.level(data)}.",
         "The 95% rank ranges rest on those tests, and on a simultaneous bootstrap test of each system's "
         "differences from all others."
         if len(data["systems"]) > 2

@@ -9,7 +9,7 @@ from ..layout.pictures import Bar, Picture
 from ..report import Report
 from ..tables import pairs
 from ..tables.ranking import RANGES, head_to_head_table, ranking_table, shade
-from ..tables.table import Cell, Heading, Kind, LazyRows, Table
+from ..tables.table import Cell, Heading, Kind, Table
 from ..wording.phrases import points, ranks
 from ..wording.systems import reach, tests_documents
 from .score_figures import direction, scores_in
@@ -95,36 +95,25 @@ def wmt_ranking(report: Report) -> Table:
 
 
 def significance(report: Report) -> Table:
-    def row(pair: JudgedPair) -> list[Any]:
-        query, test = pairs.pair_query(pair), pair["test"]
+    def cells(pair: JudgedPair) -> list[Any]:
+        test = pair["test"]
         return [
-            *query.values(),
-            Cell(test["segments"], link=report.link(**query)),
+            Cell(test["segments"], link=report.link(**pairs.pair_query(pair))),
             Cell(test["difference"], interval=test["difference_interval"]),
-            *(test["p"], test["p_holm"], pairs.better(report, pair), test["more_segments"]),
         ]
 
     unit = "document's summed" if tests_documents(report.data) else "segment's"
-    return Table(
-        "significance",
-        "Significance",
+    return pairs.significance_table(
+        report,
         "The difference is system 1's mean score less system 2's, on the segments that both have, so "
         f"{'above' if report.terms['higher_is_better'] else 'below'} 0 favours system 1. "
-        "The test flips the sign of each "
-        f"{unit} difference. {pairs.SETTLED} "
-        "More segments estimates what an open pair would take if its present lead is real.",
+        f"The test flips the sign of each {unit} difference.",
         [
-            *pairs.PAIR,
             Heading("Segments", Kind.COUNT),
             Heading(f"{report.campaign.get_protocol_display()} difference", Kind.GAIN),
-            Heading("p", Kind.P),
-            Heading("Holm's p", Kind.P),
-            Heading("Better"),
-            Heading("More segments", Kind.COUNT),
         ],
-        LazyRows(row, [(pair,) for pair in judged_pairs(report.data["pairs"])]),
-        labels=2,
-        folded=len(report.data["pairs"]) > 10,
+        cells,
+        "segments",
     )
 
 

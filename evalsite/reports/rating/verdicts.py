@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from assessments.analysis.bootstrap import Bootstrap
-from assessments.analysis.counting import is_counted, is_seated
+from assessments.analysis.counting import is_counted, is_late, is_seated
 from assessments.analysis.figures import PairTest, Rank
 from assessments.analysis.ranking import Tournament
 from assessments.analysis.ratings import Ratings, implied_verdicts
@@ -42,7 +42,7 @@ class RatingVerdicts(Verdicts):
         super().__init__(campaign, domain)
         self.preset = PRESETS[campaign.protocol]
         self.sign = self.preset.sign
-        self._sort_out(everything[self.subset[everything[:, 0].astype(int) - 1]])
+        self._sort_out(everything[self.are_in_domain(everything)])
         del everything  # Memory is at its tightest below.
         segments = np.unique(self.ratings.segment)
         # As [system, segment of `items.segments`], with the scores' own sign, and NaN where nobody rated.
@@ -117,7 +117,7 @@ class RatingVerdicts(Verdicts):
         evaluator = positions(person, self.evaluator_ids)
         where = segment.astype(int), positions(system, self.system_ids)
         ratings = Ratings(pk.astype(int), judgment.astype(int), *where, evaluator, score, copy == 1)
-        left_out = np.array([out for _, _, out in self.evaluators], dtype=bool)[evaluator]
+        left_out = self.left_out[evaluator]
         seated = is_seated(attempt, spare)
         # Someone may rate here what a file already has from them.
         again = np.zeros(len(ratings), dtype=bool)
@@ -127,5 +127,5 @@ class RatingVerdicts(Verdicts):
         self.reused = int(np.count_nonzero(reused[counted]))
         self.reused_again = int(np.count_nonzero((reused * copy)[counted]))
         self.repeated = ratings.where(((attempt > 0) | again) & ~left_out)
-        self.late = int(((attempt == 0) & (spare == 1) & ~left_out).sum())
+        self.late = int(is_late(attempt, spare, left_out).sum())
         self.set_aside = np.bincount(evaluator[seated & ~again & left_out], minlength=len(self.evaluators))

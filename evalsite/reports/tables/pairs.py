@@ -1,9 +1,12 @@
 """The verdicts on each pair of systems, and what picking between the two would gain."""
 
-from ..figures import OTHER_SIDE, JudgedPair, PairNames, View, ahead_by_ranking
+from collections.abc import Callable
+from typing import Any
+
+from ..figures import OTHER_SIDE, JudgedPair, PairNames, View, ahead_by_ranking, judged_pairs
 from ..report import Report
 from .scores import on_shared
-from .table import Cell, Heading, Kind, Table, in_points, share
+from .table import Cell, Heading, Kind, LazyRows, Table, in_points, share
 
 VERDICTS = {"system1": "System 1", "tied": "Tied", "system2": "System 2"}
 VIEWS: dict[View, str] = {"agreement": "Agreement", "all": "All"}
@@ -22,6 +25,34 @@ def better(report: Report, pair: JudgedPair) -> Cell:
         return Cell(f"{pair[ahead]}, by the ranking")
     winner = pair["test"]["winner"]
     return Cell(pair[winner], strong=True) if winner else Cell("too close to call")
+
+
+def significance_table(
+    report: Report, test: str, own: list[Heading], cells: Callable[[JudgedPair], list[Any]], more: str
+) -> Table:
+    """`cells` fill the protocol's `own` columns. `more` would settle a pair: judgments or segments."""
+
+    def row(pair: Any) -> list[Any]:
+        found = pair["test"]
+        outcome = found["p"], found["p_holm"], better(report, pair), found[f"more_{more}"]
+        return [*pair_query(pair).values(), *cells(pair), *outcome]
+
+    return Table(
+        "significance",
+        "Significance",
+        f"{test} {SETTLED} More {more} estimates what an open pair would take if its present lead is real.",
+        [
+            *PAIR,
+            *own,
+            Heading("p", Kind.P),
+            Heading("Holm's p", Kind.P),
+            Heading("Better"),
+            Heading(f"More {more}", Kind.COUNT),
+        ],
+        LazyRows(row, [(pair,) for pair in judged_pairs(report.data["pairs"])]),
+        labels=2,
+        folded=len(report.data["pairs"]) > 10,
+    )
 
 
 def verdicts(report: Report) -> Table:

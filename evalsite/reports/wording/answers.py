@@ -35,9 +35,7 @@ def nothing_judged(data: Data) -> Finding:
 def agreement_answer(data: Data, caveat: str) -> Finding:
     agreement = data["evaluator_agreement"]
     if agreement["observed"] is None or agreement["by_chance"] is None:
-        alone = data["counts"]["evaluators"] == 1
-        why = "There is one evaluator." if alone else "No two of them have judged the same translations."
-        return finding("agreement", "Agreement between evaluators cannot be measured.", why, caveat)
+        return unmeasured(data["counts"]["evaluators"], "judged the same translations", caveat)
     if agreement["kappa"] is None:
         return finding("agreement", "The evaluators always agree.", "Every verdict is a tie.")
     return finding(
@@ -47,6 +45,11 @@ def agreement_answer(data: Data, caveat: str) -> Finding:
         f"gives {percent(agreement['by_chance'])}.",
         caveat,
     )
+
+
+def unmeasured(evaluators: int, needed: str, *caveats: str) -> Finding:
+    why = "There is one evaluator." if evaluators == 1 else f"No two of them have {needed}."
+    return finding("agreement", "Agreement between evaluators cannot be measured.", why, *caveats)
 
 
 def reliance(data: Data, agreement: float, interval: Interval) -> str:

@@ -31,6 +31,18 @@ def sample(data: Data, design: Design, how: str = "") -> str:
     )
 
 
+def simulated(data: Data) -> str:
+    return f"The {data['terms']['given']}s are simulated." if data["campaign"]["simulated"] else ""
+
+
+def imported(data: Data) -> str:
+    return f"The {data['terms']['given']}s were collected elsewhere and imported."
+
+
+def level(data: Data) -> str:
+    return f"at the {data['settings']['alpha']:.0%} level with Holm's correction over the pairs"
+
+
 def reuse(data: Data) -> str:
     counts, noun = data["counts"], data["terms"]["given"]
     if not (reused := counts["reused"]):

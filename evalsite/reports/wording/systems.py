@@ -1,11 +1,12 @@
 """What findings on the systems say in the same words, whatever the people were asked."""
 
+from collections.abc import Callable
 from itertools import groupby
 
 from assessments.analysis.figures import Rank
 from assessments.words import count
 
-from ..figures import Data, Finding, ahead_by_ranking, judged_pairs
+from ..figures import Data, Finding, JudgedPair, ahead_by_ranking, judged_pairs
 from .phrases import agreeing, finding, listing
 
 PAIRS_TOLD_ONE_BY_ONE = 3
@@ -85,8 +86,27 @@ def too_close(ranked: list[Rank], *sentences: str) -> Finding:
     return finding("winner", f"First place is too close to call between {names}.", *sentences)
 
 
-def many_pairs(data: Data, why_surer: str) -> Finding:
-    """`why_surer` says what the ranking does that a pair's test does not."""
+def no_difference(evidence: str) -> Finding:
+    return finding("winner", "People see no difference between the systems.", evidence)
+
+
+def open_pair(kind: str, first: str, second: str, *sentences: str) -> Finding:
+    return finding(kind, f"{first} against {second} is too close to call.", *sentences)
+
+
+def ranked_above(kind: str, first: str, second: str, *sentences: str) -> Finding:
+    return finding(kind, f"All results together put {first} above {second}.", *sentences)
+
+
+def pairs(data: Data, tell: Callable[[Data, JudgedPair, str], Finding], why_surer: str) -> list[Finding]:
+    """`tell` words one pair. `why_surer` says what the ranking does that a pair's test does not."""
+    if len(data["pairs"]) > PAIRS_TOLD_ONE_BY_ONE:
+        return [_many_pairs(data, why_surer)]
+    surest_first = sorted(judged_pairs(data["pairs"]), key=lambda pair: pair["test"]["p"])
+    return [tell(data, pair, "pair") for pair in surest_first]
+
+
+def _many_pairs(data: Data, why_surer: str) -> Finding:
     judged = judged_pairs(data["pairs"])
     settled = sum(bool(pair["test"]["winner"]) for pair in judged)
     indirect = sum(bool(ahead_by_ranking(data, pair)) for pair in judged)
