@@ -1,13 +1,12 @@
 """Ratings as arrays, and the verdicts that they imply."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import combinations
-from typing import Self
 
 import numpy as np
 
 from assessments.analysis.bootstrap import ratio
-from assessments.analysis.verdicts import COPIED, NOBODY, TIED, Floats, Ints, Judgments, Mask
+from assessments.analysis.verdicts import COPIED, NOBODY, TIED, Entries, Floats, Ints, Judgments, Mask
 
 # Means of tenths that are equal on paper differ by less than this.
 SAME_SCORE = 1e-9
@@ -15,7 +14,7 @@ NARROW = (np.int32, np.int16, np.int16, np.int32, np.int8)  # The columns of mil
 
 
 @dataclass(frozen=True)
-class Ratings:
+class Ratings(Entries):
     """One entry a rating. Systems and evaluators are indices, and segments count from 1."""
 
     id: Ints
@@ -25,12 +24,6 @@ class Ratings:
     evaluator: Ints
     score: Floats  # as stored, so in MQM lower is better
     copy: Mask
-
-    def __len__(self) -> int:
-        return len(self.score)
-
-    def where(self, keep: Mask | Ints) -> Self:
-        return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
 
     def are_first(self) -> Mask:
         """Whether each is its evaluator's earliest of that system on that segment."""

@@ -19,7 +19,18 @@ COPIED = -2  # That of one which rests on a copied rating, and so says nothing n
 
 
 @dataclass(frozen=True)
-class Judgments:
+class Entries:
+    """Its fields are arrays of one length."""
+
+    def __len__(self) -> int:
+        return len(getattr(self, fields(self)[0].name))
+
+    def where(self, keep: Mask | Ints) -> Self:
+        return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
+
+
+@dataclass(frozen=True)
+class Judgments(Entries):
     """One entry a judgment. Systems and evaluators are indices, and `system1 < system2`."""
 
     segment: Ints
@@ -27,12 +38,6 @@ class Judgments:
     system2: Ints
     evaluator: Ints
     verdict: Ints
-
-    def __len__(self) -> int:
-        return len(self.verdict)
-
-    def where(self, keep: Mask) -> Self:
-        return type(self)(*(getattr(self, field.name)[keep] for field in fields(self)))
 
 
 class Items:

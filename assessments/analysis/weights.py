@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple, NotRequired, TypedDict
 
 SEVERITIES = ("neutral", "minor", "major", "critical")
+ESA_SEVERITIES = ("minor", "major")
 CATEGORIES = [
     *(f"Accuracy/{kind}" for kind in ("Mistranslation", "Omission", "Addition", "Untranslated text")),
     *(f"Fluency/{kind}" for kind in ("Grammar", "Spelling", "Punctuation", "Register", "Inconsistency")),

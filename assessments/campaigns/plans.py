@@ -80,7 +80,7 @@ def seen_under(campaign: Campaign, text: Translation) -> dict[int, list[int]]:
 def check_references(campaign: Campaign) -> None:
     """Monolingual evaluators have nothing else to go by."""
     if campaign.prompt == Campaign.Prompt.REFERENCE and _count_items(campaign):
-        lines = Line.objects.filter(translation__in=campaign.shown_references()).exclude(text="")
+        lines = campaign.reference_lines()
         if lacking := set(campaign.sample()) - set(lines.values_list("number", flat=True)):
             raise InputError(
                 "A campaign that shows only the reference would have none to show for segment "

@@ -8,7 +8,7 @@ from math import inf
 
 from assessments import protocols
 from assessments.errors import InputError
-from assessments.models import Campaign, Line
+from assessments.models import Campaign
 
 Sampling = Campaign.Sampling
 
@@ -33,7 +33,7 @@ def draw(campaign: Campaign, size: int | None, first: Sequence[int] = ()) -> lis
 def _shuffled_units(campaign: Campaign) -> list[list[int]]:
     segments = campaign.test_set.segments.order_by("number")
     if campaign.prompt == Campaign.Prompt.REFERENCE:
-        references = Line.objects.filter(translation__in=campaign.shown_references()).exclude(text="")
+        references = campaign.reference_lines()
         segments = segments.filter(number__in=references.values("number"))
     rows = list(segments.values_list("number", "document", "domain"))
     if campaign.sampling == Sampling.DOCUMENTS:

@@ -17,6 +17,7 @@ from assessments.formats import limits
 
 # Databases take neither NUL nor half of a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+NOT_TEXT = "holds a NUL or half of a surrogate pair, so it is not text."
 ACCENTED_WORD = re.compile(r"\w{0,20}[^\0-\x7f]\w{0,20}")
 MARKUP = {".xml", ".sgm", ".sgml", ".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"}
 
@@ -66,7 +67,7 @@ class File:
         # Searching is slow, and only an odd encoding that was asked for can give half a pair.
         if ("\0" in text or self.encoding) and (found := UNSTORABLE.search(text)):
             where = self.at(text.count("\n", 0, found.start()) + 1)
-            raise InputError(f"{where}: holds a NUL or half of a surrogate pair, so it is not text.")
+            raise InputError(f"{where}: {NOT_TEXT}")
         return text
 
     def encoding_notes(self) -> list[str]:

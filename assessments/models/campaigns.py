@@ -13,7 +13,7 @@ from django.db.models import F, Q, Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from .texts import OWNER_AND_NAME, TestSet, Translation
+from .texts import OWNER_AND_NAME, Line, TestSet, Translation
 
 PROTOCOLS = {"pairwise": "Pairwise", "da": "DA", "esa": "ESA", "mqm": "MQM"}
 MOST_SIDE_BY_SIDE = 5
@@ -168,6 +168,10 @@ class Campaign(models.Model):
         """Those that may stand above its pairs. One that competes never does, which would give it away."""
         references = self.test_set.references
         return references.exclude(pk__in=self.systems.values("pk")) if self.pk else references
+
+    def reference_lines(self) -> models.QuerySet[Line]:
+        """Those of `shown_references` that have something to show."""
+        return Line.objects.filter(translation__in=self.shown_references()).exclude(text="")
 
     def admit(self, system_ids: Iterable[int]) -> None:
         """Let the systems of imported judgments into the results. A plan stays as its lead chose it."""

@@ -32,8 +32,8 @@ def _items(campaign: Campaign) -> list[ItemKey]:
 
 
 def _for_browser(campaign: Campaign, texts: Probe, systems: list[int]) -> dict[str, Any]:
-    references = Line.objects.filter(translation__in=campaign.shown_references(), number=texts.segment)
-    reference = references.exclude(text="").order_by("translation").values_list("text", flat=True)
+    references = campaign.reference_lines().filter(number=texts.segment)
+    reference = references.order_by("translation").values_list("text", flat=True)
     source = campaign.test_set.segments.get(number=texts.segment).source
     pair = Pair.unsaved(
         texts.kind,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from assessments.analysis.weights import CATEGORIES, SEVERITIES, WEIGHTS, Span
+from assessments.analysis.weights import CATEGORIES, ESA_SEVERITIES, SEVERITIES, WEIGHTS, Span
 from assessments.errors import InputError
 from assessments.models import Campaign
 
@@ -65,7 +65,7 @@ class Preset:
 
 PRESETS = {
     "da": Preset(has_score=True),
-    "esa": Preset(has_score=True, severities=("minor", "major")),
+    "esa": Preset(has_score=True, severities=ESA_SEVERITIES),
     "mqm": Preset(has_score=False, severities=SEVERITIES, has_categories=True),
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from assessments.analysis.weights import SEVERITIES, Span, Weights
+from assessments.analysis.weights import ESA_SEVERITIES, SEVERITIES, Span, Weights
 from assessments.errors import InputError
 from assessments.formats.judgments import details
 from assessments.formats.judgments.records import JudgmentFile
@@ -113,7 +113,7 @@ def _span(reader: Reader, given: dict[str, Any], system: str, segment: int) -> S
         raise InputError(f"a span has {', '.join(KEYS)}, and no {shorten(min(unknown))!r}.")
     start, end, severity, category, side = (text_of(given.get(key)).strip() for key in KEYS)
     is_mqm = reader.found.protocol == "mqm"
-    severities = SEVERITIES if is_mqm else ("minor", "major")
+    severities = SEVERITIES if is_mqm else ESA_SEVERITIES
     if severity.lower() not in severities:
         raise InputError(f"the severity must be one of {', '.join(severities)}, not {shorten(severity)!r}.")
     if category and not is_mqm:

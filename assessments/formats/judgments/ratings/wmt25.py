@@ -7,7 +7,7 @@ from typing import Any
 
 from assessments.errors import InputError
 from assessments.formats.columns import Key
-from assessments.formats.files import UNSTORABLE, File
+from assessments.formats.files import NOT_TEXT, UNSTORABLE, File
 from assessments.formats.guessing.table_languages import WMT_DOCUMENT
 from assessments.formats.judgments.records import JudgmentFile
 from assessments.formats.matching.mentions import StoredTestSet
@@ -40,9 +40,7 @@ def tabulate(file: File) -> Grid:
             if not (isinstance(record, dict) and all(isinstance(record.get(k), kinds[k]) for k in kinds)):
                 raise InputError(f"{file.at(line)}: {SHAPE}")
             if UNSTORABLE.search(text := json.dumps(record, ensure_ascii=False)) or _has_nul(record):
-                raise InputError(
-                    f"{file.at(line)}: holds a NUL or half of a surrogate pair, so it is not text."
-                )
+                raise InputError(f"{file.at(line)}: {NOT_TEXT}")
             yield line, [record["doc_id"], text]
 
     return Grid.of(file, ["doc_id", "record"], rows())
