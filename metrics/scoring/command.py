@@ -83,7 +83,7 @@ def _run(options: argparse.Namespace) -> int:
             combinations=combinations,
             threads=max(options.threads, 0),
         )
-        gates.check(scorer.metrics)
+        gates.check(scorer)
         results, verdicts = _results(scorer, inputs, options, gates.rules)
     if inputs.references and not (options.metrics or scorer.needs_tags):
         print("The PoS metrics are left out. For those, give --tags or --tagger.", file=sys.stderr)

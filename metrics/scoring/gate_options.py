@@ -7,7 +7,8 @@ from assessments.errors import InputError
 from metrics.scoring import gate
 from metrics.scoring.inputs import Inputs
 from metrics.scoring.output import Results
-from metrics.scoring.registry import MetricInfo, check_known
+from metrics.scoring.registry import MetricInfo
+from metrics.scoring.scorer import Scorer
 
 LONGEST_TEXT = 300
 
@@ -23,10 +24,10 @@ class Gates:
         if self.rules and options.baseline is None:
             raise InputError("--no-worse needs --baseline, which names the system to compare with.")
 
-    def check(self, metrics: Mapping[str, MetricInfo]) -> None:
-        check_known(self.keys, metrics)
+    def check(self, scorer: Scorer) -> None:
+        scorer.choose(self.keys)
         for key, bound in self.required:
-            gate.check_required(metrics[key], bound)
+            gate.check_required(scorer.metrics[key], bound)
 
     def missed(self, results: Results, metrics: Mapping[str, MetricInfo]) -> Iterator[str]:
         for name, entries in results.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -101,7 +102,9 @@ class Scorer:
             self._check_length(lines, "A reference")
         installed = installed_metrics()
         given = _Given(bool(sources), bool(references), bool(tagger or reference_tags))
-        chosen = _choose(metrics, combinations or {}, given)
+        # Raises for a metric that is unknown, or needs what was not given.
+        self.choose = partial(_choose, combinations=combinations or {}, given=given)
+        chosen = self.choose(metrics)
         needed = [installed[key] for key in dict.fromkeys(key for info in chosen for key in info.leaves)]
         self.needs_tags = any(metric.uses_tags for metric in needed)
         if tagger and self.needs_tags:

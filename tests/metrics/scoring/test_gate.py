@@ -88,6 +88,8 @@ def test_a_gate_that_guards_nothing_is_refused(rules, message):
 def test_a_gate_needs_a_baseline_another_system_and_enough_segments(tmp_path):
     with pytest.raises(InputError, match="needs --baseline"):
         main(f"{FILES} --system good.txt bad.txt --no-worse chrf".split())
+    with pytest.raises(InputError, match="chrf needs a reference"):
+        main(["--languages=en-de", "--source=source.txt", "--system=good.txt", "--require=chrf=50"])
     with pytest.raises(InputError, match="a system to compare"):
         main(f"{FILES} --system good.txt --baseline good --no-worse chrf".split())
     for name, lines in TEXTS.items():
