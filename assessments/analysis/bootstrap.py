@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse, special
 
 from assessments.analysis.figures import Interval
+from assessments.analysis.units import ALPHA as ALPHA
 from assessments.analysis.units import Units
 from assessments.analysis.verdicts import Floats, Ints
 
-ALPHA = 0.05
 RESAMPLES = 1000
 SEED = 12345
 # Beyond this many, units are dealt at random into this many bundles, which are resampled whole.

@@ -9,7 +9,7 @@ from assessments.analysis.bootstrap import ALPHA, Bootstrap, interval, ratio
 from assessments.analysis.bradley_terry import reachable
 from assessments.analysis.figures import Interval, PairTest, Rank
 from assessments.analysis.ranking import Places, Tournament, connected, sure_leads
-from assessments.analysis.significance import POWER, holm, next_level, roughly
+from assessments.analysis.significance import POWER, as_tested, holm, next_level, roughly
 from assessments.analysis.verdicts import Floats, Ints, Mask, named, tally
 
 DIGITS = 11  # Beyond them, scores differ only by the order in which they were added up.
@@ -56,13 +56,12 @@ class SystemScores:
         def result(at: int) -> PairTest:
             gap, settled = float(differences[at][0]), adjusted[at] <= ALPHA
             more = max(((needed / clarity[at]) ** 2 - 1) * shared[at], 1) if gap else None
+            ends = _interval(differences[at], sizes[at], self.scale)
             return {
                 "items": named(counts[at]),
                 "segments": shared[at],
                 "difference": gap,
-                "difference_interval": _as_tested(
-                    _interval(differences[at], sizes[at], self.scale), gap, p[at]
-                ),
+                "difference_interval": ends and [*as_tested(ends, gap, p[at])],
                 "p": p[at],
                 "p_holm": float(adjusted[at]),
                 "winner": ("system1" if self.sign * gap > 0 else "system2") if settled else None,
@@ -148,16 +147,6 @@ def flip_test(leads: Floats) -> float:
     # Sums lie 2 apart, so adding 1 takes in the one that was seen.
     beyond = 2 * np.arange(total + 1) - total - abs(largest.sum() + rest.sum()) + 1
     return min(2 * float(chances @ special.ndtr(beyond / max(float(np.linalg.norm(rest)), 1e-9))), 1.0)
-
-
-def _as_tested(ends: Interval, difference: float, p: float) -> Interval:
-    """The test is exact and the interval is not, so the test decides whether 0 is possible."""
-    if not ends:
-        return None
-    low, high = ends
-    if p > ALPHA:
-        return [min(low, 0), max(high, 0)]
-    return [max(low, 0), high] if difference > 0 else [low, min(high, 0)]
 
 
 def _groups(rated: Mask) -> list[Ints]:

@@ -14,7 +14,8 @@ from math import exp, lgamma, log
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-ALPHA = 0.05
+from assessments.analysis.units import ALPHA
+
 # Any value is valid. This one is most sensitive to win shares of about 55% to 75%.
 PRIOR = 5.0
 # The numbers of further decisive items that an estimate chooses from: 0, then steps of about 12%.

@@ -1,5 +1,6 @@
 """Whether people prefer one system of a pair: a test on the items' net verdicts, summed by unit."""
 
+from collections.abc import Sequence
 from math import ceil, exp, floor, log10, sqrt
 from typing import NamedTuple
 
@@ -82,11 +83,16 @@ def _by_document(wins: Ints, losses: Ints) -> Evidence:
     size = min(total**2 * share * (1 - share) / spread, total) if spread > 1e-9 else documents
     size = max(size / widening(max(documents, 2)) ** 2, documents)
     worth = total / max(int((leads**2).sum()), total)
-    p, (low, high) = sign_flip_test(leads), exact_interval(share * size, (1 - share) * size)
-    # The test is exact and the interval is not, so the test decides whether a half is possible.
+    p, ends = sign_flip_test(leads), exact_interval(share * size, (1 - share) * size)
+    return Evidence(p, as_tested(ends, share, p, null=0.5), worth)
+
+
+def as_tested(ends: Sequence[float], estimate: float, p: float, null: float = 0) -> tuple[float, float]:
+    """The test is exact and the interval is not, so the test decides whether `null` is possible."""
+    low, high = ends
     if p > ALPHA:
-        return Evidence(p, (min(low, 0.5), max(high, 0.5)), worth)
-    return Evidence(p, (max(low, 0.5), high) if share > 0.5 else (low, min(high, 0.5)), worth)
+        return min(low, null), max(high, null)
+    return (max(low, null), high) if estimate > null else (low, min(high, null))
 
 
 def sign_flip_test(leads: Ints) -> float:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from assessments.analysis.verdicts import Floats, Ints, sum_by
 
+ALPHA = 0.05  # The level of every test and interval.
 # With fewer, resamples are too alike, and any difference would look certain.
 FEWEST_UNITS = 10
 NO_DOCUMENT = -1

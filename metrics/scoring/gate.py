@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from assessments.analysis.units import FEWEST_UNITS
+from assessments.analysis.units import ALPHA, FEWEST_UNITS
 from assessments.errors import InputError
 from metrics.scoring.registry import MetricInfo
 from metrics.scoring.table import Estimate, Scores
@@ -79,7 +79,6 @@ def no_worse(
     scores: Scores, baseline: str, rules: Iterable[Rule], documents: Sequence[str] = ()
 ) -> list[Verdict]:
     """For each rule and each system but the baseline. All their scores must be done."""
-    from assessments.analysis.bootstrap import ALPHA
     from assessments.analysis.significance import holm
     from metrics.scoring.significance import compare_scores
 
@@ -100,7 +99,7 @@ def no_worse(
     for verdict, p in zip(tested, holm(np.array([verdict.p for verdict in tested])), strict=True):
         verdict.p = float(p)
     for verdict in verdicts:
-        _decide(verdict, baseline, ALPHA)
+        _decide(verdict, baseline)
         _allow_for_gaps(verdict, scores, baseline)
         if not verdict.passed:
             verdict.worst = _worst(scores, verdict.system, baseline, metrics[verdict.metric])
@@ -126,7 +125,7 @@ def _measure(metric: MetricInfo, rule: Rule, name: str, own: Estimate, baseline:
     )
 
 
-def _decide(verdict: Verdict, baseline: str, alpha: float) -> None:
+def _decide(verdict: Verdict, baseline: str) -> None:
     if verdict.drop <= 0:
         verdict.reason = f"Its {verdict.metric} is no worse than {baseline}'s."
         return
@@ -135,7 +134,7 @@ def _decide(verdict: Verdict, baseline: str, alpha: float) -> None:
         verdict.passed = verdict.drop <= allowed or math.isclose(verdict.drop, allowed)
         because = f"{'within' if verdict.passed else 'more than'} the {allowed:g} allowed"
     else:
-        verdict.passed = verdict.p > alpha
+        verdict.passed = verdict.p > ALPHA
         because = f"which chance {'can' if verdict.passed else 'cannot'} explain (p = {verdict.p:.2g})"
     verdict.reason = f"Its {verdict.metric} is worse than {baseline}'s by {verdict.drop:.4g}, {because}."
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from assessments.analysis.weights import Span
+from assessments.analysis.weights import ESA_SEVERITIES, Span
 from assessments.errors import InputError
 from assessments.formats.guessing.table_languages import keep_language_pair
 from assessments.formats.judgments.records import JudgmentFile
@@ -152,7 +152,7 @@ def spans_of(
         start, end, severity = (text_of(mark.get(key)).lower() for key in ("start_i", "end_i", "severity"))
         if severity == "undecided":
             reader.remarks["Spans left out because their severity is undecided"] += 1
-        elif severity not in ("minor", "major"):
+        elif severity not in ESA_SEVERITIES:
             raise InputError(f"the severity must be minor or major, not '{shorten(severity)}'.")
         elif "missing" in (start, end):
             spans.append({"severity": severity})
