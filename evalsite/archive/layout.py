@@ -11,9 +11,8 @@ from assessments.models.campaigns import MOST_SIDE_BY_SIDE
 
 FORMAT = "evalsite study"
 # The lowest that is enough is written, so that older sites open what they can. Ratings need 3.
-VERSION = 5
-VERSION_WITH_REUSE = 5  # Readers of 4 would take reused judgments for new ones.
-VERSION_WITH_LEARNED = 4  # Readers of 3 would drop a glossary, and take learned scores for imported ones.
+# Readers of 3 would drop a glossary, take learned scores for imported ones, and reused judgments for new.
+VERSION = VERSION_WITH_LEARNED = VERSION_WITH_REUSE = 4
 VERSION_WITH_WEIGHTS = 2  # Readers of 1 would take a weighted combination for a plain mean.
 MANIFEST = "study.json"
 SEGMENTS = "segments.jsonl"

@@ -126,7 +126,7 @@ def test_a_folder_that_was_zipped_again_is_read(study):
 @pytest.mark.parametrize(
     ("member", "pattern", "replacement", "message"),
     [
-        ("study.json", '"version": 1', '"version": 6', "study.json: it comes from a newer evalsite"),
+        ("study.json", '"version": 1', '"version": 5', "study.json: it comes from a newer evalsite"),
         ("study.json", '"overlap": 2', '"overlap": 0', "overlap of 'study'"),
         ("study.json", '"segment_count": 30', '"segment_count": 2000000', "limit of 1,000,000 segments"),
         ("study.json", '"chrf"', '"absent"', "absent"),
