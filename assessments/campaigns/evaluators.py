@@ -13,7 +13,7 @@ from assessments import protocols
 from assessments.errors import InputError, InvalidFields
 from assessments.formats.tables.writing import guard, write_csv
 from assessments.models import Campaign, Evaluator
-from assessments.models.campaigns import ERASED_NAME, is_anonymous, new_token
+from assessments.models.campaigns import ERASED_NAME, NUMBERED_NAME, is_anonymous, new_token
 from assessments.reuse import following
 from assessments.validation import assign, check_quota, tidy_names
 
@@ -39,7 +39,7 @@ def add(campaign: Campaign, names: Sequence[str] | int) -> list[Evaluator]:
     if len(taken) + (names if isinstance(names, int) else len(names)) > MAX_EVALUATORS:
         raise InputError(f"A campaign can have at most {MAX_EVALUATORS:,} evaluators.")
     if isinstance(names, int):
-        names = list(islice(unused_names("Evaluator", taken), names))
+        names = list(islice(unused_names(NUMBERED_NAME, taken), names))
     wanted = set(names)
     known = [
         one for one in campaign.evaluators.filter(reused__gt=0) if one.name in wanted and one.is_stand_in
@@ -99,6 +99,10 @@ def change(evaluator: Evaluator, **values: Any) -> None:
     """Their name, or their quota."""
     check_quota(values.get("quota"))
     evaluator.campaign.touch()
+    if values.get("name", evaluator.name) != evaluator.name and not following.gave_all(
+        evaluator, values["name"]
+    ):
+        following.part(evaluator)
     changed = assign(evaluator, values)
     if evaluator.campaign.evaluators.filter(name=evaluator.name).exclude(pk=evaluator.pk).exists():
         raise InvalidFields({"name": "Another evaluator has this name."})
@@ -118,10 +122,15 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
     campaign.touch()
     if evaluator.home and not left_out:
         following.release(evaluator, evaluator.home)
+    was_out = evaluator.left_out
+    if left_out and not was_out:
+        following.part(evaluator)
     shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
     judged = evaluator.judgments.values_list("item", flat=True)
     with seats.recounting(campaign, sorted({*shown, *judged}) if campaign.sample() else []):
         _change_and_release(evaluator, left_out=left_out)
+    if was_out and not left_out:
+        following.rejoin(evaluator)
     seats.count_reused(campaign)
     following.left_out(evaluator)
 
@@ -139,6 +148,7 @@ def delete(evaluator: Evaluator) -> None:
 @transaction.atomic
 def erase_name(evaluator: Evaluator) -> None:
     """Also wherever their judgments are reused."""
+    following.part(evaluator)
     for one in [evaluator, *following.namesakes(evaluator)]:
         if one is evaluator or not is_anonymous(one.name):
             _erase_name(one)

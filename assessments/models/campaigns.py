@@ -17,7 +17,7 @@ from .texts import OWNER_AND_NAME, Line, TestSet, Translation
 
 PROTOCOLS = {"pairwise": "Pairwise", "da": "DA", "esa": "ESA", "mqm": "MQM"}
 MOST_SIDE_BY_SIDE = 5
-ERASED_NAME = "Anonymous"
+ERASED_NAME, NUMBERED_NAME = "Anonymous", "Evaluator"
 # Someone unseen for this long has left, and what they hold returns to the pool.
 AWAY_AFTER = timedelta(minutes=20)
 
@@ -28,6 +28,10 @@ def new_token() -> str:
 
 def is_anonymous(name: str) -> bool:
     return bool(re.fullmatch(rf"{ERASED_NAME} \d+", name))
+
+
+def is_numbered(name: str) -> bool:
+    return bool(re.fullmatch(rf"{NUMBERED_NAME} \d+", name))
 
 
 def new_seed() -> int:

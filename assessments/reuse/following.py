@@ -15,8 +15,11 @@ from assessments.bulk import batches
 from assessments.campaigns import seats
 from assessments.errors import InputError
 from assessments.models import Campaign, Evaluator, Judgment
+from assessments.models.campaigns import is_numbered
 from assessments.models.judgments import Reused
 from assessments.texts.deletion import purge_judgments
+
+EARLIER = "earlier"
 
 
 def copies_of(originals: Any) -> QuerySet[Judgment]:
@@ -45,8 +48,45 @@ def release(waiting: Evaluator, home: Evaluator) -> None:
     Evaluator.objects.filter(pk=waiting.pk).update(home=None)
 
 
+def part(holder: Evaluator) -> Evaluator:
+    """Move a numbered evaluator's reused judgments to a stand-in. Returns whoever has them then.
+
+    The same number may be the same person, who is therefore not asked twice. But it may be another, so what
+    is done to the one must not hit the other.
+    """
+    holder.campaign.touch()
+    copies = holder.judgments.filter(reused__gt=0)
+    if not is_numbered(holder.name) or holder.is_stand_in or not (copies.exists() or holder.waiting.exists()):
+        return holder
+    stand_in = _beside(holder, EARLIER, left_out=holder.left_out)
+    holder.waiting.update(home=stand_in)
+    _move(copies, holder, stand_in)
+    holder.refresh_from_db(fields=["judged", "reused"])
+    return stand_in
+
+
+def gave_all(holder: Evaluator, name: str) -> bool:
+    """Whether all their reused judgments were given under this name."""
+    givers = holder.judgments.filter(reused__gt=0).values_list("origin__evaluator__name", flat=True)
+    return set(givers.distinct()) == {name}
+
+
+def rejoin(holder: Evaluator) -> None:
+    """Undo `part`, unless the two have since shown themselves to be different people."""
+    people = holder.campaign.evaluators.filter(token=None, last_seen=None, left_out=False)
+    stand_in = people.filter(name=f"{holder.name} ({EARLIER})").first()
+    if stand_in and not stand_in.judgments.filter(item__in=holder.judgments.values("item")).exists():
+        stand_in.waiting.update(home=holder)
+        _move(stand_in.judgments.all(), stand_in, holder)
+        stand_in.delete()
+        holder.refresh_from_db(fields=["judged", "reused"])
+
+
 def namesakes(evaluator: Evaluator) -> QuerySet[Evaluator]:
-    """The others under whom this and later campaigns have their judgments, however these were passed on."""
+    """The others under whom this and later campaigns have their judgments, however these were passed on.
+
+    Whoever only has their number is parted from them first.
+    """
     found, new = set(), {evaluator.pk}
     while new:
         found |= new
@@ -55,7 +95,8 @@ def namesakes(evaluator: Evaluator) -> QuerySet[Evaluator]:
         theirs = Evaluator.objects.filter(pk__in=new, campaign=OuterRef("campaign__reuses"))
         passed_on = Exists(theirs.filter(name=OuterRef("name")))
         others = Evaluator.objects.filter(Q(home__in=new) | Q(passed_on, reused__gt=0))
-        new = set(filter(None, chain(*holders, *others.values_list("pk")))) - found
+        ids = set(filter(None, chain(*holders, *others.values_list("pk")))) - found
+        new = {part(one).pk for one in Evaluator.objects.filter(pk__in=ids).order_by("campaign", "pk")}
     return Evaluator.objects.filter(pk__in=found - {evaluator.pk}).order_by("campaign", "pk")
 
 
@@ -98,12 +139,14 @@ def _by_campaign(copies: QuerySet[Judgment]) -> Iterator[tuple[Campaign, QuerySe
 
 
 def _waiting_for(home: Evaluator) -> Evaluator:
-    if found := home.waiting.first():
-        return found
-    people = home.campaign.evaluators
-    names = (f"{home.name[:180]} (reused{f' {n}' * (n > 1)})" for n in count(1))
+    return home.waiting.first() or _beside(home, "reused", home=home, left_out=True)
+
+
+def _beside(person: Evaluator, word: str, **fields: Any) -> Evaluator:
+    people = person.campaign.evaluators
+    names = (f"{person.name[:180]} ({word}{f' {n}' * (n > 1)})" for n in count(1))
     name = next(name for name in names if not people.filter(name=name).exists())
-    return people.create(name=name, home=home, token=None, left_out=True, renamed=True)
+    return people.create(name=name, token=None, renamed=True, **fields)
 
 
 def _move(copies: QuerySet[Judgment], old: Evaluator, new: Evaluator) -> None:

@@ -13,7 +13,7 @@ from assessments.bulk import batches
 from assessments.campaigns import judgments, seats
 from assessments.campaigns.evaluators import unused_names
 from assessments.models import Campaign, Judgment
-from assessments.models.campaigns import ERASED_NAME, is_anonymous
+from assessments.models.campaigns import ERASED_NAME, is_anonymous, is_numbered
 
 from .matching import Texts
 
@@ -118,11 +118,11 @@ class Taking:
             Campaign.objects.filter(pk=campaign.pk).update(simulated=True)
 
     def _name(self, offer: Offer) -> str:
-        """The same name means the same person. Another lead's people get none, unless they are here too."""
+        """The same name means the same person. Another lead's people get none, unless invited by it."""
         if offer.giver not in self._names:
             name, is_erased = offer.name, is_anonymous(offer.name)
             is_foreign = self.campaign.owner_id not in (None, self.earlier[offer.source].owner_id)
-            if is_erased or (is_foreign and name not in self._own_names):
+            if is_erased or (is_foreign and (is_numbered(name) or name not in self._own_names)):
                 if (key := (offer.source if is_erased else 0, name)) not in self._aliases:
                     self._aliases[key] = next(self._anonymous)
                 name = self._aliases[key]

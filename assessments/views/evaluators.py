@@ -58,8 +58,13 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def leave_out(request: HttpRequest, pk: int) -> HttpResponse:
     evaluator = get_object_or_404(access.visible_evaluators(request.user), pk=pk)
     with errors_as_message(request):
+        reused = evaluator.reused
         evaluators.set_left_out(evaluator, request.POST.get("left_out") == "1")
         outcome = "is left out. Nothing was deleted" if evaluator.left_out else "counts again"
+        if evaluator.left_out and evaluator.reused < reused:
+            outcome += (
+                ". The reused judgments may be someone else's, so they still count, in a row of their own"
+            )
         messages.success(request, f"{evaluator.campaign}: {evaluator.name} {outcome}.")
     back = request.POST.get("next", "")
     is_local = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)

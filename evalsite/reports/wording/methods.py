@@ -49,7 +49,8 @@ def reuse(data: Data) -> str:
         return ""
     text = (
         f"Of the {count(given(data), noun)}, {reused:,} {'was' if reused == 1 else 'were'} reused from "
-        "earlier campaigns that asked the same about the same source and translations."
+        "earlier campaigns that asked the same about the same source and translations. Evaluators with the "
+        "same name in several campaigns count as one."
     )
     if again := counts["reused_again"]:
         text += (

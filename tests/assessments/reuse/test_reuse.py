@@ -1,5 +1,6 @@
 import csv
 import io
+from collections import Counter
 
 import pytest
 from django.core.management import call_command
@@ -106,6 +107,33 @@ def test_they_follow_their_evaluator_through_a_chain_and_outlive_their_campaign(
     delete_campaign(first)
     evaluators.set_left_out(third.evaluators.get(left_out=True), False)
     assert results(third) == whole
+
+
+@both
+def test_those_who_only_share_a_number_do_not_share_a_fate(protocol):
+    test_set, options = make_checkpoints(), {"protocol": protocol, "evaluators": 2}
+    first = judged(test_set, **options)
+    second = judged(test_set, "second", "new", reuse=[first], **options)
+    text, taken, (done, planned) = exported(second), len(rows(second)) // 2 - 2, progress(second)
+    earlier, later = (list(one.evaluators.order_by("pk")) for one in (first, second))
+
+    def counted():
+        return Counter((row["evaluator"], row["reused"]) for row in rows(second) if row["counted"] == "yes")
+
+    evaluators.set_left_out(later[0], True)
+    assert (counted()["Evaluator 1 (earlier)", "yes"], counted()["Evaluator 1", "no"]) == (taken, 0)
+    assert progress(second) == (done - later[0].judged, planned)
+    evaluators.set_left_out(later[0], False)
+    assert exported(second) == text
+
+    evaluators.set_left_out(earlier[0], True)
+    evaluators.change(later[0], name="Quinn")
+    for one in earlier:
+        evaluators.erase_name(one)
+    assert counted() == {("Quinn", "no"): 2, ("Evaluator 2", "no"): 2, ("Anonymous 3", "yes"): taken}
+    evaluators.set_left_out(later[0], True)
+    evaluators.set_left_out(earlier[0], False)
+    assert sorted(counted().values()) == [2, taken, taken]
 
 
 def test_someone_who_judged_anew_while_left_out_elsewhere_counts_once():
