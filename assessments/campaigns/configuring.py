@@ -148,15 +148,12 @@ def cost(
     reuse: Collection[Campaign] = (),
 ) -> str:
     """What a campaign will take, in words. It need not be saved yet."""
-    places = (people if isinstance(people, int) else len(people)) + campaign.max_participants
     if reuse:  # Who can take what is left depends on who judged before, which the campaign's page works out.
         text, left = saving(campaign, systems, sample_size, reuse)
         noun = protocols.named(campaign.protocol).rows_are.removesuffix("s") + pluralize(left)
-        each = f", about {-(-left // places):,} for each evaluator" if places else ""
-        return (
-            f"{text}. That leaves {left:,} {noun}{each}." if left else f"{text}, so nobody needs to be asked."
-        )
+        return f"{text}. That leaves {left:,} {noun}." if left else f"{text}, so nobody needs to be asked."
     (text, total), overlap = workload(campaign, systems, sample_size), campaign.overlap
+    places = (people if isinstance(people, int) else len(people)) + campaign.max_participants
     needed = overlap
     if campaign.quota and not campaign.adaptive:
         needed = max(overlap, math.ceil(total * 100 / (campaign.real_percent * campaign.quota)))

@@ -139,7 +139,7 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
 def delete(evaluator: Evaluator) -> None:
     """Remove someone who has no judgments. The tasks that they hold or skipped return to the pool."""
     evaluator.campaign.touch()  # An answer on its way is either stored by now, or will find no link.
-    if evaluator.judgments.exists() or evaluator.waiting.exists():
+    if evaluator.judgments.exists() or evaluator.waiting.exists() or following.given_by([evaluator]).exists():
         raise InputError(f"{evaluator} has judgments, so cannot be deleted. Leave them out instead.")
     set_left_out(evaluator, True)
     evaluator.delete()

@@ -81,6 +81,10 @@ class Judgment(models.Model):
     origin = models.ForeignKey(
         "self", models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
     )
+    # The origin's evaluator, whom a copy still follows when the origin has gone with its text.
+    giver = models.ForeignKey(
+        Evaluator, models.DO_NOTHING, null=True, related_name="+", db_index=False, db_constraint=False
+    )
 
     objects = JudgmentQuerySet.as_manager()
 
@@ -93,6 +97,7 @@ class Judgment(models.Model):
             models.Index(fields=["campaign", "item"], condition=Q(spare=True), name="judgment_spare"),
             models.Index(fields=["campaign"], condition=HAS_NOTES, name="judgment_notes"),
             models.Index(fields=["origin"], condition=Q(origin__isnull=False), name="judgment_origin"),
+            models.Index(fields=["giver"], condition=Q(giver__isnull=False), name="judgment_giver"),
         ]
 
 

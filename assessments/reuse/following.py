@@ -27,13 +27,18 @@ def copies_of(originals: Any) -> QuerySet[Judgment]:
     return Judgment.objects.filter(origin__in=originals, campaign__deleted=False)
 
 
+def given_by(evaluators: Any) -> QuerySet[Judgment]:
+    """The copies of their judgments. `evaluators` may be ids."""
+    return Judgment.objects.filter(giver__in=evaluators, campaign__deleted=False)
+
+
 def left_out(evaluator: Evaluator) -> None:
     """After someone is left out or let back in.
 
     Their copies wait under a left-out evaluator of their own, since a later campaign's lead decides alone
     about the work that is done there.
     """
-    for campaign, copies in _by_campaign(copies_of(evaluator.judgments.all())):
+    for campaign, copies in _by_campaign(given_by([evaluator])):
         holders = campaign.evaluators.filter(pk__in=copies.values("evaluator"))
         for holder in holders.filter(home__isnull=evaluator.left_out):
             _move(copies.filter(evaluator=holder), holder, holder.home or _waiting_for(holder))
@@ -42,7 +47,7 @@ def left_out(evaluator: Evaluator) -> None:
 
 def release(waiting: Evaluator, home: Evaluator) -> None:
     """Count waiting copies again. That is up to this campaign only once their own has been deleted."""
-    if waiting.judgments.filter(origin__campaign__deleted=False).exists():
+    if waiting.judgments.filter(giver__campaign__deleted=False).exists():
         raise InputError(f"{home} is left out where these judgments were given. Count them again there.")
     _move(waiting.judgments.all(), waiting, home)
     Evaluator.objects.filter(pk=waiting.pk).update(home=None)
@@ -67,7 +72,7 @@ def part(holder: Evaluator) -> Evaluator:
 
 def gave_all(holder: Evaluator, name: str) -> bool:
     """Whether all their reused judgments were given under this name."""
-    givers = holder.judgments.filter(reused__gt=0).values_list("origin__evaluator__name", flat=True)
+    givers = holder.judgments.filter(reused__gt=0).values_list("giver__name", flat=True)
     return set(givers.distinct()) == {name}
 
 
@@ -90,7 +95,7 @@ def namesakes(evaluator: Evaluator) -> QuerySet[Evaluator]:
     found, new = set(), {evaluator.pk}
     while new:
         found |= new
-        copies = copies_of(Judgment.objects.filter(evaluator__in=new))
+        copies = given_by(new)
         holders = copies.values_list("evaluator", "evaluator__home").distinct()
         theirs = Evaluator.objects.filter(pk__in=new, campaign=OuterRef("campaign__reuses"))
         passed_on = Exists(theirs.filter(name=OuterRef("name")))
@@ -102,7 +107,9 @@ def namesakes(evaluator: Evaluator) -> QuerySet[Evaluator]:
 
 def corrected(campaign: Campaign, judgment_id: int) -> None:
     """A copy that its evaluator has answered anew is one no longer."""
-    if Judgment.objects.filter(pk=judgment_id, reused__gt=0).update(reused=Reused.NO, origin=None):
+    if Judgment.objects.filter(pk=judgment_id, reused__gt=0).update(
+        reused=Reused.NO, origin=None, giver=None
+    ):
         seats.count_judged(
             campaign, Judgment.objects.filter(pk=judgment_id).values_list("evaluator", flat=True)
         )

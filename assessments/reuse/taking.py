@@ -47,9 +47,9 @@ class Taking:
         self._left_out = {one.name for one in people if one.left_out}
         self._anonymous = unused_names(ERASED_NAME, self._own_names)
         self._aliases: dict[tuple[int, str], str] = {}
-        copies = Judgment.objects.filter(campaign=campaign.pk or 0, origin__isnull=False)
+        copies = Judgment.objects.filter(campaign=campaign.pk or 0, giver__isnull=False)
         here = Coalesce("evaluator__home__name", "evaluator__name")
-        self._names: dict[int, str] = dict(copies.values_list("origin__evaluator", here).distinct())
+        self._names: dict[int, str] = dict(copies.values_list("giver", here).distinct())
 
     def offers(self, earlier: Campaign, *fields: str) -> Iterator[tuple[Offer, Any]]:
         """Oldest first, each with these fields."""
@@ -58,7 +58,7 @@ class Taking:
             .order_by("pk")
             .values_list(
                 *("pk", Coalesce("origin", "pk", output_field=Judgment._meta.pk)),
-                *(Coalesce(f"origin__{name}", name) for name in ("evaluator", "campaign")),
+                *(Coalesce("giver", "evaluator"), Coalesce("giver__campaign", "campaign")),
                 *("created", "evaluator__name", "campaign", *fields),
             )
         )
@@ -108,11 +108,11 @@ class Taking:
         for name in sorted(names - people.keys()):
             people[name] = campaign.evaluators.create(name=name, token=None).pk
         copies = (
-            (reasons, offer.created, item, people[self._name(offer)], *FIRST, reused, offer.origin, *own)
-            for item, offer, reused, reasons, *own in rows
+            (reasons, of.created, item, people[self._name(of)], *FIRST, reused, of.origin, of.giver, *own)
+            for item, of, reused, reasons, *own in rows
         )
         with seats.recounting(campaign, sorted({row[0] for row in rows})):
-            judgments.store(campaign.pk, ["reused", "origin", *own_fields], copies)
+            judgments.store(campaign.pk, ["reused", "origin", "giver", *own_fields], copies)
         seats.count_judged(campaign, [people[name] for name in names])
         if any(self.earlier[row[1].source].simulated for row in rows):
             Campaign.objects.filter(pk=campaign.pk).update(simulated=True)

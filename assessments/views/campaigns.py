@@ -135,7 +135,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         delete_campaign(campaign)
         messages.success(request, f"Deleted '{campaign}'.")
         return redirect("home")
-    is_reused = following.copies_of(campaign.judgments.all()).exists()
+    is_reused = following.given_by(campaign.evaluators.all()).exists()
     context = {"campaign": campaign, "judgments": judgments, "is_reused": is_reused}
     return render(request, "campaigns/delete.html", context)
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import OuterRef, Subquery
 
 from assessments.bulk import batches, insert_rows
 from assessments.campaigns import seats
 from assessments.errors import InputError
 from assessments.formats.tables.grid import shorten
-from assessments.models import Campaign, Evaluator, Probe, Sample, Showing, TestSet
+from assessments.models import Campaign, Evaluator, Judgment, Probe, Sample, Showing, TestSet
 from assessments.texts.deletion import unused_name
 from evalsite.archive import layout
 from evalsite.archive.reading import Archive, Kind
@@ -141,6 +142,8 @@ class CampaignImport(ABC):
     def _link_reuse(self, described: layout.Campaign) -> None:
         before = enumerate(self.test_set.campaigns.filter(pk__lt=self.campaign.pk).order_by("pk"), 1)
         self.campaign.reuses.set(one for place, one in before if place in described.reuses)
+        given = Judgment.objects.filter(pk=OuterRef("origin")).values("evaluator")
+        self.campaign.judgments.filter(origin__isnull=False).update(giver=Subquery(given))
         if self.ids:
             stored = list(self.campaign.judgments.order_by("pk").values_list("pk", flat=True))
             self.origins |= {own: stored[place] for place, own in self.ids.items()}

@@ -280,6 +280,11 @@ def test_the_earlier_sample_comes_first_also_for_what_is_added_later(monkeypatch
     assert progress(small) == (32, 40)
     changes.remove(test_set.translation_named("old"), 32)
     assert progress(same) == (16, 16)
+    giver = first.evaluators.first()
+    with pytest.raises(InputError, match="has judgments"):
+        evaluators.delete(giver)
+    evaluators.set_left_out(giver, True)
+    assert progress(same) == (8, 16)
 
 
 def test_those_who_judged_before_can_still_be_invited_or_join():

@@ -93,7 +93,7 @@ def test_judging_goes_on_after_the_move_to_exact_overlap(study):
         (models.Translation, layout.Translation, "test_set ready revision"),
         (models.Segment, layout.Segment, "test_set number"),
         (models.Item, (layout.Item, layout.RatedItem), "campaign vacancies"),
-        (models.Judgment, layout.Judgment, "campaign item"),
+        (models.Judgment, layout.Judgment, "campaign item giver"),
         (models.Rating, layout.Rating, "judgment"),
         (models.Probe, (layout.Probe, layout.RatedProbe), "campaign"),
         (models.Showing, (layout.Skip, layout.Answer, layout.RatedAnswer), "key item probe state given"),
