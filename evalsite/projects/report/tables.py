@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from assessments.analysis.figures import OverallRank
 from evalsite.reports.figures import ranked
+from evalsite.reports.tables.ranking import RANGES
 from evalsite.reports.tables.scores import ABSENT, MEASURES, USES
 from evalsite.reports.tables.table import Cell, Heading, Kind, Table, printed_width
 from evalsite.reports.wording.phrases import listing, ranks
@@ -11,11 +12,10 @@ from metrics.meta.figures import Use
 
 from .advice import holding
 from .figures import HUMAN, Data, Measure, TestSetFigures, groups_in, measured
-from .wording import judge, signatures, warnings
+from .wording import judge, over_test_sets, signatures, warnings
 
 CLOSE = "†"
 BEST = f"the best system on a test set, and {CLOSE} those that are not significantly worse"
-RANGES = "The true rank lies in the range with 95% confidence."
 LONGEST_HEADING = 14
 # The columns of scores that fit the width of a paper, beside the names and the ranks.
 MOST_COLUMNS = 8
@@ -36,16 +36,21 @@ def results(data: Data) -> Table:
     """The table that a paper ends in: as many measures for each test set as fit."""
     first = [data["overall_by"], data["recommendation"]["systems"], "bleu", "chrf"]
     keys = [key for key in dict.fromkeys([*first, *data["labels"]]) if key and key in data["labels"]]
-    if (sets := len(data["test_sets"])) > 1:
-        keys = keys[: min(max(MOST_COLUMNS // sets, 1), 3)]
-    keys.sort(key=list(data["labels"]).index)
+    sets = len(data["test_sets"])
+    most = min(max(MOST_COLUMNS // sets, 1), 3) if sets > 1 else len(keys)
+    # A test set that nobody judged has a metric in the people's place.
+    chosen = {
+        name: [k for k in keys if k in own["measures"]][:most] for name, own in data["test_sets"].items()
+    }
+    shown = [(name, key) for name, own in chosen.items() for key in data["labels"] if key in own]
     title = "Results over all test sets" if sets > 1 else f"Results on {listing(data['test_sets'])}"
-    return _scores(data, "results", title, keys, data["overall_by"], with_intervals=False)
+    return _scores(data, "results", title, shown, data["overall_by"], with_intervals=False)
 
 
 def by_measure(data: Data, key: str) -> Table:
     title = "The people's results" if key == HUMAN else f"{data['labels'][key]} scores"
-    return _scores(data, part_key(data, "scores", key), title, [key], key, with_intervals=True)
+    shown = [(name, key) for name, own in data["test_sets"].items() if key in own["measures"]]
+    return _scores(data, part_key(data, "scores", key), title, shown, key, with_intervals=True)
 
 
 def part_key(data: Data, kind: str, key: str) -> str:
@@ -56,10 +61,15 @@ def part_key(data: Data, kind: str, key: str) -> str:
 
 
 def _scores(
-    data: Data, key: str, title: str, keys: Sequence[str], basis: str | None, with_intervals: bool
+    data: Data,
+    key: str,
+    title: str,
+    shown: Sequence[tuple[str, str]],
+    basis: str | None,
+    with_intervals: bool,
 ) -> Table:
     short, test_sets = headings(data), data["test_sets"]
-    shown = [(name, k) for name, own in test_sets.items() for k in keys if k in own["measures"]]
+    keys = dict.fromkeys(key for _, key in shown)
     ranking = data["rankings"][basis] if basis else data["overall"]
     order = {row["system"]: row for row in ranking}
     references = dict.fromkeys(name for own in test_sets.values() for name in own["references"])
@@ -67,7 +77,7 @@ def _scores(
     def heading(name: str, key: str) -> Heading:
         measure = test_sets[name]["measures"][key]
         words = f"{measure['label']} {'↑' if measure['higher_is_better'] else '↓'}"
-        if len(test_sets) == 1 or len(keys) > 1:
+        if len(test_sets) == 1 or len(shown) > len(dict(shown)):
             return Heading(words, _kind(measure), short[name] * (len(test_sets) > 1))
         return Heading(short[name], _kind(measure), words)
 
@@ -78,7 +88,7 @@ def _scores(
         for system in dict.fromkeys([*order, *(references if HUMAN in keys else ())])
     }
     partial = any(cell.segments for row in cells.values() for cell in row)
-    over = " over all test sets, each counting the same" * (len(test_sets) > 1)
+    over = over_test_sets(data, basis or "")
     explanation = [
         f"Rank is by {judge(data, basis)}{over}, with its 95% range." if basis and has_ranks else "",
         "Brackets hold 95% intervals." if with_intervals else "",
@@ -143,7 +153,7 @@ def overall(data: Data) -> Table:
     columns = [Heading("System"), *(Heading(title, Kind.COUNT) for title in ("Group", "Rank", "Cluster"))]
     columns += [Heading("Rank range"), Heading("Possible ranks", widget="ranks")]
     columns += [Heading(title, Kind.COUNT, "Test sets") for title in ("Entered", "Best on")]
-    explanation = f"By {judge(data, key or '')}. {RANGES} Systems in different clusters surely differ."
+    explanation = f"By {judge(data, key or '')}{over_test_sets(data, key or '')}. {RANGES}"
     table = Table(
         "overall", "Overall ranking", " ".join([explanation, *warnings(data)]), columns, for_paper=True
     )
@@ -168,7 +178,7 @@ def rankings(data: Data) -> Table:
     apart = [judge(data, key) for key in by_key if groups_in(data["rankings"][key]) > 1]
     fewer = [key for key in by_key if len(measured(data, key)) < len(data["test_sets"])]
     explanation = [
-        "Each system's rank over all test sets, with its 95% range.",
+        "Each system's overall rank, with its 95% range.",
         f"By {listing(apart)}, ranks are within groups that never met." if apart else "",
         *(f"{data['labels'][key]}: on {len(measured(data, key))} of the test sets." for key in fewer),
         *warnings(data),

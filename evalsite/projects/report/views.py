@@ -27,6 +27,7 @@ from .subject import Subject
 from .wording import is_scoring
 
 PAGES = {FIRST_PAGE: "Findings", **SECTIONS, "methods": "Methods", "export": "Export"}
+del PAGES["results"]  # The first page has it.
 
 
 @dataclass(frozen=True)

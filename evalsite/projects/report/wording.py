@@ -18,6 +18,13 @@ def judge(data: Data, key: str) -> str:
     return "the people" if key == HUMAN else data["labels"].get(key, key)
 
 
+def over_test_sets(data: Data, key: str) -> str:
+    """What a ranking by this measure covers."""
+    used, every = len(measured(data, key)), len(data["test_sets"])
+    some = f"{used} of the " * (used < every)
+    return f" on {some}{every} test sets{', each counting the same' * (used > 1)}" * (every > 1)
+
+
 def list_findings(data: Data) -> list[Finding]:
     return [_best_system(data), _best_metric(data)]
 
@@ -28,8 +35,8 @@ def _best_system(data: Data) -> Finding:
             return finding("winner", "The scores are still being computed.")
         advice = "That takes two systems on one test set, with a reference or with people's judgments."
         return finding("winner", "There is nothing to rank yet.", advice)
-    rows, used, everything = ranked(data["overall"]), measured(data, key), data["test_sets"]
-    (first, _, _), overall = rows[0], " overall" * (len(everything) > 1)
+    rows = ranked(data["overall"])
+    (first, _, _), overall = rows[0], " overall" * (len(data["test_sets"]) > 1)
     rivals = [row["system"] for row, best, _ in rows[1:] if best == 1]
     level = [row["system"] for row, _, _ in rows if row["rank"] == 1]
     if (groups := groups_in(data["overall"])) > 1:
@@ -43,15 +50,11 @@ def _best_system(data: Data) -> Finding:
     else:
         doubt = f"{listing(rivals, 4)} could still be best" if rivals else "not surely"
         headline = f"{first['system']} leads{overall}, but {doubt}."
-    where = ""
-    if len(everything) > 1:
-        some = f"{len(used)} of the " if len(used) < len(everything) else ""
-        where = f" on {some}{len(everything)} test sets" + ", each counting the same" * (len(used) > 1)
     absent = groups == 1 and first["test_sets"] < max(row["test_sets"] for row, _, _ in rows)
     return finding(
         "winner",
         headline,
-        f"This rests on {judge(data, key)}{where}.",
+        f"This rests on {judge(data, key)}{over_test_sets(data, key)}.",
         "" if key == HUMAN else "No people have compared these systems, and they might disagree.",
         f"{first['system']} took part in only {first['test_sets']} of them." if absent else "",
     )

@@ -261,6 +261,8 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _cell(cell: Cell, kind: Kind, wrap: int) -> str:
-    text = cell.text(kind)
-    text = escape(text if kind is Kind.TEXT else text.replace("-", "−"), WRAPPED if wrap else OVERLONG)
-    return rf"\textbf{{{text}}}" if cell.strong else text
+    main, aside = (
+        escape(text if kind is Kind.TEXT else text.replace("-", "−"), WRAPPED if wrap else OVERLONG)
+        for text in (cell.main(kind), cell.aside(kind))
+    )
+    return (rf"\textbf{{{main}}} {aside}" if cell.strong else f"{main} {aside}").rstrip()

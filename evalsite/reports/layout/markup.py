@@ -47,6 +47,8 @@ def _cell(cell: Cell, column: Heading, tag: str, repeated: bool) -> str:
         content = content.replace("-", "−")
     if not content:
         return "<td></td>"
+    if cell.mark:  # Set apart, or a dagger would read as a 1.
+        content = f'<sup class="sign">{escape(cell.mark)}</sup>{content.removeprefix(escape(cell.mark))}'
     if cell.strong and cell.value is not None:
         content = f"<strong>{content}</strong>"
     if cell.link and (cell.value or cell.shade):
