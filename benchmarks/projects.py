@@ -75,7 +75,8 @@ def opening(test_sets: int, systems: int) -> list[list[str]]:
                     start = time.perf_counter()
                     text = page.request.get(f"{site.url}/projects/{pk}/report/{section}").text()
                     times.append(time.perf_counter() - start)
-                    assert "<table>" in text and "out of date" not in text
+                    assert "<table>" in text
+                    assert "out of date" not in text
                 rows.append(
                     [f"Opening report/{section}, median", f"{1000 * statistics.median(times):.0f} ms"]
                 )
