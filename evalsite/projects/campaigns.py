@@ -57,7 +57,7 @@ def plans_for(
     if not members:
         raise InputError("There is no test set with texts to show evaluators.")
     every = contenders(project)
-    known = dict.fromkeys(name for member in members for name in every[member.pk])
+    known = dict.fromkeys(name for own in every.values() for name in own)
     if unknown := [name for name in systems or () if key(name) not in map(key, known)]:
         listed = shorten(", ".join(known), 600)
         raise InvalidFields({"systems": f"No test set has '{unknown[0]}'. They have: {listed}."})

@@ -58,7 +58,7 @@ class CampaignsForm(CampaignForm):
             self.fields[f"on_{member.pk}"] = forms.BooleanField(required=False, initial=True)
             self.fields[f"evaluators_{member.pk}"] = people = PeopleField(initial="2")
             people.help_text = ""
-            people.widget.attrs.update({"rows": 2, "aria-label": f"Evaluators of {member.test_set}"})
+            people.widget.attrs.update({"rows": 3, "aria-label": f"Evaluators of {member.test_set}"})
 
     def offer_systems(self) -> None:
         every = campaigns.contenders(self.project)
@@ -138,11 +138,11 @@ class CampaignsForm(CampaignForm):
                 else:
                     total += configuring.workload(campaign, plan.systems, plan.sample_size)[1]
         asked, first = protocols.named(protocol), plans[0][0]
+        first.planned = total  # A campaign without a plan counts what was imported.
         is_reusing = any(plan.reuse for _, plan in plans)
         unit = asked.rows_are.removesuffix("s") if is_reusing else asked.setup.judgment_word(first)
         return (
-            f"{'At most ' * first.adaptive}{total:,} {unit}{'s' * (total != 1)} "
-            f"in {len(plans)} campaign{'s' * (len(plans) > 1)}."
+            f"At most {total:,} {unit}{'s' * (total != 1)} in {len(plans)} campaign{'s' * (len(plans) > 1)}."
         )
 
     def _plans(self, protocol: str) -> list[tuple[Campaign, campaigns.Plan]]:

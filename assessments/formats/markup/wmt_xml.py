@@ -15,7 +15,7 @@ from .inline import SegmentReader
 STATED = re.compile(r"""<(?:\w+:)?(src|ref|hyp)\s[^<>]{0,500}?\blang(?:uage)?\s*=\s*["']([\w-]{2,35})["']""")
 
 
-def read_wmt_xml(file: File, languages: Languages = Languages()) -> list[Column]:  # noqa: B008
+def read_wmt_xml(file: File, languages: Languages) -> list[Column]:
     found, pairs = Collector(file), _several_pairs(file)
     if pairs and not languages.target:
         listed = ", ".join(map(str, pairs[:30]))
@@ -50,7 +50,8 @@ def _several_pairs(file: File) -> list[Languages]:
     if len(stated["src"]) < 2 and len(stated["ref"] or stated["hyp"]) < 2:
         return []
     pairs = (pair for document in xml.elements(file, {"doc"}) for pair in _pairs_of(document))
-    return [pair for pair in dict.fromkeys(pairs) if all(map(is_stated, pair))]
+    found = [pair for pair in dict.fromkeys(pairs) if all(map(is_stated, pair))]
+    return found if len(found) > 1 else []
 
 
 def _pairs_of(document: xml.Element) -> list[Languages]:

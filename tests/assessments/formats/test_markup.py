@@ -1,6 +1,7 @@
 import pytest
 
 from assessments.formats.files import File, load
+from assessments.formats.languages import Languages
 from assessments.formats.markup.wmt_sgml import read_wmt_sgml
 from assessments.formats.markup.wmt_xml import read_wmt_xml
 from assessments.formats.plain.lines import read_lines
@@ -118,8 +119,9 @@ def test_an_unnamed_reference_beside_a_named_one_stays_apart():
 
 def test_languages_are_never_mixed_in_a_column():
     first = wmt_document("a", {'src lang="en"': "one", 'ref lang="de"': "eins"})
-    columns = read_wmt_xml(wmt(first, wmt_document("b", {'src lang="en"': "two", 'ref lang="fr"': "deux"})))
-    assert [(c.language, c.texts) for c in columns[1:]] == [("de", ["eins"]), ("fr", ["deux"])]
+    file = wmt(first, wmt_document("b", {'src lang="en"': "two", 'ref lang="fr"': "deux"}))
+    columns = read_wmt_xml(file, Languages("en", "fr"))
+    assert [(c.language, c.texts) for c in columns] == [("en", ["two"]), ("fr", ["deux"])]
     [error] = read(wmt(first, wmt_document("b", {'src lang="de"': "zwei"}))).errors
     assert "line 3: this source is in de, but the first is in en" in error
 

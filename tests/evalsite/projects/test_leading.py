@@ -122,7 +122,7 @@ def test_one_form_starts_a_campaign_on_each_test_set_or_on_none(protocol, projec
     estimate = lead_client.post(f"{address}?estimate", sent).text
     lead_client.post(address, sent)
     assert [len(one.sample()) for one in Campaign.objects.filter(owner=lead, protocol=protocol)] == [4, 3]
-    assert estimate.startswith(f"{sum(one.planned for one in Campaign.objects.all())} ")
+    assert estimate.startswith(f"At most {sum(one.planned for one in Campaign.objects.all())} ")
     rows = list(csv.DictReader(io.StringIO(lead_client.get(f"/projects/{project.pk}/links.csv").text)))
     assert [(row["campaign"], row["evaluator"]) for row in rows] == [
         ("round en-de", "Ana"),
@@ -131,6 +131,9 @@ def test_one_form_starts_a_campaign_on_each_test_set_or_on_none(protocol, projec
     ]
     page = lead_client.get(project.get_absolute_url()).text
     assert all(row["url"] in page for row in rows)
+    del sent[f"on_{czech.pk}"]  # Its own system stays ticked.
+    lead_client.post(address, sent | {"name": "again"})
+    assert [one.name for one in Campaign.objects.filter(name__startswith="again")] == ["again en-de"]
 
 
 def test_the_command_and_the_api_start_them_too(project, lead):
