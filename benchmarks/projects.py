@@ -69,16 +69,20 @@ def opening(test_sets: int, systems: int) -> list[list[str]]:
         site.run("report", "--project", "large", "--format", "json")  # Does what the worker would have done.
         rows = [[f"Scoring and computing {test_sets} test sets", f"{time.perf_counter() - start:.1f} s"]]
         with logged_in(site) as page:
-            for section in ("", "systems/", "people/", "scores/", "metrics/"):
+            for section in (
+                "",
+                "report/",
+                *(f"report/{name}/" for name in ("systems", "people", "scores", "metrics")),
+            ):
                 times = []
                 for _ in range(9):
                     start = time.perf_counter()
-                    text = page.request.get(f"{site.url}/projects/{pk}/report/{section}").text()
+                    text = page.request.get(f"{site.url}/projects/{pk}/{section}").text()
                     times.append(time.perf_counter() - start)
-                    assert "<table>" in text
+                    assert "<table" in text
                     assert "out of date" not in text
                 rows.append(
-                    [f"Opening report/{section}, median", f"{1000 * statistics.median(times):.0f} ms"]
+                    [f"Opening projects/ID/{section}, median", f"{1000 * statistics.median(times):.0f} ms"]
                 )
         return rows
 

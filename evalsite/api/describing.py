@@ -36,6 +36,10 @@ class OperationSchema(AutoSchema):
     def get_description(self) -> str:  # type: ignore[override]
         return self._docstring()[2]
 
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        """A viewset's `list` may give one thing, such as a report."""
+        return bool(self.view.operation.is_list)
+
     def get_tags(self) -> list[str]:
         return [tag(getattr(self.view, self.view.action).__module__)]
 

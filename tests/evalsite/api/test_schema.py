@@ -16,6 +16,7 @@ from assessments.formats.files import File
 from assessments.models import Job, Upload
 from assessments.texts.glossaries import set_glossary
 from evalsite.api.urls import openapi
+from evalsite.projects.members import create_project
 from metrics.learned import adding, runs
 from metrics.runs.scores import finish_scoring
 from tests.assessments.judging.people import people_of, start_campaign
@@ -58,7 +59,10 @@ def real(admin_api, lead):
     admin_api("POST", f"test-sets/{test_set.pk}/systems/", form=form)
     # No worker runs here, so nothing is sent.
     learned = adding.add("judge", "llm", {"url": "http://judge.invalid/v1", "model": "any"})
+    project = create_project("paper", [test_set])
     return {
+        "projects": project.pk,
+        "test_set_id": test_set.pk,
         "learned-metrics": learned.pk,
         "runs": runs.start(runs.quote(learned, test_set)).pk,
         "quote_run": {"metric": "judge", "campaign": campaign.pk},
