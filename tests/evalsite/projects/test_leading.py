@@ -121,7 +121,9 @@ def test_one_form_starts_a_campaign_on_each_test_set_or_on_none(protocol, projec
     sent[f"evaluators_{czech.pk}"] = "1"
     estimate = lead_client.post(f"{address}?estimate", sent).text
     lead_client.post(address, sent)
-    assert [len(one.sample()) for one in Campaign.objects.filter(owner=lead, protocol=protocol)] == [4, 3]
+    assert [
+        len(one.sample()) for one in Campaign.objects.filter(owner=lead, protocol=protocol).order_by("pk")
+    ] == [4, 3]
     assert estimate.startswith(f"At most {sum(one.planned for one in Campaign.objects.all())} ")
     rows = list(csv.DictReader(io.StringIO(lead_client.get(f"/projects/{project.pk}/links.csv").text)))
     assert [(row["campaign"], row["evaluator"]) for row in rows] == [
