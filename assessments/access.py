@@ -10,7 +10,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, HttpResponseBase
 
 from .errors import InputError
-from .models import Campaign, Evaluator, Import, Policy, TestSet, Translation
+from .models import Campaign, Evaluator, Import, Policy, TestSet, Translation, Upload
 
 Owned = TypeVar("Owned", bound=Model)  # With a name, an owner and `shared_with`.
 # Further ways to be given something, which the layers above add: each finds a model's ids for a user.
@@ -66,6 +66,10 @@ def undoable_imports(user: Any) -> QuerySet[Import]:
     """Those into the user's campaigns, and their own into campaigns that they were given."""
     mine = Q(campaign__in=managed_campaigns(user)) | Q(owner=user, campaign__in=visible_campaigns(user))
     return Import.objects.filter(mine)
+
+
+def own_uploads(user: Any) -> QuerySet[Upload]:
+    return Upload.objects.filter(owner=user.pk).select_related("job")
 
 
 def may_upload(user: Any) -> bool:

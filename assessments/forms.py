@@ -11,6 +11,7 @@ from assessments import access, protocols
 from assessments.analysis.weights import CATEGORIES, WEIGHTS
 from assessments.campaigns import configuring, evaluators, known_answers
 from assessments.errors import InputError, InvalidFields
+from assessments.formats import limits
 from assessments.formats.typology import parse_weights
 from assessments.models import Campaign, Evaluator, Probe, TestSet, Translation, Verdict
 from assessments.models.campaigns import MOST_SIDE_BY_SIDE, PROTOCOLS, with_progress
@@ -405,6 +406,6 @@ class ProbeForm(forms.Form):
 class DetailsForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME)
     languages = forms.CharField(
-        max_length=71,
+        max_length=limits.PAIR_CHARACTERS,
         help_text="Source and target, such as en-de. With another target, the scores are computed again.",
     )

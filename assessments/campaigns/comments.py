@@ -24,7 +24,7 @@ def of(campaign: Campaign) -> QuerySet[Any]:
         ),
         skip=Value(""),
     )
-    showings = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
+    showings = Showing.objects.in_campaign(campaign)
     others = showings.filter(HAS_NOTES_OR_SKIP).annotate(
         number=Coalesce("item__segment", "probe__segment"),
         kind=Case(

@@ -127,7 +127,7 @@ def set_left_out(evaluator: Evaluator, left_out: bool) -> None:
         following.part(evaluator)
     shown = evaluator.showings.filter(item__isnull=False).values_list("item", flat=True)
     judged = evaluator.judgments.values_list("item", flat=True)
-    with seats.recounting(campaign, sorted({*shown, *judged}) if campaign.sample() else []):
+    with seats.recounting_if_seated(campaign, {*shown, *judged}):
         _change_and_release(evaluator, left_out=left_out)
     if was_out and not left_out:
         following.rejoin(evaluator)

@@ -1,7 +1,7 @@
 """Working out which seats are vacant, after anything other than a plain judgment."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import transaction
 from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
@@ -26,8 +26,7 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
         yield
         # A task in someone's browser for which a file brought their judgment can now only be corrected.
         imported = Judgment.objects.filter(item=OuterRef("item"), evaluator=OuterRef("evaluator"), attempt=0)
-        unanswered = Showing.objects.filter(
-            evaluator__in=campaign.evaluators.values("pk"),
+        unanswered = Showing.objects.in_campaign(campaign).filter(
             state__in=[Showing.State.HELD, Showing.State.RELEASED],
             attempt=0,
         )
@@ -37,6 +36,11 @@ def recounting(campaign: Campaign, item_ids: list[int]) -> Iterator[None]:
             pooled = Item.objects.filter(Q(seats__gt=0) | Q(shown), pk__in=batch)
             reopen(campaign, pooled.values_list("pk", flat=True))
         Campaign.objects.filter(pk=campaign.pk).update(surplus=F("surplus") + (_surplus(item_ids) - before))
+
+
+def recounting_if_seated(campaign: Campaign, item_ids: Collection[int]) -> AbstractContextManager[None]:
+    """A campaign without a sample has no seats."""
+    return recounting(campaign, sorted(item_ids) if campaign.sample() else [])
 
 
 def count_judged(campaign: Campaign, evaluator_ids: Iterable[int]) -> None:

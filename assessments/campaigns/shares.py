@@ -149,7 +149,7 @@ def _while(row: QuerySet[Campaign], dealing: str) -> Iterator[None]:
 
 def _open_items(campaign: Campaign) -> list[int]:
     """Started ones first, since fewer people may take them."""
-    held = Showing.objects.holding_seats().filter(evaluator__in=campaign.evaluators.values("pk"))
+    held = Showing.objects.holding_seats().in_campaign(campaign)
     vacant = campaign.items.filter(vacancies__gt=0).order_by("vacancies", "position")
     vacant_ids = list(vacant.values_list("pk", flat=True))
     # Read second: a seat may be taken meanwhile, whereas one that is freed meanwhile is mended.

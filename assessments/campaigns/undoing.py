@@ -11,7 +11,7 @@ from assessments.bulk import batches
 from assessments.errors import InputError, NotConfirmed
 from assessments.models import Campaign, Import, Item, Judgment, Showing
 from assessments.reuse import following
-from assessments.texts.changes import recount_standing, recounting, systems_with_items
+from assessments.texts.changes import recount_standing, systems_with_items
 from assessments.texts.deletion import purge_items, purge_judgments
 
 from . import seats
@@ -35,12 +35,12 @@ def undo_import(record: Import, judgments: int = 0) -> None:
         raise NotConfirmed(len(added))
     item_ids, people = {item for item, _ in added}, {person for _, person in added}
     systems = systems_with_items(campaign)
-    with recounting(campaign, item_ids):
+    with seats.recounting_if_seated(campaign, item_ids):
         purge_judgments(judgments_of(record))
         campaign.judgments.filter(imported_by=record).update(imported_by=None)
         _promote_repeats(campaign, set(added))
         # Items that the file had answered for someone can be handed to them again.
-        shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"), item__isnull=False)
+        shown = Showing.objects.in_campaign(campaign).filter(item__isnull=False)
         shown.filter(state=Showing.State.ANSWERED, given=False).update(state=Showing.State.RELEASED)
     following.undone(removed)
     _delete_unplanned(campaign, sorted(item_ids))

@@ -28,7 +28,7 @@ def unpack(files: Iterable[File], most: int = limits.UNPACKED_BYTES) -> list[Fil
     """The files with each archive replaced by its contents, named `archive.zip/folder/file`."""
     files = list(files)
     packed = sum(len(file.data) for file in files)
-    limits.check_size(packed, limits.UPLOAD_BYTES, "The files together")
+    limits.check_upload(packed)
     allowance, size = min(most, limits.unpacked_allowance(packed)), 0
     unpacked: list[File] = []
     for outer in files:

@@ -16,6 +16,7 @@ ROWS = 10_000_000
 CELLS = 50_000_000
 SEGMENT_CHARACTERS = 100_000
 PAIRS = 200
+PAIR_CHARACTERS = 71  # two codes and a dash
 LANGUAGES_CHARACTERS = 20 * PAIRS
 NAME_CHARACTERS = 200
 JUDGMENTS_WHILE_JUDGING = 100_000  # a few seconds' writing
@@ -40,6 +41,10 @@ def check(amount: int, limit: int, where: str, unit: str) -> None:
 def check_size(size: int, limit: int, where: str) -> None:
     if size > limit:
         raise TooLarge(f"{where}: larger than the limit of {limit // MB:,} MB.")
+
+
+def check_upload(size: int) -> None:
+    check_size(size, UPLOAD_BYTES, "The files together")
 
 
 def unpacked_allowance(packed_size: int) -> int:

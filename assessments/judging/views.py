@@ -11,14 +11,14 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
 
 from assessments import protocols
 from assessments.campaigns.configuring import USUAL_REASONS
 from assessments.models import Campaign, Evaluator
 from assessments.ratelimit import Limit, client_address
-from assessments.views.base import get_campaign
+from assessments.views.base import form_page, get_campaign
 
 from . import crowd
 from .session import Refusal
@@ -65,7 +65,7 @@ def _judging_page(request: HttpRequest, campaign: Campaign, **context: Any) -> H
 
 
 @login_not_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     """Only the button joins, since link scanners and previews open the address before its owner does."""

@@ -142,6 +142,9 @@ class Probe(models.Model):
 
 
 class ShowingQuerySet(models.QuerySet["Showing"]):
+    def in_campaign(self, campaign: Campaign) -> "ShowingQuerySet":
+        return self.filter(evaluator__in=campaign.evaluators.values("pk"))
+
     def holding_seats(self) -> "ShowingQuerySet":
         return self.filter(state=Showing.State.HELD, item__isnull=False, attempt=0)
 

@@ -135,6 +135,9 @@ class Translation(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def read_lines(self) -> list[str]:
+        return list(self.lines.order_by("number").values_list("text", flat=True))
+
 
 class Line(models.Model):
     """One segment in one translation. Every segment has its line, even an empty one."""

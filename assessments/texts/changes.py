@@ -5,8 +5,8 @@ part, and what is then missing is planned afresh. Their showings go too, so that
 no task, and cannot reach the new text.
 """
 
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
@@ -67,7 +67,7 @@ def replace(translation: Translation, new: Text, judgments: int = 0, user: Any =
     with _withdrawing(translation, new, judgments, user) as loss:
         if loss.changed or new.tags is not None:
             # White space around a text is no change, but would shift the errors that are marked in it.
-            lines = _lines(translation)
+            lines = translation.read_lines()
             for number in loss.changed:
                 lines[number - 1] = new.lines[number - 1]
             _rewrite(translation, Text(new.name, lines, new.tags))
@@ -76,11 +76,12 @@ def replace(translation: Translation, new: Text, judgments: int = 0, user: Any =
 
 def set_tags(translation: Translation, tagged: Text) -> None:
     """In a transaction. Its texts stay as they are stored."""
-    _rewrite(translation, Text(translation.name, _lines(translation), tagged.tags))
+    _rewrite(translation, Text(translation.name, translation.read_lines(), tagged.tags))
 
 
-def _lines(translation: Translation) -> list[str]:
-    return list(translation.lines.order_by("number").values_list("text", flat=True))
+def store_lines(rows: Iterable[Sequence[Any]]) -> None:
+    """Rows are as `Text.rows` gives them."""
+    insert_rows(Line, ["translation", "number", "text", "tags"], rows)
 
 
 def _rewrite(translation: Translation, new: Text) -> None:
@@ -89,7 +90,7 @@ def _rewrite(translation: Translation, new: Text) -> None:
         has_tags=new.tags is not None, tagged_by="", revision=F("revision") + 1
     )
     drain(translation.lines.all())
-    insert_rows(Line, ["translation", "number", "text", "tags"], new.rows(translation.pk))
+    store_lines(new.rows(translation.pk))
 
 
 @contextmanager
@@ -121,7 +122,7 @@ def _withdrawing(translation: Translation, new: Text | None, judgments: int, use
 
 def _withdraw(campaign: Campaign, lost: Withdrawal) -> None:
     people: set[int] = set()
-    with recounting(campaign, lost.deleted + lost.edited):
+    with seats.recounting_if_seated(campaign, lost.deleted + lost.edited):
         lost.edit()
         for batch in batches(lost.deleted):
             items, judgments = Item.objects.filter(pk__in=batch), Judgment.objects.filter(item__in=batch)
@@ -149,11 +150,6 @@ def _take_out(campaign: Campaign, translation: Translation) -> None:
 
 def systems_with_items(campaign: Campaign) -> set[int]:
     return {pk for pair in campaign.items.values_list("system1", "system2").distinct() for pk in pair if pk}
-
-
-def recounting(campaign: Campaign, item_ids: Collection[int]) -> AbstractContextManager[None]:
-    """A campaign without a sample has no seats."""
-    return seats.recounting(campaign, sorted(item_ids) if campaign.sample() else [])
 
 
 def recount_standing(campaign: Campaign) -> None:

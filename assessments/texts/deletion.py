@@ -36,6 +36,7 @@ from assessments.models import (
 ABANDONED_AFTER = timedelta(hours=2)
 UPLOADS_KEPT_FOR = timedelta(days=1)
 PURGE_AT_ONCE_ROWS = 20_000
+TEST_SET_DELETED = "The test set has been deleted."
 
 
 def count_judgments(test_set: TestSet, user: Any = None) -> int:
@@ -115,7 +116,7 @@ def purge_campaign(job: Job | None, campaign_id: int) -> None:
 
 def _purge_campaigns(**filters: Any) -> None:
     for campaign in Campaign.including_deleted.filter(**filters):
-        drain(Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk")))
+        drain(Showing.objects.in_campaign(campaign))
         purge_judgments(Judgment.objects.filter(campaign=campaign))
         purge_items(Item.objects.filter(campaign=campaign))
         drain(Probe.objects.filter(campaign=campaign))

@@ -14,10 +14,11 @@ from assessments.formats.files import File
 from assessments.formats.glossaries.reading import read_glossary
 from assessments.formats.glossaries.sides import SAMPLED_LINES, Texts
 from assessments.formats.glossaries.terms import Glossary
-from assessments.formats.languages import Languages
 from assessments.models import Line, StoredGlossary, TestSet
 from assessments.signals import translations_added
 from assessments.words import count
+
+from .deletion import TEST_SET_DELETED
 
 
 def glossary_of(test_set: TestSet, with_terms: bool = False) -> StoredGlossary | None:
@@ -40,7 +41,7 @@ def set_glossary(test_set: TestSet, file: File) -> Glossary:
     segments = test_set.segments.filter(number__lte=SAMPLED_LINES).order_by("number")
     lines = Line.objects.filter(translation__in=test_set.translations.all()[:3], number__lte=SAMPLED_LINES)
     texts = Texts(segments.values_list("source", flat=True), lines.values_list("text", flat=True))
-    glossary = read_glossary(file, Languages(test_set.source_language, test_set.target_language), texts)
+    glossary = read_glossary(file, test_set.languages, texts)
     with _changing(test_set):
         store_glossary(test_set, glossary)
     return glossary
@@ -69,7 +70,7 @@ def store_glossary(test_set: TestSet, glossary: Glossary, created: datetime | No
 def _changing(test_set: TestSet) -> Iterator[None]:
     with transaction.atomic():
         if not list(TestSet.objects.select_for_update(no_key=True).filter(pk=test_set.pk)):
-            raise InputError("The test set has been deleted.")
+            raise InputError(TEST_SET_DELETED)
         yield
         test_set.outdate_reports()
         translations_added.send(TestSet, test_set=test_set)

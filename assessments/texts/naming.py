@@ -40,7 +40,7 @@ def rename(owned: Any, name: str, user: Any = None) -> None:
 def correct(test_set: TestSet, name: str | None = None, languages: str | None = None) -> None:
     if name is not None and name != test_set.name:
         rename(test_set, name)
-    if languages is not None and languages != f"{test_set.source_language}-{test_set.target_language}":
+    if languages is not None and languages != str(test_set.languages):
         set_languages(test_set, languages)
 
 

@@ -12,15 +12,15 @@ from assessments.bulk import insert_rows
 from assessments.errors import InputError
 from assessments.formats.columns import Corpus, Text
 from assessments.formats.guessing.mistakes import sample_step
-from assessments.formats.languages import Languages, parse_languages
+from assessments.formats.languages import parse_languages
 from assessments.formats.matching.mentions import StoredTestSet
 from assessments.formats.names import checked_name
 from assessments.formats.test_sets.reading import Progress
-from assessments.models import Line, Segment, TestSet, Translation
+from assessments.models import Segment, TestSet, Translation
 from assessments.signals import translations_added
 
-from .changes import set_tags
-from .deletion import check_not_abandoned, hidden_test_set, purge_translations
+from .changes import set_tags, store_lines
+from .deletion import TEST_SET_DELETED, check_not_abandoned, hidden_test_set, purge_translations
 from .glossaries import store_glossary
 from .naming import claiming, free_name
 
@@ -71,7 +71,7 @@ def add_systems(
     series = checked_name(series, "series") if series.strip() else ""
     with _storing(test_set, corpus, series, progress) as added:
         if not TestSet.objects.filter(pk=test_set.pk).exists():
-            raise InputError("The test set has been deleted.")
+            raise InputError(TEST_SET_DELETED)
         for text in corpus.tagged:
             set_tags(test_set.translation_named(text.name), text)
         translations_added.send(TestSet, test_set=test_set)
@@ -100,7 +100,7 @@ def _storing(
                 series=series if done > len(corpus.references) else "",
             )
             added.append(translation)
-            insert_rows(Line, ["translation", "number", "text", "tags"], text.rows(translation.pk))
+            store_lines(text.rows(translation.pk))
             if progress:
                 progress(done, len(corpus.translations))
         with transaction.atomic():
@@ -154,11 +154,7 @@ def stored_test_set(
         found = dict(rows.iterator(10_000))
         return [found.get(number, "") for number in range(1, test_set.segment_count + 1)] if found else []
 
-    def lines(system: str) -> list[str]:
-        own = test_set.translation_named(system).lines
-        return list(own.order_by("number").values_list("text", flat=True))
-
-    own = Languages(test_set.source_language, test_set.target_language)
+    own = test_set.languages
     systems, references = [*test_set.systems, *competing], test_set.references
     formerly = {name: text.name for text in references for name in text.former_names}
     return StoredTestSet(
@@ -169,5 +165,5 @@ def stored_test_set(
         languages=parse_languages(languages) if languages else own,
         has_texts=test_set.has_texts,
         stored=cache(stored),
-        lines=lines,
+        lines=lambda system: test_set.translation_named(system).read_lines(),
     )

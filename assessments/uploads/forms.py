@@ -39,7 +39,7 @@ COLUMNS_ONLY = (Role.ID, Role.SYSTEM_NAME)
 def dropped_files(request: HttpRequest) -> list[tuple[str, UploadedFile]]:
     """Each file with its path. Django cuts folders off file names, so the page sends them apart."""
     files = request.FILES.getlist("files")
-    limits.check_size(sum(file.size or 0 for file in files), limits.UPLOAD_BYTES, "The files together")
+    limits.check_upload(sum(file.size or 0 for file in files))
     names = [file.name or "file" for file in files]
     paths = request.POST.getlist("paths")
     if len(paths) == len(files):
@@ -159,7 +159,9 @@ class JudgmentsForm(forms.Form):
     campaign = forms.ModelChoiceField(Campaign.objects.none())
     name = forms.CharField(label="Name of the new campaign", max_length=200, required=False)
     languages = forms.CharField(
-        max_length=71, required=False, help_text="Such as tr-en. Needed if the file has several pairs."
+        max_length=limits.PAIR_CHARACTERS,
+        required=False,
+        help_text="Such as tr-en. Needed if the file has several pairs.",
     )
     encoding = forms.ChoiceField(
         choices=[("", "Detect it"), *((name, name) for name in ENCODING_NAMES)],

@@ -23,7 +23,7 @@ from assessments.imports.importing import import_judgments, import_with_texts, r
 from assessments.imports.releases import import_release
 from assessments.models import Campaign, Job, TestSet, Upload
 from assessments.texts import changes
-from assessments.texts.deletion import delete_chunks
+from assessments.texts.deletion import TEST_SET_DELETED, delete_chunks
 from assessments.texts.storing import add_systems, describe_additions, import_test_set, stored_corpus
 
 # About a second's work is done within the request, where it need not queue behind scoring.
@@ -194,7 +194,7 @@ def _conclude(upload: Upload, message: str, campaign: Campaign) -> None:
 def _test_set(upload: Upload) -> TestSet:
     test_set = TestSet.objects.filter(pk=upload.test_set_id or 0).first()
     if test_set is None:
-        raise InputError("The test set has been deleted.")
+        raise InputError(TEST_SET_DELETED)
     return test_set
 
 

@@ -4,13 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments import access, protocols
@@ -20,12 +17,10 @@ from assessments.formats import limits
 from assessments.models import TestSet, Upload
 from assessments.reuse import following
 from assessments.texts import changes, deletion
-from assessments.views.base import errors_as_message, posted
+from assessments.views.base import attachment, errors_as_message, form_page, posted
 
 from . import processing
 from .forms import JudgmentsForm, PreviewForm, dropped_files
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @form_page
@@ -102,7 +97,7 @@ def drop_files(request: HttpRequest, upload: Upload) -> HttpResponse:
 @form_page
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     """One address for all that follows a drop: progress, the preview, and the way on to the result."""
-    upload = get_object_or_404(own_uploads(request).exclude(kind=Upload.Kind.STUDY), pk=pk)
+    upload = get_object_or_404(access.own_uploads(request.user).exclude(kind=Upload.Kind.STUDY), pk=pk)
     if upload.kind == Upload.Kind.SYSTEMS:
         get_object_or_404(access.managed_test_sets(request.user), pk=upload.test_set_id)
     if response := follow(request, upload):
@@ -113,10 +108,6 @@ def upload(request: HttpRequest, pk: int) -> HttpResponse:
     query = {"campaign": campaign} if campaign else {"name": upload.name}
     name, args = ("import_judgments", [upload.test_set_id]) if upload.test_set_id else ("import_rankings", [])
     return refused(request, upload, reverse(name, args=args, query=query))
-
-
-def own_uploads(request: HttpRequest) -> QuerySet[Upload]:
-    return Upload.objects.filter(owner=request.user.pk).select_related("job")
 
 
 def follow(request: HttpRequest, upload: Upload) -> HttpResponse | None:
@@ -191,12 +182,10 @@ def export_judgments(request: HttpRequest, pk: int) -> HttpResponseBase:
     format = request.GET.get("format", "csv")
     if format not in protocols.named(campaign.protocol).formats(campaign):
         raise Http404
-    name = f"{slugify(campaign.name, allow_unicode=True) or 'campaign'}-judgments"
-    disposition = content_disposition_header(True, name + protocols.FORMATS[format].ending)
     return StreamingHttpResponse(
         exporting.export_judgments(campaign, format),
         content_type=f"{protocols.FORMATS[format].media_type}; charset=utf-8",
-        headers={"Content-Disposition": disposition},
+        headers=attachment(campaign, f"judgments{protocols.FORMATS[format].ending}"),
     )
 
 

@@ -20,7 +20,7 @@ from assessments.models.campaigns import with_progress
 from assessments.reuse import following
 from assessments.texts.deletion import delete_campaign, judgments_in
 
-from .base import errors_on, get_campaign, posted
+from .base import SAVED, errors_on, get_campaign, posted
 
 USUAL_SAMPLE_SIZE = 100
 EVALUATORS_PER_PAGE = 50
@@ -102,7 +102,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
                 configuring.widen(campaign, **sent.cleaned_data)
             else:
                 configuring.change(copy(campaign), request.user, **sent.cleaned_data)
-            messages.success(request, "The changes are saved.")
+            messages.success(request, SAVED)
             return redirect(campaign)
     context = {"campaign": campaign, "form": form, "widen": widen, "managed": managed}
     return render(request, "campaigns/settings.html", context)

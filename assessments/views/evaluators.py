@@ -14,7 +14,7 @@ from assessments.campaigns import comments, evaluators, quality
 from assessments.forms import EvaluatorForm
 from assessments.models import Showing
 
-from .base import errors_as_message, errors_on, get_campaign, posted
+from .base import SAVED, errors_as_message, errors_on, get_campaign, posted
 
 EXAMPLES_SHOWN = 20
 COMMENTS_PER_PAGE = 100
@@ -36,7 +36,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             evaluators.change(copy(evaluator), **form.cleaned_data)
-            messages.success(request, "The changes are saved.")
+            messages.success(request, SAVED)
             return redirect("evaluator", pk)
     skips = evaluator.showings.filter(state=Showing.State.SKIPPED).select_related("item").order_by("-pk")
     setup = protocols.named(evaluator.campaign.protocol).setup

@@ -6,8 +6,6 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
 from assessments import access
@@ -19,7 +17,7 @@ from assessments.formats.sizes import is_within
 from assessments.models import TestSet
 from assessments.texts import glossaries
 
-from .base import errors_as_message
+from .base import attachment, errors_as_message
 
 TERMS_ON_A_PAGE = 100
 
@@ -46,11 +44,10 @@ def received(upload: UploadedFile, encoding: str = "") -> File:
 def as_download(test_set: TestSet) -> HttpResponse:
     if not (stored := glossaries.glossary_of(test_set, with_terms=True)):
         raise Http404
-    name = f"{slugify(test_set.name, allow_unicode=True) or 'test-set'}-glossary.csv"
     return HttpResponse(
         ["\ufeff", *write_glossary(stored.load())],  # The mark tells Excel that it is UTF-8.
         content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=attachment(test_set, "glossary.csv"),
     )
 
 

@@ -9,17 +9,17 @@ from assessments import access
 from assessments.forms import DetailsForm
 from assessments.texts import naming
 
-from .base import errors_as_message, errors_on, posted
+from .base import SAVED, errors_as_message, errors_on, posted
 
 
 def manage(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = get_object_or_404(access.managed_test_sets(request.user), pk=pk)
-    languages = f"{test_set.source_language}-{test_set.target_language}"
+    languages = str(test_set.languages)
     form = DetailsForm(posted(request), initial={"name": test_set.name, "languages": languages})
     if form.is_valid():
         with errors_on(form):
             naming.correct(test_set, **form.cleaned_data)
-            messages.success(request, "The changes are saved.")
+            messages.success(request, SAVED)
             return redirect("manage_test_set", pk)
     test_set.refresh_from_db()  # A refused form may have changed it halfway.
     context = {

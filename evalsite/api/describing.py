@@ -14,6 +14,7 @@ from .bodies import Input
 from .errors import Error
 
 JSON = "application/json"
+REFUSED = OpenApiResponse(Error, "The call was refused.")
 
 
 def tag(module: str) -> str:
@@ -60,7 +61,7 @@ class OperationSchema(AutoSchema):
         elif not responses:
             responses[operation.status] = self.view.get_serializer_class()(many=operation.is_list)
         responses.update([operation.or_else] if operation.or_else else [])
-        return {**responses, "4XX": OpenApiResponse(Error, "The call was refused.")}
+        return {**responses, "4XX": REFUSED}
 
     def get_paginated_name(self, serializer_name: str) -> str:
         return f"{serializer_name}Page"

@@ -5,7 +5,7 @@
 from typing import Any
 
 from django.urls import URLPattern, path
-from drf_spectacular.utils import OpenApiResponse, extend_schema
+from drf_spectacular.utils import extend_schema
 from pydantic import BaseModel
 from rest_framework.decorators import api_view
 from rest_framework.response import Response
@@ -14,7 +14,7 @@ from assessments import protocols
 from assessments.judging.schema import CampaignState
 from assessments.models.campaigns import PROTOCOLS
 
-from .errors import Error
+from .describing import REFUSED
 
 SCHEME = "evaluatorToken"
 SECURITY = {"type": "http", "scheme": "bearer", "description": "The last part of /judge/<token>/."}
@@ -45,7 +45,7 @@ def described(method: str, route: str, name: str, summary: str, returns: Any, bo
         tags=["Judging"],
         auth=security,
         request=body and {"application/json": body},
-        responses={200: returns, "4XX": OpenApiResponse(Error, "The call was refused.")},
+        responses={200: returns, "4XX": REFUSED},
     )
     return path(f"judging/{route}", describe(api_view([method])(lambda request: Response())))
 

@@ -13,8 +13,9 @@ from assessments.formats.files import File
 from assessments.formats.glossaries.terms import Glossary, Term
 from assessments.formats.languages import Languages
 from assessments.formats.names import tidy
-from assessments.models import Campaign, Job, Line, Segment, TestSet, Translation, Upload
+from assessments.models import Campaign, Job, Segment, TestSet, Translation, Upload
 from assessments.signals import translations_added
+from assessments.texts.changes import store_lines
 from assessments.texts.deletion import hidden_test_set
 from assessments.texts.glossaries import store_glossary
 from assessments.texts.naming import free_name, is_taken
@@ -123,7 +124,7 @@ def _store_texts(archive: Archive, study: layout.Study, test_set: TestSet) -> di
         for index, text in enumerate(texts, 1):
             lines = enumerate(archive.records(layout.LINES.format(index), layout.Line, size), 1)
             rows = ((text.pk, number, line.text, line.tags) for number, line in lines)
-            insert_rows(Line, ["translation", "number", "text", "tags"], rows)
+            store_lines(rows)
     elif archive.has(layout.IDS):
         ids = (
             (test_set.pk, "", *vars(each).values()) for each in archive.records(layout.IDS, layout.SegmentId)

@@ -1,8 +1,6 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_GET
 
 from assessments import access
@@ -11,7 +9,7 @@ from assessments.formats import limits
 from assessments.models import TestSet, Upload
 from assessments.uploads import views as importing
 from assessments.uploads.processing import start_study
-from assessments.views.base import errors_as_message
+from assessments.views.base import attachment, errors_as_message, form_page
 
 
 class StudyForm(forms.Form):
@@ -28,11 +26,10 @@ def download(test_set: TestSet, user: object) -> StreamingHttpResponse:
     """The test set with those of its campaigns that the user may see."""
     from .exporting import export_study  # Pydantic is slow to load.
 
-    name = f"{slugify(test_set.name, allow_unicode=True) or 'test-set'}-study.zip"
     return StreamingHttpResponse(
         export_study(test_set, access.visible_campaigns(user)),
         content_type="application/zip",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=attachment(test_set, "study.zip"),
     )
 
 
@@ -44,7 +41,7 @@ def export_study(request: HttpRequest, pk: int) -> HttpResponseBase:
     return redirect(test_set)
 
 
-@importing.form_page
+@form_page
 def upload_test_set(request: HttpRequest) -> HttpResponse:
     """The Upload page, which takes a study archive as well as texts."""
     from .reading import is_study  # Pydantic is slow to load.
@@ -70,5 +67,5 @@ def import_study(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def study_upload(request: HttpRequest, pk: int) -> HttpResponse:
-    upload = get_object_or_404(importing.own_uploads(request), pk=pk, kind=Upload.Kind.STUDY)
+    upload = get_object_or_404(access.own_uploads(request.user), pk=pk, kind=Upload.Kind.STUDY)
     return importing.follow(request, upload) or importing.refused(request, upload, "import_study")

@@ -85,7 +85,7 @@ class Run:
         self.documents = plan.test_set.documents()
 
     def _read(self, text: Translation, tags: bool) -> list[str]:
-        return list(stored_tags(text, self.plan.tagger).values()) if tags else read_lines(text)
+        return list(stored_tags(text, self.plan.tagger).values()) if tags else text.read_lines()
 
     def score(self, uses_tags: bool) -> None:
         plan = self.plan
@@ -150,10 +150,6 @@ class Run:
             yield Summary(
                 score=score, domain=domain, coverage=coverage, samples=samples, details=found.details()
             )
-
-
-def read_lines(text: Translation) -> list[str]:
-    return list(text.lines.order_by("number").values_list("text", flat=True))
 
 
 def read_context(plan: Plan, references: list[list[str]], with_source: bool) -> Context:

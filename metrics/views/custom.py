@@ -6,12 +6,12 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from assessments.errors import InputError
 from assessments.models import TestSet
-from assessments.views.base import errors_as_message
+from assessments.views.base import errors_as_message, form_page
 from metrics.forms import CombinationForm, OutsideScoresForm
 from metrics.models import CustomMetric
 from metrics.runs import custom
@@ -20,7 +20,7 @@ from metrics.views.frame import find_test_set, render_tab
 from metrics.views.runs import offer
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def metrics(request: HttpRequest, pk: int) -> HttpResponse:
     plan = current_plan(find_test_set(request, pk))
     sent = request.POST.get("form")

@@ -5,11 +5,11 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from assessments import jobs
 from assessments.access import admin_required
-from assessments.views.base import errors_on, posted
+from assessments.views.base import errors_on, form_page, posted
 from metrics.learned import adding
 from metrics.learned.engines.base import digest
 from metrics.learned.forms import FORMS, JudgeForm
@@ -26,7 +26,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @admin_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def add(request: HttpRequest, kind: str) -> HttpResponse:
     if kind not in FORMS:
         raise Http404
@@ -48,7 +48,7 @@ def add(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 @admin_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     metric = get_object_or_404(LearnedMetric, pk=pk, kind=JudgeForm.kind, ready=True)
     form = JudgeForm(posted(request), initial=metric.settings)

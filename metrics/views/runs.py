@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments.access import visible_campaigns
 from assessments.errors import InputError
 from assessments.models import Campaign, TestSet
-from assessments.views.base import errors_on, get_campaign, ids_in, posted
+from assessments.views.base import errors_on, form_page, get_campaign, ids_in, posted
 from metrics.forms import StartForm
 from metrics.learned import runs
 from metrics.learned.wording import describe_cost, describe_outcome
@@ -76,7 +76,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @never_cache  # Back must show today's figures.
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def new(request: HttpRequest, pk: int) -> HttpResponse:
     test_set = find_test_set(request, pk)
     campaign = _campaign(request, test_set)

@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from assessments import jobs
@@ -16,7 +16,7 @@ from assessments.access import admin_required
 from assessments.errors import InputError
 from assessments.formats.languages import base_language, is_stated
 from assessments.models import Job, TestSet
-from assessments.views.base import errors_on, posted
+from assessments.views.base import errors_on, form_page, posted
 from metrics.forms import TaggerFromDiskForm
 from metrics.models import Tagger
 from metrics.tagging import catalogue, taggers
@@ -28,7 +28,7 @@ def _installations() -> QuerySet[Job]:
 
 
 @admin_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def index(request: HttpRequest) -> HttpResponse:
     asked = request.GET.get("language", "")
     language = base_language(asked) if is_stated(asked) else ""
@@ -60,7 +60,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @admin_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def install(request: HttpRequest) -> HttpResponse:
     language = request.GET.get("language", "")
     try:

@@ -33,11 +33,14 @@ class Choices:
     judgments: int = 0  # how many the user agrees to lose by that
 
 
+def keys_for(file: str) -> tuple[str, str, str]:
+    """Those under which a choice for this file may stand, the closest first."""
+    return file, PurePosixPath(file).name, ""
+
+
 def correct_file(file: File, choices: Choices) -> File:
     def chosen(options: Mapping[str, Chosen]) -> Chosen | None:
-        return next(
-            (options[key] for key in (file.name, PurePosixPath(file.name).name, "") if key in options), None
-        )
+        return next((options[key] for key in keys_for(file.name) if key in options), None)
 
     role = chosen(choices.roles) or file.role
     return replace(

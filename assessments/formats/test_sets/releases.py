@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from assessments.errors import InputError
 from assessments.formats import limits
@@ -25,7 +24,7 @@ from assessments.formats.languages import (
 from assessments.formats.tables.grid import WORKBOOKS
 from assessments.formats.tables.workbook import sheet_names
 
-from .choices import Choices
+from .choices import Choices, keys_for
 from .reading import Progress, Reading, read_test_set
 
 DEPARTMENTS = {"IT", "HR", "PR", "BI", "UK", "EU"}  # Sheets of these names are hardly languages.
@@ -93,7 +92,7 @@ def _read_pair(files: list[File], choices: Choices, pair: Languages, pairs: list
 
 
 def _picked(file: str, choices: Choices) -> list[str]:
-    return next(filter(None, map(choices.sheets.get, (file, PurePosixPath(file).name, ""))), [])
+    return next(filter(None, map(choices.sheets.get, keys_for(file))), [])
 
 
 def _is_for(named: Languages | None, pair: Languages, pairs: list[Languages]) -> bool:

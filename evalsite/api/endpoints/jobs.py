@@ -36,7 +36,7 @@ class JobViewSet(ViewSet):
         return rows.filter(
             Q(test_set__in=access.visible_test_sets(user), arguments={})
             | Q(arguments__campaign_id__in=campaigns)
-            | Q(pk__in=models.Upload.objects.filter(owner=user.pk).values("job"))
+            | Q(pk__in=access.own_uploads(user).values("job"))
         )
 
     @Operation("list_jobs", JobQuery)

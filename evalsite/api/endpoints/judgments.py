@@ -108,8 +108,8 @@ class RecordViewSet(ViewSet):
     @Operation(query=PageQuery, returns=SkipSerializer)
     def list_skips(self, request: Request, pk: int) -> Response:
         """List the items that were skipped, with the reasons given."""
-        people = self.find(access.visible_campaigns).evaluators.values("pk")
-        skips = models.Showing.objects.filter(evaluator__in=people, state=models.Showing.State.SKIPPED)
+        shown = models.Showing.objects.in_campaign(self.find(access.visible_campaigns))
+        skips = shown.filter(state=models.Showing.State.SKIPPED)
         return self.reply(self.page(skips.filter(item__isnull=False).annotate(**SUBJECT)))
 
     @action(detail=True, url_path="imports")

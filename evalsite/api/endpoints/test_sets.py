@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from assessments import access, models
+from assessments.formats import limits
 from assessments.texts import changes, deletion, naming, searching
 from evalsite.archive.views import download
 
@@ -62,7 +63,9 @@ class SegmentQuery(PageQuery):
 
 class TestSetChanges(Input):
     name = serializers.CharField(max_length=200, required=False)
-    languages = serializers.CharField(max_length=71, required=False, help_text="Such as en-de.")
+    languages = serializers.CharField(
+        max_length=limits.PAIR_CHARACTERS, required=False, help_text="Such as en-de."
+    )
 
 
 class Renaming(Input):

@@ -131,7 +131,9 @@ class JudgedCampaign(JudgmentsFile):
     test_set = id_field(
         required=False, help_text="Without one, one is made, with any texts that the file has."
     )
-    languages = serializers.CharField(max_length=71, default="", help_text="If the file has several pairs.")
+    languages = serializers.CharField(
+        max_length=limits.PAIR_CHARACTERS, default="", help_text="If the file has several pairs."
+    )
 
 
 class StudyFile(Input):
@@ -216,7 +218,7 @@ class UploadViewSet(ViewSet):
     serializer_class = UploadSerializer
 
     def get_queryset(self) -> Any:
-        return models.Upload.objects.filter(owner=self.request.user.pk).select_related("job")
+        return access.own_uploads(self.request.user)
 
     @Operation("get_upload")
     def retrieve(self, request: Request, pk: int) -> Response:
@@ -272,7 +274,7 @@ def _start(
     given = [(field, file) for field, some in files.items() for file in some]
     if not given:
         raise InputError("Send at least one file.")
-    limits.check_size(sum(file.size for _, file in given), limits.UPLOAD_BYTES, "The files together")
+    limits.check_upload(sum(file.size for _, file in given))
     roles = {
         _key(field, file): field.replace("documents", "document") for field, file in given if field != "files"
     }

@@ -27,7 +27,7 @@ class CampaignExport(ABC):
     def members(self, number: int) -> Iterator[Member]:
         """Judging may go on. What is referred to is read after what refers to it, so nothing dangles."""
         campaign = self.campaign
-        shown = Showing.objects.filter(evaluator__in=campaign.evaluators.values("pk"))
+        shown = Showing.objects.in_campaign(campaign)
         skips = shown.filter(state=Showing.State.SKIPPED, item__isnull=False)
         places = {record.pk: place for place, record in enumerate(campaign.imports.all(), 1)}
         origins = set(following.copies_of(campaign.judgments.all()).values_list("origin", flat=True))
