@@ -66,6 +66,7 @@ def real(admin_api, lead):
         "learned-metrics": learned.pk,
         "runs": runs.start(runs.quote(learned, test_set)).pk,
         "quote_run": {"metric": "judge", "campaign": campaign.pk},
+        "get_gate": {"baseline": "beta", "no_worse": ["bleu"]},
         "test-sets": test_set.pk,
         "campaigns": campaign.pk,
         "evaluators": people_of(campaign)[1].evaluator.pk,
