@@ -31,6 +31,9 @@ def trend(campaigns: list[Campaign], versions: list[int], baseline: int, numbers
         if said or (differs and not any(differs.values())):
             sign = 1 if version == first else -1
             points[version] = _point(differs, [(n, sign * verdict) for n, verdict, _ in said], documents)
+    if points and opponent in versions:  # Else the chart's line would pass it at its neighbours' height.
+        size = max(point.planned for point in points.values())
+        points[opponent] = Point(0, [0, 0], size, size)
     name = Translation.including_unready.get(pk=opponent).name
     return Trend(f"Wins less losses against {name} (% of segments)", points, level=0)
 

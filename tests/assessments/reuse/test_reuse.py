@@ -339,6 +339,7 @@ def test_a_series_has_the_peoples_result_of_each_version(protocol, lead, lead_cl
 
     page = lead_client.get(f"/test-sets/{test_set.pk}/versions/?baseline=base")
     assert [one.campaigns for one in page.context["people"]] == [[first]]
+    assert (page.context["people"][0].points["base"].score == 0) == (protocol == "pairwise")
 
 
 def test_the_api_reuses_and_marks(lead, client):
