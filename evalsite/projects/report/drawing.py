@@ -5,8 +5,7 @@ import textwrap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from evalsite.reports.charts.drawing import short
-from evalsite.reports.figures import ranked
+from evalsite.reports.charts.drawing import ladder, short
 from metrics.charts import FIRST, LINE, MUTED, SECOND, new_figure
 
 from .figures import HUMAN, Data, groups_in, measured
@@ -17,21 +16,16 @@ PANELS_IN_A_ROW = 5
 
 
 def overall(data: Data) -> Figure:
-    rows, apart = ranked(data["overall"]), groups_in(data["overall"]) > 1
-    figure = new_figure(6.5, 1 + 0.24 * len(rows))
-    axes = figure.subplots()
-    for place, (row, best, worst) in enumerate(rows):
-        axes.plot([best, worst], [place, place], color=FIRST, linewidth=1.5)
-        axes.plot(row["rank"] or 0, place, "o", color=FIRST, markersize=5)
-        above = rows[place - 1][0]
-        if place and (row["group"], row["cluster"]) != (above["group"], above["cluster"]):
-            axes.axhline(place - 0.5, color=MUTED, linewidth=0.7, linestyle="--")
-    names = [f"Group {row['group']}: " * apart + short(row["system"]) for row, _, _ in rows]
-    axes.set_yticks(range(len(rows)), names)
-    axes.set(ylim=(len(rows) - 0.5, -0.5))
+    rows, apart = [row for row in data["overall"] if row["rank"]], groups_in(data["overall"]) > 1
+    figure, axes = ladder(
+        [
+            (name, row["rank"], row["rank_range"], (row["group"], row["cluster"]))
+            for row in rows
+            for name in [f"Group {row['group']}: " * apart + short(row["system"])]
+        ]
+    )
     axes.set_xlabel(f"Rank by {judge(data, data['overall_by'] or '')}, with its 95% range")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.grid(axis="x")
     return _with_footer(figure, [*warnings(data, people=data["overall_by"] == HUMAN)])
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -67,19 +67,24 @@ class Subject:
 
     @classmethod
     def linked(cls, link: ReportLink) -> "Subject":
-        """A link passes on only what the owner may share, and not what they were given."""
+        """A link passes on only what the owner may share, and not what they were given.
+
+        An admin may share any campaign, but another lead's goes along only where the project has chosen it.
+        """
         about = link.project or link.test_set
         assert about
-        campaigns = access.managed_campaigns(about.owner) if about.owner else access.existing_campaigns()
+        managed = access.managed_campaigns(about.owner) if about.owner else access.existing_campaigns()
+        own = Q(owner=about.owner) | Q(owner=None) if about.owner else Q(owner=None) | Q(owner__is_staff=True)
         if isinstance(about, TestSet):
-            return cls.of_test_set(about, campaigns)
+            return cls.of_test_set(about, managed.filter(own))
         test_sets = access.managed_test_sets(about.owner) if about.owner else TestSet.objects.all()
         members = members_of(about)
-        own = test_sets.in_bulk([member.test_set_id for member in members])
-        judged = campaigns.in_bulk([member.people.pk for member in members if member.people])
+        kept = test_sets.in_bulk([member.test_set_id for member in members])
+        passed = managed.filter(own | Q(pk__in=about.members.values("campaign")))
+        judged = passed.in_bulk([member.people.pk for member in members if member.people])
         for member in members:
             member.people = judged.get(member.people.pk) if member.people else None
-        return cls(about, [member for member in members if member.test_set_id in own])
+        return cls(about, [member for member in members if member.test_set_id in kept])
 
     @classmethod
     def called(cls, kind: str, pk: int, made_of: list[list[int]]) -> "Subject | None":
@@ -126,6 +131,12 @@ class Subject:
     def links(self) -> QuerySet[ReportLink]:
         return ReportLink.objects.filter(**self.key).order_by("pk")
 
+    def missing_from(self, other: "Subject") -> list[str]:
+        """The names of its test sets and campaigns that the other lacks."""
+        has = {one for member in other.members for one in (member.test_set, member.people)}
+        mine = (one for member in self.members for one in (member.test_set, member.people))
+        return [one.name for one in mine if one and one not in has]
+
     def is_managed_by(self, user: Any) -> bool:
         managed = managed_projects if self.kind == "project" else access.managed_test_sets
         return managed(user).filter(pk=self.about.pk).exists()
@@ -148,8 +159,13 @@ class Subject:
 
     @cached_property
     def era(self) -> str:
-        """How the stamp begins of every report that may be shown, even as out of date."""
-        return _digest(LAYOUT, CAMPAIGN_LAYOUT, self._made_of, [one.test_set.edition for one in self.members])
+        """How the stamp begins of every report that may be shown, even as out of date.
+
+        A name that the lead has changed, or a system left out, must not be seen in an older one.
+        """
+        editions = [one.test_set.edition for one in self.members]
+        matches = Match.objects.filter(member__in=[one.pk for one in self.members if one.pk]).order_by("pk")
+        return _digest(LAYOUT, CAMPAIGN_LAYOUT, self._made_of, editions, [*matches.values_list()])
 
     @cached_property
     def stamp(self) -> str:
@@ -157,11 +173,9 @@ class Subject:
         test_sets, campaigns = ([row[at] for row in self._made_of] for at in range(2))
         facts = "name", "owner", "source_language", "target_language", "segment_count", "has_texts"
         states = "name", "revision", "state", "planned", "adaptive", "auto_stop", "simulated"
-        matches = Match.objects.filter(member__in=[one.pk for one in self.members if one.pk])
         return self.era + _digest(
             [*TestSet.objects.filter(pk__in=test_sets).order_by("pk").values_list(*facts)],
             [*Campaign.objects.filter(pk__in=campaigns).order_by("pk").values_list(*states)],
-            [*matches.order_by("pk").values_list()],
             scoring_state(test_sets),
         )
 

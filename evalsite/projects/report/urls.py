@@ -1,23 +1,13 @@
-from collections.abc import Callable
-
-from django.http import HttpResponse
 from django.urls import path
 
-from evalsite.reports.urls import BELOW
+from evalsite.reports.urls import View, below
 from evalsite.reports.views.scope import public
 
 from . import views
 
 SHARED = "shared/results/<slug:token>/"
-VIEWS: dict[str, Callable[..., HttpResponse]] = {
-    "status": views.status,
-    "table": views.table,
-    "chart": views.chart,
-    "file": views.download,
-    "section": views.page,
-}
-PAGES = [(f"_{name}", route, VIEWS[name]) for name, (route, _) in BELOW.items()]
-ACTIONS: list[tuple[str, str, Callable[..., HttpResponse]]] = [
+PAGES = [(f"_{name}", route, view) for name, route, view in below(views.scoped, views.page, views.status)]
+ACTIONS: list[tuple[str, str, View]] = [
     ("_share", "share/", views.share),
     ("_revoke", "links/<int:link_id>/revoke/", views.revoke),
 ]

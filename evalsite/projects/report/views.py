@@ -8,16 +8,14 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from assessments.models import Job
 from assessments.views.base import ids_in
-from evalsite.reports.exports import write
-from evalsite.reports.layout.sections import FIRST_PAGE, table_block
+from evalsite.reports.layout.sections import FIRST_PAGE
 from evalsite.reports.store import PATIENT, QUICK
 from evalsite.reports.views.actions import REVOKED
-from evalsite.reports.views.pages import file_response, format_of, still_computing
+from evalsite.reports.views.parts import Shown
 from evalsite.reports.views.scope import private
 
 from ..models import ReportLink
@@ -40,6 +38,13 @@ class Scope:
 
     def report(self, limit: int = PATIENT) -> ProjectReport | None:
         return store.latest_report(self.subject, limit, self.version)
+
+    def shown(self, travels: bool = False) -> Shown | None:
+        if not (report := self.report()):
+            return None
+        version = report.stored.pk
+        name = self.subject.name[:60]
+        return Shown(report, name, report.out_of_date, f"version={version}", version == self.version)
 
 
 def scoped(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -83,7 +88,9 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
     if report and section in (FIRST_PAGE, *SECTIONS):
         context["section"] = report.lay_out("results" if section == FIRST_PAGE else section)
     if section == "export" and not scope.shared and scope.subject.is_managed_by(request.user):
+        passed = Subject.linked(ReportLink(**scope.subject.key))
         context |= {"may_share": True, "share_links": scope.subject.links}
+        context["withheld"] = scope.subject.missing_from(passed)
     return render(request, "projects/report/report.html", context)
 
 
@@ -117,41 +124,6 @@ def status(request: HttpRequest, scope: Scope) -> HttpResponse:
             query = f"version={scope.version}" if scope.version else ""
             news = {"state": "computing", "job": job, "reports": scope.version, "query": query}
     return render(request, "reports/status.html", {"scope": scope, **news})
-
-
-@scoped
-def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
-    if not (report := scope.report()):
-        return render(request, "reports/table_pending.html", status=202)
-    if not (found := report.find_table(key)):
-        raise Http404
-    part = table_block(found, page=request.GET.get("page", 1))
-    return render(request, "reports/table_body.html", {**_context(scope, report), "part": part})
-
-
-@scoped
-def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
-    if not ((report := scope.report()) and (found := report.find_chart(key))):
-        raise Http404
-    from metrics.charts import chart_response  # matplotlib would slow every command's start.
-
-    response = chart_response(request, found.draw(), _file_name(report, key))
-    if report.stored.pk == scope.version:
-        response.headers["Cache-Control"] = "private, max-age=600"
-    return response
-
-
-@scoped
-def download(request: HttpRequest, scope: Scope, key: str, extension: str) -> HttpResponse:
-    file_format = format_of(extension)
-    if not (report := scope.report()):
-        return still_computing(request)
-    content = write(report, file_format, "" if key == "report" else key)
-    return file_response(content, file_format, _file_name(report, key))
-
-
-def _file_name(report: ProjectReport, key: str) -> str:
-    return slugify(f"{report.subject.name[:60]} {key} {'out of date' * report.out_of_date}")
 
 
 @require_POST

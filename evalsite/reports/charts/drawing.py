@@ -1,5 +1,6 @@
 """The report's charts, in matplotlib."""
 
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
@@ -24,25 +25,30 @@ MOST_WITH_ERROR_BARS = 8
 NAME_SIZE, KEY_INDENT, DISC = 7.5, 22, 11
 
 
-def ranking(data: Data) -> Figure:
-    rows = [row for row in data["ranking"] if row["rank_range"]]
-    figure = new_figure(6.5, 1.1 + 0.26 * len(rows))
+def ladder(rungs: Sequence[tuple[str, float | None, Sequence[float] | None, object]]) -> tuple[Figure, Axes]:
+    """A line for each name, value and range, from the top. A rule parts those whose clusters differ."""
+    figure = new_figure(6.5, 1.1 + 0.26 * len(rungs))
     axes = figure.subplots()
-    for place, row in enumerate(rows):
-        value, ends = standing(data, row)
+    for place, (_, value, ends, cluster) in enumerate(rungs):
         if ends:
             axes.plot(ends, [place, place], color=FIRST, linewidth=1.5)
         if value is not None:
             axes.plot(value, place, "o", color=FIRST, markersize=5)
-        if place and row["cluster"] != rows[place - 1]["cluster"]:
+        if place and cluster != rungs[place - 1][-1]:
             axes.axhline(place - 0.5, color=MUTED, linewidth=0.7, linestyle="--")
-    axes.set_yticks(range(len(rows)), [short(row["system"]) for row in rows])
+    axes.set_yticks(range(len(rungs)), [name for name, *_ in rungs])
+    axes.set(ylim=(len(rungs) - 0.5, -0.5))
+    axes.grid(axis="x")
+    return figure, axes
+
+
+def ranking(data: Data) -> Figure:
+    rows = [row for row in data["ranking"] if row["rank_range"]]
+    figure, axes = ladder([(short(row["system"]), *standing(data, row), row["cluster"]) for row in rows])
     ranges = axes.secondary_yaxis("right")
     ranges.set_yticks(range(len(rows)), [ranks(best, worst) for _, best, worst in ranked(rows)])
     ranges.set_ylabel("Rank range")
-    axes.set(ylim=(len(rows) - 0.5, -0.5))
     _label_standings(axes.xaxis, data, ", with 95% intervals")
-    axes.grid(axis="x")
     return figure
 
 

@@ -34,6 +34,11 @@ class Campaigns(Contents):
 
     reports: Sequence[Report]
 
+    @classmethod
+    def for_file(cls, reports: Sequence[Report]) -> "Campaigns":
+        """A file travels on, so it links to no page: a share link's address is its secret."""
+        return cls(side_by_side(replace(report, home="") for report in reports))
+
     def words(self) -> list[Words]:
         return [
             Words(r.campaign_name, r.data["findings"], r.data["notes"], r.data["methods"])
@@ -58,8 +63,7 @@ class Campaigns(Contents):
 
 
 def export(reports: Sequence[Report], file_format: str, part: str = "") -> bytes:
-    # A file travels on, so it links to no page: a share link's address is its secret.
-    return write(Campaigns(side_by_side(replace(report, home="") for report in reports)), file_format, part)
+    return write(Campaigns.for_file(reports), file_format, part)
 
 
 def write(contents: Contents, file_format: str, part: str = "") -> bytes:

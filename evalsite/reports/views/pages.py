@@ -5,20 +5,18 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from assessments.access import managed_campaigns
 from assessments.models import Job
 
 from .. import store
-from ..exports import CONTENT_TYPES, EXTENSIONS, Campaigns, export
 from ..layout.markup import table_markup
 from ..layout.overview import overviews
-from ..layout.sections import FIRST_PAGE, PAGES, lay_out, table_block
+from ..layout.sections import FIRST_PAGE, PAGES, lay_out
 from ..outline import OUTLINE
 from ..report import Report
 from ..tables.cross_tables import tie_rule
+from .parts import still_computing
 from .scope import Scope, scoped
 
 SENTENCES_PER_PAGE = 20
@@ -52,11 +50,7 @@ def _state(scope: Scope, reports: list[Report]) -> str:
     if reports and not any(report.out_of_date for report in reports):
         return "current"
     # A page that was asked for these figures asks for no others, or a busy campaign would never let it rest.
-    return "behind" if reports and _is_pinned(scope, reports) else "computing"
-
-
-def _is_pinned(scope: Scope, reports: list[Report]) -> bool:
-    return scope.versions == [report.stored.pk for report in reports]
+    return "behind" if reports and scope.is_pinned(reports) else "computing"
 
 
 @scoped
@@ -93,57 +87,6 @@ def _changes(request: HttpRequest, scope: Scope) -> dict[str, str] | None:
     return {"state": "ready" if "scoring" in request.GET else "behind", "query": scope.query()}
 
 
-@scoped
-def table(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
-    if not (reports := scope.reports()):
-        return render(request, "reports/table_pending.html", status=202)
-    if not (found := Campaigns(reports).find_table(key)):
-        raise Http404
-    part = table_block(found, page=request.GET.get("page", 1))
-    return render(request, "reports/table_body.html", {**_context(scope, reports), "part": part})
-
-
-@scoped
-def chart(request: HttpRequest, scope: Scope, key: str) -> HttpResponse:
-    reports = scope.reports()
-    if not (found := Campaigns(reports).find_chart(key)):
-        raise Http404
-    from metrics.charts import chart_response  # matplotlib would slow every command's start.
-
-    response = chart_response(request, found.draw(), _file_name(reports, key))
-    if _is_pinned(scope, reports):
-        response.headers["Cache-Control"] = "private, max-age=600"
-    return response
-
-
-@scoped
-def download(request: HttpRequest, scope: Scope, key: str, extension: str) -> HttpResponse:
-    """`report.xlsx` is the whole report, and `ranking.csv` one table of it."""
-    file_format = format_of(extension)
-    if not (reports := scope.reports()):
-        return still_computing(request)
-    content = export(reports, file_format, "" if key == "report" else key)
-    return file_response(content, file_format, _file_name(reports, key))
-
-
-def format_of(extension: str) -> str:
-    if file_format := next((name for name, known in EXTENSIONS.items() if known == extension), None):
-        return file_format
-    raise Http404
-
-
-def file_response(content: bytes, file_format: str, name: str) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{name}.{EXTENSIONS[file_format]}")
-    return HttpResponse(content, CONTENT_TYPES[file_format], headers={"Content-Disposition": disposition})
-
-
-def still_computing(request: HttpRequest) -> HttpResponse:
-    problem = "The report is being computed. This page tries again by itself."
-    response = render(request, "reports/problem.html", {"problem": problem}, status=202)
-    response.headers["Refresh"] = "3"
-    return response
-
-
 def _context(scope: Scope, reports: list[Report]) -> dict[str, Any]:
     return {
         "scope": scope,
@@ -175,13 +118,6 @@ def _domain_controls(scope: Scope, reports: list[Report]) -> list[dict[str, Any]
         for campaign, options in scope.choices.items()
         if (names := known.get(campaign) or [*filter(None, [options.domain])])
     ]
-
-
-def _file_name(reports: list[Report], key: str) -> str:
-    name = reports[0].campaign.name if len(reports) == 1 else "campaigns"
-    domains = " ".join(dict.fromkeys(report.options.domain for report in reports))
-    behind = "out of date" if any(report.out_of_date for report in reports) else ""
-    return slugify(f"{name[:60]} {domains[:30]} {key} {behind}")
 
 
 @scoped

@@ -18,9 +18,11 @@ from assessments.models import Campaign
 from assessments.views.base import ids_in
 
 from .. import store
+from ..exports import Campaigns
 from ..models import ShareLink
 from ..options import Options
 from ..report import Report, side_by_side
+from .parts import Shown
 
 MOST_CAMPAIGNS = 12
 
@@ -61,6 +63,22 @@ class Scope:
             return []
         return side_by_side(
             replace(report, anonymous=self.shared, home=self.home_of(report.campaign)) for report in ready
+        )
+
+    def is_pinned(self, reports: list[Report]) -> bool:
+        return self.versions == [report.stored.pk for report in reports]
+
+    def shown(self, travels: bool = False) -> Shown | None:
+        if not (reports := self.reports()):
+            return None
+        name = reports[0].campaign.name if len(reports) == 1 else "campaigns"
+        domains = " ".join(dict.fromkeys(report.options.domain for report in reports))
+        return Shown(
+            Campaigns.for_file(reports) if travels else Campaigns(reports),
+            f"{name[:60]} {domains[:30]}",
+            any(report.out_of_date for report in reports),
+            self.query([report.stored.pk for report in reports]),
+            self.is_pinned(reports),
         )
 
     def home_of(self, campaign: Campaign) -> str:

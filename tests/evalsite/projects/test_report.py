@@ -148,6 +148,27 @@ def test_a_link_shows_it_until_it_is_revoked(project, client, lead):
     assert Client().get(link.get_absolute_url()).status_code == 404
 
 
+def test_a_link_shows_no_older_report_with_a_system_that_was_left_out(project):
+    version = store.current_report(Subject.of_project(project)).stored.pk
+    member, home = project.members.first(), ReportLink.objects.create(project=project).get_absolute_url()
+    assert "gamma" in Client().get(f"{home}?version={version}").text
+    member.matches.create(system=member.test_set.systems.get(name="gamma"), name="")
+    assert "gamma" not in Client().get(f"{home}?version={version}").text
+
+
+def test_an_admins_link_publishes_a_leads_campaign_only_if_it_was_chosen(project, admin_client, admin_user):
+    member = project.members.first()
+    member.test_set.owner = project.owner = admin_user
+    for changed in (member.test_set, project):
+        changed.save()
+    links = ReportLink(project=project), ReportLink(test_set=member.test_set)
+    assert [Subject.linked(link).members[0].people for link in links] == [member.campaign, None]
+    project.members.update(campaign=None)
+    assert Subject.linked(links[0]).members[0].people is None
+    page = admin_client.get(f"/test-sets/{member.test_set_id}/report/export/").text
+    assert f"belongs to others ({member.campaign.name})" in page
+
+
 def test_a_test_sets_report_shows_no_campaign_that_its_reader_may_not_see(project, django_user_model, lead):
     test_set, other = project.members.first().test_set, django_user_model.objects.create_user("other")
     test_set.shared_with.add(other)
