@@ -80,11 +80,20 @@ class Data(Figures):
 
 def measured(data: Figures, key: str) -> dict[str, TestSetFigures]:
     """The test sets on which some system has a score."""
-    return {name: own for name, own in data["test_sets"].items() if has_scores(own, key)}
+    return {name: own for name, own in data["test_sets"].items() if _scored(own, key)}
 
 
-def has_scores(test_set: TestSetFigures, key: str) -> bool:
-    return any(row.get(key) is not None for row in test_set["systems"].values())
+def compared(data: Figures, key: str) -> dict[str, TestSetFigures]:
+    """Those with scores of two systems, which are all that a ranking rests on."""
+    return {
+        name: own
+        for name, own in data["test_sets"].items()
+        if len(_scored(own, key).difference(own["references"])) > 1
+    }
+
+
+def _scored(test_set: TestSetFigures, key: str) -> set[str]:
+    return {name for name, row in test_set["systems"].items() if row.get(key) is not None}
 
 
 def groups_in(ranking: list[OverallRank]) -> int:

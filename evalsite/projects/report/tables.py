@@ -11,7 +11,7 @@ from evalsite.reports.wording.phrases import listing, ranks
 from metrics.meta.figures import Use
 
 from .advice import holding
-from .figures import HUMAN, Data, Measure, TestSetFigures, groups_in, measured
+from .figures import HUMAN, Data, Measure, TestSetFigures, compared, groups_in
 from .wording import judge, over_test_sets, signatures, warnings
 
 CLOSE = "†"
@@ -32,10 +32,15 @@ def headings(data: Data) -> dict[str, str]:
     return {name: f"Set {place}" for place, name in enumerate(names, 1)}
 
 
+def _of_quality(data: Data) -> list[str]:
+    """The measures that stand side by side. The checks' pass rate does only if the ranking rests on it."""
+    return [key for key in data["labels"] if key != "checks" or data["overall_by"] in (key, None)]
+
+
 def results(data: Data) -> Table:
     """The table that a paper ends in: as many measures for each test set as fit."""
     first = [data["overall_by"], data["recommendation"]["systems"], "bleu", "chrf"]
-    keys = [key for key in dict.fromkeys([*first, *data["labels"]]) if key and key in data["labels"]]
+    keys = [key for key in dict.fromkeys([*first, *data["labels"]]) if key and key in _of_quality(data)]
     sets = len(data["test_sets"])
     most = min(max(MOST_COLUMNS // sets, 1), 3) if sets > 1 else len(keys)
     # A test set that nobody judged has a metric in the people's place.
@@ -48,7 +53,7 @@ def results(data: Data) -> Table:
 
 
 def by_measure(data: Data, key: str) -> Table:
-    title = "The people's results" if key == HUMAN else f"{data['labels'][key]} scores"
+    title = "Human evaluation" if key == HUMAN else f"{data['labels'][key]} scores"
     shown = [(name, key) for name, own in data["test_sets"].items() if key in own["measures"]]
     return _scores(data, part_key(data, "scores", key), title, shown, key, with_intervals=True)
 
@@ -88,11 +93,13 @@ def _scores(
         for system in dict.fromkeys([*order, *(references if HUMAN in keys else ())])
     }
     partial = any(cell.segments for row in cells.values() for cell in row)
+    absent = any(system not in test_sets[name]["systems"] for system in order for name, _ in shown)
     over = over_test_sets(data, basis or "")
     explanation = [
         f"Rank is by {judge(data, basis)}{over}, with its 95% range." if basis and has_ranks else "",
         "Brackets hold 95% intervals." if with_intervals else "",
         "A score with a number of segments rests on only so many." if partial else "",
+        "A dash stands where a system was not evaluated." if absent else "",
         "References are not ranked." if references and HUMAN in keys else "",
         *warnings(data, people=HUMAN in keys),
     ]
@@ -174,13 +181,13 @@ def overall(data: Data) -> Table:
 
 def rankings(data: Data) -> Table:
     by_key = {key: {row["system"]: row for row in rows} for key, rows in data["rankings"].items()}
-    by_key = {key: rows for key, rows in by_key.items() if groups_in(data["rankings"][key])}
+    by_key = {key: by_key[key] for key in _of_quality(data) if groups_in(data["rankings"][key])}
     apart = [judge(data, key) for key in by_key if groups_in(data["rankings"][key]) > 1]
-    fewer = [key for key in by_key if len(measured(data, key)) < len(data["test_sets"])]
+    fewer = [key for key in by_key if len(compared(data, key)) < len(data["test_sets"])]
     explanation = [
         "Each system's overall rank, with its 95% range.",
         f"By {listing(apart)}, ranks are within groups that never met." if apart else "",
-        *(f"{data['labels'][key]}: on {len(measured(data, key))} of the test sets." for key in fewer),
+        *(f"{data['labels'][key]}: on {len(compared(data, key))} of the test sets." for key in fewer),
         *warnings(data),
     ]
     columns = [Heading("System"), *(Heading(data["labels"][key]) for key in by_key)]

@@ -13,20 +13,21 @@ from assessments.models import Line, TestSet
 
 def shared_units(test_sets: Sequence[TestSet]) -> list[Ints]:
     """For each test set, every segment's unit. Units of different test sets that share a text are one."""
-    own, links, count = [], [], 0
+    own, links, count = {}, [], 0
     first_seen: dict[int, int] = {}
-    for test_set in test_sets:
+    # The numbers decide the resamples, which a project's order must not change.
+    for test_set in sorted(test_sets, key=lambda one: one.pk):
         units = Units.of(number_documents(test_set.documents()))
-        own.append(count + units.of_segment)
+        own[test_set] = count + units.of_segment
         count += units.count
         for text, number in _marks(test_set):
-            unit = int(own[-1][number - 1])
+            unit = int(own[test_set][number - 1])
             if (other := first_seen.setdefault(hash(text), unit)) != unit:
                 links.append((unit, other))
     ends = np.array(links, dtype=int).reshape(-1, 2).T
     graph = sparse.coo_array((np.ones(len(links)), tuple(ends)), shape=(count, count))
     _, joined = sparse.csgraph.connected_components(graph, directed=False)
-    return [joined[units] for units in own]
+    return [joined[own[test_set]] for test_set in test_sets]
 
 
 def _marks(test_set: TestSet) -> Iterator[tuple[str | int, int]]:

@@ -9,20 +9,20 @@ from evalsite.reports.wording.notes import STATUS_WORDS
 from evalsite.reports.wording.phrases import agreeing, finding, listing
 from metrics.meta.figures import Use
 
-from .figures import HUMAN, Data, groups_in, measured
+from .figures import HUMAN, Data, TestSetFigures, compared, groups_in, measured
 
 PURPOSES: dict[Use, str] = {"systems": "to compare systems", "sentences": "for single sentences"}
 
 
 def judge(data: Data, key: str) -> str:
-    return "the people" if key == HUMAN else data["labels"].get(key, key)
+    return "human judgments" if key == HUMAN else data["labels"].get(key, key)
 
 
 def over_test_sets(data: Data, key: str) -> str:
     """What a ranking by this measure covers."""
-    used, every = len(measured(data, key)), len(data["test_sets"])
+    used, every = len(compared(data, key)), len(data["test_sets"])
     some = f"{used} of the " * (used < every)
-    return f" on {some}{every} test sets{', each counting the same' * (used > 1)}" * (every > 1)
+    return f" on {some}{every} test sets{', weighted equally' * (used > 1)}" * (every > 1)
 
 
 def list_findings(data: Data) -> list[Finding]:
@@ -36,13 +36,14 @@ def _best_system(data: Data) -> Finding:
         advice = "That takes two systems on one test set, with a reference or with people's judgments."
         return finding("winner", "There is nothing to rank yet.", advice)
     rows = ranked(data["overall"])
-    (first, _, _), overall = rows[0], " overall" * (len(data["test_sets"]) > 1)
+    (first, _, _), overall = rows[0], " overall" * (len(compared(data, key)) > 1)
     rivals = [row["system"] for row, best, _ in rows[1:] if best == 1]
     level = [row["system"] for row, _, _ in rows if row["rank"] == 1]
     if (groups := groups_in(data["overall"])) > 1:
         headline = f"No system can be called best: they form {groups} unconnected groups, which never met."
     elif data["winner"]:
-        headline = f"{data['winner']} is best{overall}, and surely ahead of every other."
+        others = "every other" + " that was compared" * (len(rows) < len(data["overall"]))
+        headline = f"{data['winner']} is best{overall}, and surely ahead of {others}."
     elif len(level) > 1:
         headline = f"{listing(level, 4)} are level{overall}."
     elif len(rivals) == len(rows) - 1 > 1:
@@ -122,9 +123,9 @@ def _about_ranking(data: Data) -> Iterator[str]:
     rows, key, test_sets = data["overall"], data["overall_by"], data["test_sets"]
     if not key:
         return
-    used = measured(data, key)
+    used = compared(data, key)
     if names := [name for name in test_sets if name not in used]:
-        yield f"The overall ranking leaves out {listing(names)}: no result from {judge(data, key)}."
+        yield f"The overall ranking leaves out {listing(names)}: no comparison by {judge(data, key)}."
     if names := [row["system"] for row in rows if not row["rank"]]:
         has = agreeing(names, "has", "have")
         yield f"{listing(names)} {has} no rank, for want of a comparison by {judge(data, key)}."
@@ -170,11 +171,7 @@ def describe_methods(data: Data) -> str:
     from assessments.analysis.bootstrap import RESAMPLES, SEED  # SciPy would slow every command's start.
 
     test_sets = data["test_sets"]
-    described = [
-        f"{name} ({count(own['segments'], 'segment')}"
-        + (f", {campaign['given']})" if (campaign := own["campaign"]) else ")")
-        for name, own in test_sets.items()
-    ]
+    described = [f"{name} ({', '.join(_sizes(own))})" for name, own in test_sets.items()]
     systems = count(len(data["overall"]), "system")
     sentences = [
         f"We evaluated {systems} on {listing(described, len(described)) or 'no test set'}.",
@@ -183,6 +180,8 @@ def describe_methods(data: Data) -> str:
         "On each test set, a system's metric score is compared with the best by a paired bootstrap test at "
         "0.05, with Holm's correction.",
     ]
+    if HUMAN in data["labels"]:
+        sentences.append("Human judgments are compared by the test behind each campaign's 95% rank ranges.")
     if len(test_sets) > 1 and (key := data["overall_by"]):
         sentences += [
             f"The overall ranking rests on {judge(data, key)}. Scores are never averaged over test sets: "
@@ -193,6 +192,12 @@ def describe_methods(data: Data) -> str:
             "Documents that test sets share were resampled together." if data["share_texts"] else "",
         ]
     return " ".join(filter(None, [*sentences, *(f"{line}." for line in signatures(data, data["labels"]))]))
+
+
+def _sizes(test_set: TestSetFigures) -> Iterator[str]:
+    yield count(test_set["segments"], "segment")
+    if campaign := test_set["campaign"]:
+        yield campaign["given"] + " (simulated)" * campaign["simulated"]
 
 
 def signatures(data: Data, keys: Iterable[str]) -> Iterator[str]:

@@ -248,9 +248,10 @@ def _tabular(piece: Table) -> Iterator[str]:
         yield from (rf"\cmidrule(lr){{{first + 1}-{first + span}}}" for title, first, span in groups if title)
     yield _row(escape(column.title) for column in piece.columns)
     yield r"\midrule"
+    marks = [max((row[at].mark for row in piece.rows), default="") for at in range(len(kinds))]
     for row in piece.rows:
         # Stretchable space keeps the lines of a wrapped cell from having to fill it.
-        cells = zip(map(_cell, row, kinds, wraps), wraps, strict=True)
+        cells = zip(map(_cell, row, kinds, wraps, marks), wraps, strict=True)
         yield _row(rf"\rightskip0pt plus1fil\relax {cell}" if wrap else cell for cell, wrap in cells)
     yield r"\bottomrule"
     yield r"\end{tabular}}"
@@ -260,9 +261,13 @@ def _row(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _cell(cell: Cell, kind: Kind, wrap: int) -> str:
+def _cell(cell: Cell, kind: Kind, wrap: int, mark: str) -> str:
+    """A raised mark is read with the number before it, so here it follows. Others leave room for it."""
     main, aside = (
         escape(text if kind is Kind.TEXT else text.replace("-", "−"), WRAPPED if wrap else OVERLONG)
-        for text in (cell.main(kind), cell.aside(kind))
+        for text in (cell._replace(mark="").main(kind), cell.aside(kind))
     )
-    return (rf"\textbf{{{main}}} {aside}" if cell.strong else f"{main} {aside}").rstrip()
+    main = rf"\textbf{{{main}}}" if cell.strong else main
+    if mark:
+        main += escape(cell.mark) or rf"\phantom{{{escape(mark)}}}"
+    return f"{main} {aside}".rstrip()

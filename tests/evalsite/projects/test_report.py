@@ -82,6 +82,14 @@ def test_a_test_set_needs_no_campaign_and_its_scoring_is_finished_first():
             report(*wrong)
 
 
+def test_a_test_set_with_one_system_is_no_part_of_the_ranking(project, lead):
+    project.members.create(test_set=make_texts(["omega"], name="alone", owner=lead))
+    project.members.filter(test_set__name__in=["judged", "rated"]).delete()
+    winner = report("--project", "all")["findings"][0]
+    assert winner["headline"] == "alpha is best, and surely ahead of every other that was compared."
+    assert "on 1 of the 2 test sets" in winner["detail"]
+
+
 def test_a_pending_score_is_shown_as_that(client, lead):
     client.force_login(lead)
     page = client.get(f"/test-sets/{make_texts(owner=lead).pk}/report/").text
@@ -111,6 +119,7 @@ def test_documents_that_test_sets_share_are_one_unit():
     other = make_test_set("c", 20, references={})
     a, b, c = shared_units([first, reversed_, other])
     assert (len(set(a)), list(a), len(set(c) - set(a))) == (10, list(b[::-1]), 20)
+    assert list(shared_units([other, reversed_, first])[0]) == list(c)
 
 
 def test_the_advice_follows_the_campaigns_and_says_where_they_differ():
