@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, count
 
-from assessments.formats.languages import Languages, base_language, same_language
+from assessments.formats.languages import Languages, base_language, language_in, same_language
 from assessments.formats.names import wmt_name
 from assessments.models import Translation
 
@@ -13,9 +13,9 @@ from .models import Match, Member
 
 CODE = r"([a-z]{2,3})(?:[-_](?:[a-z]{2}|han[st]|latn|cyrl))?"
 PAIR = rf"{CODE}[-_2]?{CODE}"
-# As in GPT-4.en-zh, GPT-4_enzh, en-zh.GPT-4, wmt24.en-zh.GPT-4 and GPT-4.zh.
+# As in GPT-4.en-zh, GPT-4_enzh, en-zh.GPT-4, wmt24.en-zh.GPT-4, GPT-4.zh and GPT-4 (Chinese).
 AFFIX = re.compile(rf"(?:^|[-_. ]\(?)(?=({PAIR}\)?)(?:$|[-_. ]))", re.IGNORECASE)
-ENDING = re.compile(r"(.*[^-_. ])[-_. ]+\(?([A-Za-z]{2,3})\)?")
+ENDING = re.compile(r"(.*[^-_. ])[-_. ]+\(?([A-Za-z]{2,20})\)?")
 
 
 def names_in(members: Sequence[Member]) -> dict[int, dict[str, str]]:
@@ -65,7 +65,7 @@ def without_languages(name: str, languages: Languages) -> str:
             name = (name[: found.start()] + name[found.end(1) :]).strip("-_. ") or name
             break
     ending = ENDING.fullmatch(name)
-    return ending[1] if ending and same_language(ending[2], languages.target) else name
+    return ending[1] if ending and same_language(language_in(ending[2]), languages.target) else name
 
 
 def _spells(text: str, languages: Languages) -> bool:

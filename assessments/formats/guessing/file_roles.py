@@ -19,6 +19,7 @@ from assessments.formats.languages import (
     same_language,
 )
 from assessments.formats.names import wmt_name
+from assessments.formats.tables import grid
 
 FOLDERS = {
     Role.SOURCE: r"sources?|src",
@@ -172,8 +173,8 @@ def _keep_one_copy(files: list[File]) -> list[File]:
 def select_files(files: list[File], languages: Languages) -> list[File]:
     """Of a release, one copy of one language pair."""
     files = _keep_one_copy(files)
-    marked_up = [file for file in files if not file.role and file.extension == ".xml"]
-    pairs = {pair for file in _guessed(files, Role.SOURCE) or marked_up if (pair := pair_in_name(file.name))}
+    with_source = _guessed(files, Role.SOURCE) or filter(_is_named_for_a_pair, files)
+    pairs = {pair for file in with_source if (pair := pair_in_name(file.name))}
     # Up to 2013 a source served all pairs, so only the systems' folders name them.
     folders = {PurePosixPath(file.name).parent.name for file in _guessed(files, Role.SYSTEM)}
     pairs |= {pair for folder in folders if len(folder) == 5 and (pair := pair_in(folder))}
@@ -187,6 +188,14 @@ def select_files(files: list[File], languages: Languages) -> list[File]:
         )
     others = pairs - {*wanted}
     return [file for file in files if file.role or pair_in_name(file.name) not in others]
+
+
+def _is_named_for_a_pair(file: File) -> bool:
+    """As `en-de.tsv` is, which holds its own source. A table may also be a system's, called `new-mt`."""
+    if file.role or not (pair := pair_in_name(file.name)):
+        return False
+    is_table = file.extension in grid.EXTENSIONS and not guess_role(file)
+    return file.extension == ".xml" or (is_table and all(map(is_common_code, pair)))
 
 
 def _guessed(files: list[File], role: Role) -> list[File]:

@@ -21,6 +21,7 @@ from .table_languages import (
     keep_language_pair,
     names_languages,
     split_language,
+    use_language_affixes,
     use_language_headers,
 )
 
@@ -208,6 +209,7 @@ def _use_languages(columns: list[Column], stated: Languages, languages: Language
             column.role = Role.SYSTEM
     named = [c for c in columns if c.role == Role.SYSTEM and role_of(c.name) in (None, Role.ID)]
     use_language_headers(named, languages, has_source=bool(sources))
+    use_language_affixes(columns)
     for column in columns:
         if not column.language and column.role in TEXTS:
             column.language = stated.source if column.role == Role.SOURCE else stated.target

@@ -1,18 +1,22 @@
 """What a table says about languages, in its headers or in its rows."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 from itertools import repeat
 
-from assessments.formats.columns import Column, Role
+from assessments.errors import InputError
+from assessments.formats.columns import Column, Role, with_role
 from assessments.formats.languages import (
     Languages,
+    base_language,
     closest,
     code_of,
     is_one_of,
     is_stated,
     language_in,
+    may_be,
     pair_of,
     same_language,
 )
@@ -28,6 +32,7 @@ AFFIXES = (
     re.compile(r"(?P<rest>.+?)[\s_.:-]+(?P<language>[A-Za-z]+(?:[-_][A-Za-z]{2,4})?)"),
     re.compile(r"(?P<language>[A-Za-z]+(?:[-_][A-Z][A-Za-z]{1,3})?)[\s_.:-]+\(?(?P<rest>.+?)\)?"),
 )
+DEPARTMENTS = {"IT", "HR", "PR", "BI", "UK", "EU"}  # Sheets of these names are hardly languages.
 SAMPLE = 200
 
 
@@ -65,8 +70,48 @@ def use_language_headers(columns: list[Column], languages: Languages, *, has_sou
         column.language, column.hinted = code, True
 
 
+def use_language_affixes(columns: list[Column]) -> None:
+    """Beside references in several languages, `deepl_de` and `DeepL German` are in one of them."""
+    references = with_role(columns, Role.REFERENCE)
+    targets = {base_language(column.language) for column in references if column.language}
+    for column in with_role(columns, Role.SYSTEM) if len(targets) > 1 else ():
+        for _, code in split_language(column.label):
+            if not column.language and base_language(code) in targets:
+                column.language, column.hinted = code, True
+
+
 def header_language(header: str, languages: Languages) -> str:
     return header if is_one_of(header, languages) else code_of(header)
+
+
+def pairs_of_sheets(names: Iterable[str]) -> dict[str, Languages]:
+    found = {name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name)) for name in names}
+    found = {name: pair for name, pair in found.items() if pair.target}
+    return found if found.keys() - DEPARTMENTS else {}
+
+
+def own_sheets(table: Grid, languages: Languages) -> tuple[str, ...]:
+    """Those to read in place of any that their names give to another pair. Empty if the table will do."""
+    named = pairs_of_sheets(table.file.sheets or table.layout.sheets)
+    if len(named) < 2 or not languages.target:
+        return ()
+    fitting = _fitting(set(named.values()), languages)
+    own = tuple(name for name, pair in named.items() if pair in fitting)
+    others = [name for name in table.layout.read if name in named and name not in own]
+    # A sheet may serve the opposite direction, and one called `MS` may be a system's.
+    lost = (not (name.isupper() or all(map(may_be, reversed(named[name]), languages))) for name in others)
+    if not own and any(lost):
+        listed = shorten(", ".join(named), 300)
+        raise InputError(f"{table.file.name}: its sheets are for {listed}, not {languages}.")
+    return own if others else ()
+
+
+def _fitting(pairs: set[Languages], languages: Languages) -> set[Languages]:
+    for side, wanted in enumerate(languages):
+        if is_stated(wanted):
+            codes = closest({pair[side] for pair in pairs if is_stated(pair[side])}, wanted, exact=True)
+            pairs = {pair for pair in pairs if pair[side] in codes or not pair[side]}
+    return pairs
 
 
 def keep_language_pair(table: Grid, languages: Languages) -> Grid:
@@ -75,11 +120,7 @@ def keep_language_pair(table: Grid, languages: Languages) -> Grid:
     found = set(pairs) - {Languages()}
     if len(found) < 2:
         return replace(table, languages=next(iter(found), Languages()))
-    fitting = found
-    for side, wanted in enumerate(languages):
-        if is_stated(wanted):
-            codes = closest({pair[side] for pair in fitting if is_stated(pair[side])}, wanted, exact=True)
-            fitting = {pair for pair in fitting if pair[side] in codes or not pair[side]}
+    fitting = _fitting(found, languages)
     if len({pair.standard for pair in fitting}) != 1:
         listed = shorten(", ".join(sorted(map(str, found))), 300)
         advice = f", not {languages}." if not fitting else ". Give the languages to import."

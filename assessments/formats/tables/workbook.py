@@ -48,14 +48,16 @@ def read_workbook(file: File, known: Known, is_row: IsRow | None = None) -> Grid
     table = _join(file, {name: tables[name] for name in read}) if len(read) > 1 else tables[read[0]]
     table.layout = Layout(tables[read[0]].layout.header_row, names, read)
     if len(tables) > 1 and not file.sheets:
-        others = [name for name in tables if name not in read]
-        what = (
-            f"the sheets {_listed(read)} are joined"
-            if len(read) > 1
-            else f"the sheet {_listed(read)} is read"
-        )
-        table.notes.append(f"{file.name}: {what}." + (f" Left out: {_listed(others)}." if others else ""))
+        table.notes.append(sheets_note(table, list(tables)))
     return table
+
+
+def sheets_note(table: Grid, names: list[str]) -> str:
+    """Which of these sheets it was read from."""
+    read = table.layout.read
+    others = [name for name in names if name not in read]
+    what = f"the sheets {_listed(read)} are joined" if len(read) > 1 else f"the sheet {_listed(read)} is read"
+    return f"{table.file.name}: {what}." + (f" Left out: {_listed(others)}." if others else "")
 
 
 def sheet_names(file: File) -> list[str]:

@@ -32,7 +32,7 @@ from assessments.formats.guessing.table_columns import (
     read_documents,
     read_tabbed_lines,
 )
-from assessments.formats.guessing.table_languages import keep_language_pair
+from assessments.formats.guessing.table_languages import keep_language_pair, own_sheets
 from assessments.formats.judgments.ratings import appraise, mqm, wmt25
 from assessments.formats.judgments.reading import is_row
 from assessments.formats.languages import UNKNOWN, Languages, parse_languages
@@ -46,7 +46,7 @@ from assessments.formats.plain.lines import read_lines, tab_columns
 from assessments.formats.plain.tags import read_tags
 from assessments.formats.tables import grid
 from assessments.formats.tables.reading import read_table
-from assessments.formats.tables.workbook import sheet_names
+from assessments.formats.tables.workbook import sheet_names, sheets_note
 
 from .additions import choose_replacement, keep_new
 from .assembly import assemble
@@ -325,7 +325,11 @@ def read_columns(file: File, guess: Role | None, languages: Languages, named_lan
 
 
 def _read_table(file: File, languages: Languages) -> list[Column]:
-    table = read_table(file, partial(is_known, languages), is_row=is_row)
+    read = partial(read_table, known=partial(is_known, languages), is_row=is_row)
+    table = read(file)
+    if sheets := own_sheets(table, languages):
+        table = read(replace(file, sheets=sheets))
+        table.notes.append(sheets_note(table, table.layout.sheets))
     if appraise.fits(table):
         note = f"{file.name} has ratings, but no texts. Import it as judgments, once the test set is there."
         return [

@@ -1,7 +1,7 @@
 """Files with several language pairs, read as a test set for each."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from assessments.errors import InputError
@@ -10,6 +10,7 @@ from assessments.formats.archives import unpack
 from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import File
 from assessments.formats.guessing.file_roles import pair_in_name
+from assessments.formats.guessing.table_languages import pairs_of_sheets
 from assessments.formats.languages import (
     UNKNOWN,
     Languages,
@@ -17,7 +18,6 @@ from assessments.formats.languages import (
     code_of,
     is_common_code,
     is_stated,
-    pair_of,
     parse_languages,
     same_language,
 )
@@ -27,7 +27,6 @@ from assessments.formats.tables.workbook import sheet_names
 from .choices import Choices, keys_for
 from .reading import Progress, Reading, read_test_set
 
-DEPARTMENTS = {"IT", "HR", "PR", "BI", "UK", "EU"}  # Sheets of these names are hardly languages.
 # What one pair's reading says of the others' texts, which here are no loss.
 OF_OTHER_PAIRS = re.compile(
     r"rows for other language pairs are left out: [\d,]+\. ?|The languages are .* That is left out\."
@@ -80,12 +79,21 @@ def _read_pair(files: list[File], choices: Choices, pair: Languages, pairs: list
     own = [file for file in files if _is_for(pair_in_name(file.name), pair, pairs)]
     for file in (file for file in own if file.extension in WORKBOOKS):
         try:
-            named = _pairs_of_sheets(_picked(file.name, choices) or sheet_names(file))
+            named = pairs_of_sheets(_picked(file.name, choices) or sheet_names(file))
         except InputError:
             continue  # Reading it says why.
         if fitting := [sheet for sheet, its in named.items() if _fits(its, pair, pairs)]:
             sheets[file.name] = fitting
-    reading = read_test_set(own, replace(choices, languages=_typed(pair), sheets=sheets), in_release=True)
+    choices = replace(choices, languages=_typed(pair), sheets=sheets)
+    reading = read_test_set(own, choices, in_release=True)
+    # Only reading a file tells that it is all for other pairs, as with a TMX for each.
+    foreign = {
+        column.file
+        for column in reading.columns
+        if column.pairs and not any(_fits(its, pair, pairs) for its in column.pairs)
+    }
+    if foreign and any(c.role == Role.SOURCE and c.file not in foreign for c in reading.columns):
+        reading = read_test_set([file for file in own if file.name not in foreign], choices, in_release=True)
     kept = (OF_OTHER_PAIRS.sub("", warning).strip() for warning in reading.warnings)
     reading.warnings = [warning for warning in kept if warning and not warning.endswith(":")]
     return reading
@@ -111,12 +119,6 @@ def _fits(named: Languages, pair: Languages, pairs: list[Languages]) -> bool:
     return all(not code or same_language(code, wanted) for code, wanted in zip(named, pair, strict=True))
 
 
-def _pairs_of_sheets(names: Iterable[str]) -> dict[str, Languages]:
-    found = {name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name)) for name in names}
-    found = {name: pair for name, pair in found.items() if pair.target}
-    return found if found.keys() - DEPARTMENTS else {}
-
-
 def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:
     """From a reading without languages: those that it could not choose between."""
     used = [column for column in whole.columns if column.role != Role.IGNORE]
@@ -125,7 +127,7 @@ def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:
     # Systems' files may spell a pair otherwise, or be for some pairs only.
     leading = [column for column in sources if column.pairs] or used
     layouts = {column.file: column.layout for column in used if column.layout}
-    sheets = (_pairs_of_sheets(_picked(file, choices) or its.sheets) for file, its in layouts.items())
+    sheets = (pairs_of_sheets(_picked(file, choices) or its.sheets) for file, its in layouts.items())
     for found in (
         whole.pairs,
         [pair for column in leading for pair in column.pairs],
@@ -144,7 +146,8 @@ def _pairs_of_columns(columns: list[Column], source: str) -> Iterator[Languages]
     sources = {c.file: c.language for c in with_role(columns, Role.SOURCE) if is_stated(c.language)}
     texts = [column for column in with_role(columns, *TRANSLATIONS) if is_stated(column.language)]
     if not with_role(columns, Role.SOURCE):
-        sources = {column.file: column.language for column in reversed(texts) if column.label}
+        headed = reversed(with_role(columns, *TRANSLATIONS))
+        sources = {column.file: code for column in headed if (code := code_of(column.label))}
         texts = [column for column in texts if sources.get(column.file, column.language) != column.language]
     referenced = {base_language(column.language) for column in with_role(texts, Role.REFERENCE)}
     for column in texts:

@@ -31,13 +31,15 @@ def book(**sheets):
     return File("book.xlsx", data.getvalue())
 
 
-def tmx():
+def tmx(*codes):
     units = (
-        "".join(f'<tuv xml:lang="{code}"><seg>{lines[n]}</seg></tuv>' for code, lines in TEXTS.items())
+        "".join(f'<tuv xml:lang="{code}"><seg>{TEXTS[code][n]}</seg></tuv>' for code in codes or TEXTS)
         for n in range(2)
     )
     body = "".join(f"<tu>{unit}</tu>" for unit in units)
-    return File("memory.tmx", f'<tmx><header srclang="en"/><body>{body}</body></tmx>'.encode())
+    return File(
+        f"memory{''.join(codes)}.tmx", f'<tmx><header srclang="en"/><body>{body}</body></tmx>'.encode()
+    )
 
 
 def wmt_xml(*pairs):
@@ -67,6 +69,18 @@ def long_table():
     return File("rows.tsv", "\n".join(["lp\tsource\treference", *rows]).encode())
 
 
+def zipped(files):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        for file in files:
+            archive.writestr(file.name, file.data)
+    return File("all.zip", data.getvalue())
+
+
+def table(code):
+    rows = map("\t".join, [("source", "reference"), *zip(TEXTS["en"], TEXTS[code], strict=True)])
+    return File(f"en-{code}.tsv", "\n".join(rows).encode())
+
+
 def release(rated="alpha"):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -92,6 +106,13 @@ LAYOUTS = {
     "pair sheets": lambda: book(**{f"en_{c}": {"source": "en", "reference": c} for c in TARGETS}),
     "pair sheets with their own headers": lambda: book(**{f"en_{c}": {"en": "en", c: c} for c in TARGETS}),
     "language sheets": lambda: book(**{c: {"Source (en)": "en", "reference": c} for c in TARGETS}),
+    "sheets with different systems": lambda: book(
+        **{f"en_{c}": {"source": "en", "reference": c, f"system {n}": c} for n, c in enumerate(TARGETS)}
+    ),
+    "systems named with a language": lambda: book(
+        All={"en": "en", **{f"{name}_{c}": c for name in ("ref", "deepl") for c in TARGETS}}
+    ),
+    "a table for each": lambda: zipped(map(table, TARGETS)),
     "tmx": tmx,
     "wmt xml": lambda: wmt_xml(("en", "de"), ("en", "fr")),
     "xliff": xliff,
@@ -107,9 +128,23 @@ def test_each_pair_gets_its_own_texts_and_no_note_on_the_others(layout):
     for reading, code in zip(readings, TARGETS, strict=True):
         assert reading.result().source == TEXTS["en"]
         assert [text.lines for text in reading.result().references] == [TEXTS[code]]
+        assert all(text.lines[0].startswith(TEXTS[code][0]) for text in reading.result().systems)
     assert "left out" not in " ".join(remarks(readings, "warnings"))
     [single] = read_release([LAYOUTS[layout]()], Choices("en-fr"))
-    assert single.languages.target == "fr"
+    assert single.result().translations == readings[1].result().translations
+
+
+def test_each_pair_may_have_its_own_tmx():
+    readings = read_release([tmx("en", code) for code in TARGETS], Choices())
+    assert [reading.result().references[0].lines for reading in readings] == [TEXTS[c] for c in TARGETS]
+
+
+@pytest.mark.parametrize(
+    "layout", ["pair sheets", "language sheets", "a table for each", "tmx", "language columns"]
+)
+def test_a_pair_that_the_files_lack_gets_no_other_texts(layout):
+    german, japanese = read_release([LAYOUTS[layout]()], Choices("en-de, en-ja"))
+    assert (bool(german.errors), bool(japanese.errors)) == (False, True)
 
 
 def test_wmt_xml_may_have_several_sources():
