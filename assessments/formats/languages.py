@@ -16,7 +16,7 @@ OTHER_MEANINGS = {"mt", "ht", "id", "my", "no", "src", "bak", "run"}
 PLAIN_CODE = re.compile(
     r"(?i)(?P<language>[a-z]{2,3})(?P<script>[-_][a-z]{4})?(?:[-_](?:[a-z]{2}|[0-9]{3}))?"
 )
-PAIR = re.compile(r"(?<![A-Za-z])([a-z]{2,3})-([a-z]{2,3}(?:_[A-Za-z]{2,4})?)(?![A-Za-z])")
+PAIR = re.compile(r"(?<![A-Za-z])([a-z]{2,3})-([a-z]{2,3}(?:_[A-Za-z]{2,4}){0,2})(?![A-Za-z])")
 
 
 class Languages(NamedTuple):
@@ -132,6 +132,14 @@ def closest(codes: Collection[str], wanted: str, *, exact: bool = False) -> set[
         if exact:
             found = {code for code in found if variant(code)[1] == region} or found
     return found | unstated
+
+
+def closest_pairs(pairs: set[Languages], languages: Languages) -> set[Languages]:
+    for side, wanted in enumerate(languages):
+        if is_stated(wanted):
+            codes = closest({pair[side] for pair in pairs if is_stated(pair[side])}, wanted, exact=True)
+            pairs = {pair for pair in pairs if pair[side] in codes or not pair[side]}
+    return pairs
 
 
 def variant(code: str) -> tuple[str | None, str | None]:

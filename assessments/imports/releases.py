@@ -1,6 +1,7 @@
 """Importing several language pairs at once, with their ratings: all of them, or none."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -8,7 +9,7 @@ from django.db import transaction
 from assessments.errors import InputError
 from assessments.formats.names import checked_name
 from assessments.formats.test_sets.reading import Progress, Reading
-from assessments.formats.test_sets.releases import remarks
+from assessments.formats.test_sets.releases import own_notes, remarks
 from assessments.models import TestSet
 from assessments.signals import release_imported
 from assessments.texts.naming import free_name, rename
@@ -58,4 +59,4 @@ def import_release(
             for test_set in test_sets:
                 reveal(test_set)
             [(_, project)] = release_imported.send(TestSet, name=name, test_sets=test_sets, owner=owner)
-    return Release(project, test_sets, ratings)
+    return Release(project, test_sets, [replace(one, notes=own_notes(one.notes)) for one in ratings])

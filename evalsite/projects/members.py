@@ -14,11 +14,8 @@ from assessments.models import Campaign, TestSet
 from assessments.models.campaigns import with_progress
 from assessments.texts import naming
 
-from .access import managed_projects, visible_projects
 from .matching import key, names_in
 from .models import Match, Member, Project
-
-__all__ = ["managed_projects", "visible_projects"]
 
 
 @transaction.atomic

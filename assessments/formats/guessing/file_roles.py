@@ -11,6 +11,7 @@ from assessments.formats.languages import (
     Languages,
     SeveralPairs,
     as_pair,
+    closest_pairs,
     is_code,
     is_common_code,
     is_one_of,
@@ -180,13 +181,13 @@ def select_files(files: list[File], languages: Languages) -> list[File]:
     pairs |= {pair for folder in folders if len(folder) == 5 and (pair := pair_in(folder))}
     if len(pairs) < 2:
         return files
-    wanted = [pair for pair in pairs if all(map(same_language, pair, languages))]
+    wanted = closest_pairs({pair for pair in pairs if all(map(same_language, pair, languages))}, languages)
     if len(wanted) != 1:
         listed = ", ".join(sorted("-".join(pair) for pair in pairs))
         raise SeveralPairs(
             f"The files hold several language pairs: {listed}. Give the languages.", sorted(pairs)
         )
-    others = pairs - {*wanted}
+    others = pairs - wanted
     return [file for file in files if file.role or pair_in_name(file.name) not in others]
 
 

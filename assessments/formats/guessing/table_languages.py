@@ -12,9 +12,9 @@ from assessments.formats.languages import (
     Languages,
     base_language,
     closest,
+    closest_pairs,
     code_of,
     is_one_of,
-    is_stated,
     language_in,
     may_be,
     pair_of,
@@ -95,7 +95,7 @@ def own_sheets(table: Grid, languages: Languages) -> tuple[str, ...]:
     named = pairs_of_sheets(table.file.sheets or table.layout.sheets)
     if len(named) < 2 or not languages.target:
         return ()
-    fitting = _fitting(set(named.values()), languages)
+    fitting = closest_pairs(set(named.values()), languages)
     own = tuple(name for name, pair in named.items() if pair in fitting)
     others = [name for name in table.layout.read if name in named and name not in own]
     # A sheet may serve the opposite direction, and one called `MS` may be a system's.
@@ -106,21 +106,13 @@ def own_sheets(table: Grid, languages: Languages) -> tuple[str, ...]:
     return own if others else ()
 
 
-def _fitting(pairs: set[Languages], languages: Languages) -> set[Languages]:
-    for side, wanted in enumerate(languages):
-        if is_stated(wanted):
-            codes = closest({pair[side] for pair in pairs if is_stated(pair[side])}, wanted, exact=True)
-            pairs = {pair for pair in pairs if pair[side] in codes or not pair[side]}
-    return pairs
-
-
 def keep_language_pair(table: Grid, languages: Languages) -> Grid:
     """Shared tasks publish all their language pairs in one table."""
     pairs = _pairs(table, languages)
     found = set(pairs) - {Languages()}
     if len(found) < 2:
         return replace(table, languages=next(iter(found), Languages()))
-    fitting = _fitting(found, languages)
+    fitting = closest_pairs(found, languages)
     if len({pair.standard for pair in fitting}) != 1:
         listed = shorten(", ".join(sorted(map(str, found))), 300)
         advice = f", not {languages}." if not fitting else ". Give the languages to import."

@@ -9,7 +9,7 @@ from assessments.formats import limits
 from assessments.formats.archives import unpack
 from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import File
-from assessments.formats.guessing.file_roles import pair_in_name
+from assessments.formats.guessing.file_roles import languages_in_name, pair_in_name
 from assessments.formats.guessing.table_languages import pairs_of_sheets
 from assessments.formats.languages import (
     UNKNOWN,
@@ -21,12 +21,13 @@ from assessments.formats.languages import (
     parse_languages,
     same_language,
 )
-from assessments.formats.tables.grid import WORKBOOKS
+from assessments.formats.tables.grid import WORKBOOKS, shorten
 from assessments.formats.tables.workbook import sheet_names
 
 from .choices import Choices, keys_for
 from .reading import Progress, Reading, read_test_set
 
+NO_SOURCE = f"The files do not name the source language. Put it in the languages, in place of '{UNKNOWN}'."
 # What one pair's reading says of the others' texts, which here are no loss.
 OF_OTHER_PAIRS = re.compile(
     r"rows for other language pairs are left out: [\d,]+\. ?|The languages are .* That is left out\."
@@ -56,6 +57,11 @@ def read_release(
         for done, pair in enumerate(pairs, 1):
             readings.append(_read_pair(files, choices, pair, pairs))
             progress(done, len(pairs))
+        if not choices.languages and (lost := _in_no_pair(readings)):
+            for reading in readings:
+                reading.warnings.append(
+                    f"Left out as in none of these pairs: {shorten(', '.join(lost), 300)}."
+                )
     except InputError as error:
         return [Reading(errors=[str(error)])]
     return readings
@@ -68,6 +74,18 @@ def remarks(readings: list[Reading], kind: str) -> list[str]:
         for text in getattr(reading, kind):
             about.setdefault(text, []).append(str(reading.languages))
     return [text if len(of) == len(readings) else f"{', '.join(of)}: {text}" for text, of in about.items()]
+
+
+def own_notes(notes: list[str]) -> list[str]:
+    kept = (OF_OTHER_PAIRS.sub("", note).strip() for note in notes)
+    return [note for note in kept if note and not note.endswith(":")]
+
+
+def _in_no_pair(readings: list[Reading]) -> list[str]:
+    """The files that every pair took for another's."""
+    columns = [column for reading in readings for column in reading.columns]
+    used = {column.file for column in columns if column.role != Role.IGNORE}
+    return sorted({column.file for column in columns if column.language} - used)
 
 
 def _typed(pair: Languages) -> str:
@@ -94,8 +112,7 @@ def _read_pair(files: list[File], choices: Choices, pair: Languages, pairs: list
     }
     if foreign and any(c.role == Role.SOURCE and c.file not in foreign for c in reading.columns):
         reading = read_test_set([file for file in own if file.name not in foreign], choices, in_release=True)
-    kept = (OF_OTHER_PAIRS.sub("", warning).strip() for warning in reading.warnings)
-    reading.warnings = [warning for warning in kept if warning and not warning.endswith(":")]
+    reading.warnings = own_notes(reading.warnings) + [NO_SOURCE] * (pair.source == UNKNOWN)
     return reading
 
 
@@ -123,7 +140,9 @@ def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:
     """From a reading without languages: those that it could not choose between."""
     used = [column for column in whole.columns if column.role != Role.IGNORE]
     sources = with_role(used, Role.SOURCE)
-    source = next((column.language for column in sources if is_stated(column.language)), UNKNOWN)
+    named = filter(None, (languages_in_name(column.file) for column in used))
+    stated = [*(column.language for column in sources), *(pair.source for pair in named)]
+    source = next(filter(is_stated, stated), UNKNOWN)
     # Systems' files may spell a pair otherwise, or be for some pairs only.
     leading = [column for column in sources if column.pairs] or used
     layouts = {column.file: column.layout for column in used if column.layout}
@@ -131,7 +150,7 @@ def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:
     for found in (
         whole.pairs,
         [pair for column in leading for pair in column.pairs],
-        [pair for named in sheets if len(named) > 1 for pair in named.values()],
+        [pair for own in sheets if len(own) > 1 for pair in own.values()],
         _pairs_of_columns(used, source) if whole.errors else [],
     ):
         standard = (pair.standard for pair in found)

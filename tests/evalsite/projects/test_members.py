@@ -16,6 +16,7 @@ pytestmark = pytest.mark.django_db
         "GPT-4_enzh",
         "en-zh.GPT-4",
         "GPT-4.zh",
+        "GPT-4 (Chinese)",
         "GPT-4 (en-zh)",
         "GPT-4.en-zh_CN",
         "GPT-4-EN2ZH",

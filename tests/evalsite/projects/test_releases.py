@@ -81,6 +81,10 @@ def table(code):
     return File(f"en-{code}.tsv", "\n".join(rows).encode())
 
 
+def plain(names):
+    return zipped(File(name, "\n".join(TEXTS[code]).encode()) for name, code in names.items())
+
+
 def release(rated="alpha"):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -113,6 +117,7 @@ LAYOUTS = {
         All={"en": "en", **{f"{name}_{c}": c for name in ("ref", "deepl") for c in TARGETS}}
     ),
     "a table for each": lambda: zipped(map(table, TARGETS)),
+    "one source": lambda: plain({"source.txt": "en", **{f"en-{c}/reference.txt": c for c in TARGETS}}),
     "tmx": tmx,
     "wmt xml": lambda: wmt_xml(("en", "de"), ("en", "fr")),
     "xliff": xliff,
@@ -147,6 +152,27 @@ def test_a_pair_that_the_files_lack_gets_no_other_texts(layout):
     assert (bool(german.errors), bool(japanese.errors)) == (False, True)
 
 
+def test_a_source_language_that_no_file_names_is_asked_for():
+    readings = read_release([book(All={"source": "en", "ref_de": "de", "ref_fr": "fr"})], Choices())
+    assert "do not name the source language" in " ".join(remarks(readings, "warnings"))
+
+
+def test_no_file_is_left_out_of_every_pair_unsaid():
+    names = {"references/ref.cs.txt": "de"}
+    for pair in ("en-de_DE", "en-sr_Latn_RS"):
+        names |= {f"sources/{pair}.txt": "en", f"references/{pair}.refA.txt": "de"}
+    readings = read_release([plain(names)], Choices())
+    assert [reading.result().target_language for reading in readings] == ["de-DE", "sr-Latn-RS"]
+    assert "none of these pairs: all.zip/references/ref.cs.txt" in " ".join(remarks(readings, "warnings"))
+
+
+def test_one_variant_of_a_language_is_taken_alone():
+    names = {"en-pt_BR/source.txt": "en", "en-pt_BR/ref.txt": "de"}
+    names |= {"en-pt_PT/source.txt": "en", "en-pt_PT/ref.txt": "fr"}
+    [reading] = read_release([plain(names)], Choices("en-pt_PT"))
+    assert [text.lines for text in reading.result().translations] == [TEXTS["fr"]]
+
+
 def test_wmt_xml_may_have_several_sources():
     readings = read_release([wmt_xml(("en", "de"), ("de", "fr"))], Choices())
     assert [reading.result().source for reading in readings] == [TEXTS["en"], TEXTS["de"]]
@@ -170,6 +196,7 @@ def test_the_page_previews_corrects_and_imports_a_release_with_its_ratings(lead_
     page = lead_client.post(address, sent | {"action": "import"}, follow=True)
     project = Project.objects.get(name="wmt", owner=lead)
     assert page.redirect_chain[-1][0] == project.get_absolute_url()
+    assert "other language pairs" not in page.text
     assert [one.people.name for one in members_of(project)] == ["wmt en-de ratings", "wmt en-fr ratings"]
     rated = Rating.objects.values_list("system__test_set__name", "system__name", "score")
     assert set(rated) == {("wmt en-de", "first", 70), ("wmt en-fr", "alpha", 50)}
