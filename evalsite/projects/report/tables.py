@@ -16,6 +16,7 @@ from .wording import judge, over_test_sets, signatures, warnings
 
 CLOSE = "†"
 BEST = f"the best system on a test set, and {CLOSE} those that are not significantly worse"
+ABSENCE = "A dash means not evaluated, and two systems are compared only where both were."
 LONGEST_HEADING = 14
 # The columns of scores that fit the width of a paper, beside the names and the ranks.
 MOST_COLUMNS = 8
@@ -99,7 +100,7 @@ def _scores(
         f"Rank is by {judge(data, basis)}{over}, with its 95% range." if basis and has_ranks else "",
         "Brackets hold 95% intervals." if with_intervals else "",
         "A score with a number of segments rests on only so many." if partial else "",
-        "A dash stands where a system was not evaluated." if absent else "",
+        ABSENCE if absent else "",
         "References are not ranked." if references and HUMAN in keys else "",
         *warnings(data, people=HUMAN in keys),
     ]
