@@ -102,6 +102,10 @@ def _read_pair(files: list[File], choices: Choices, pair: Languages, pairs: list
             continue  # Reading it says why.
         if fitting := [sheet for sheet, its in named.items() if _fits(its, pair, pairs)]:
             sheets[file.name] = fitting
+        elif _picked(file.name, choices) and any(
+            _fits(its, one, pairs) for its in named.values() for one in pairs
+        ):
+            return Reading(languages=pair, errors=[f"{file.name}: no chosen sheet is for this pair."])
     choices = replace(choices, languages=_typed(pair), sheets=sheets)
     reading = read_test_set(own, choices, in_release=True)
     # Only reading a file tells that it is all for other pairs, as with a TMX for each.

@@ -152,6 +152,12 @@ def test_a_pair_that_the_files_lack_gets_no_other_texts(layout):
     assert (bool(german.errors), bool(japanese.errors)) == (False, True)
 
 
+def test_a_pair_whose_sheet_is_unticked_does_not_get_the_other():
+    choices = Choices("en-de, en-fr", sheets={"book.xlsx": ["en-fr"]})
+    readings = read_release([LAYOUTS["pair sheets"]()], choices)
+    assert remarks(readings, "errors") == ["en-de: book.xlsx: no chosen sheet is for this pair."]
+
+
 def test_a_source_language_that_no_file_names_is_asked_for():
     readings = read_release([book(All={"source": "en", "ref_de": "de", "ref_fr": "fr"})], Choices())
     assert "do not name the source language" in " ".join(remarks(readings, "warnings"))
