@@ -130,7 +130,7 @@ def test_damaged_ratings(file):
             for rating in found.judgments:
                 assert rating.segment > 0
                 assert rating.score is None if found.protocol == "mqm" else 0 <= rating.score <= 100
-                assert_storable([rating[:-1], json.loads(rating.spans)])
+                assert_storable([rating._replace(time=None), json.loads(rating.spans)])
                 if subject.has_texts:
                     assert all(rated.words(rating))
     assert_both_happened(read_count)
