@@ -84,13 +84,16 @@ def rank_overall(contests: Sequence[Contest]) -> list[OverallRank]:
         [at for contest, own in zip(contests, places, strict=True) for at in own[contest.met.any(axis=1)]],
         minlength=len(names),
     )
+    groups = connected(meetings > 0)
+    # A system might have come last where it is absent, so anything better than that would reward skipping.
+    for group in groups:
+        margins[np.ix_(group, group)] += entered[group, None] - entered[group]
     ahead = _ahead(margins.round(DIGITS))
-    # A system has only what it is shown to be ahead of, so an absence earns nothing.
     merits = list(zip(ahead.sum(axis=1), entered, margins.sum(axis=1).round(DIGITS), strict=True))
-    # A test set that a system skipped is a vote against it, wherever its rival took part.
+    # But a rival's absence is no evidence of being better.
     sure = _sure(contests, places, entered - meetings) & ahead & (meetings > 0)
     rows: list[OverallRank] = []
-    for number, group in enumerate(connected(meetings > 0), 1):
+    for number, group in enumerate(groups, 1):
         order = np.array(sorted(group, key=lambda system: merits[system], reverse=True))
         best, worst = 1 + sure.sum(axis=0)[order], len(group) - sure.sum(axis=1)[order]
         rows += [

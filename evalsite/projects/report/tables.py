@@ -16,7 +16,7 @@ from .wording import judge, over_test_sets, signatures, warnings
 
 CLOSE = "†"
 BEST = f"the best system on a test set, and {CLOSE} those that are not significantly worse"
-ABSENCE = "A dash means not evaluated, and two systems are compared only where both were."
+ABSENCE = "A dash means not evaluated, which counts in a rank as coming last."
 LONGEST_HEADING = 14
 # The columns of scores that fit the width of a paper, beside the names and the ranks.
 MOST_COLUMNS = 8

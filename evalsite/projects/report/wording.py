@@ -51,13 +51,14 @@ def _best_system(data: Data) -> Finding:
     else:
         doubt = f"{listing(rivals, 4)} could still be best" if rivals else "not surely"
         headline = f"{first['system']} leads{overall}, but {doubt}."
-    absent = groups == 1 and first["test_sets"] < max(row["test_sets"] for row, _, _ in rows)
+    most = max(row["test_sets"] for row, _, _ in rows)
+    absent = [row["system"] for row, _, _ in rows if groups == 1 and row["test_sets"] < most]
     return finding(
         "winner",
         headline,
         f"This rests on {judge(data, key)}{over_test_sets(data, key)}.",
         "" if key == HUMAN else "No people have compared these systems, and they might disagree.",
-        f"{first['system']} took part in only {first['test_sets']} of them." if absent else "",
+        f"{listing(absent, 4)} missed some, which counts as coming last there." if absent else "",
     )
 
 
@@ -186,7 +187,8 @@ def describe_methods(data: Data) -> str:
         sentences += [
             f"The overall ranking rests on {judge(data, key)}. Scores are never averaged over test sets: "
             "each has one vote on every two systems that it has, or part of one where their difference is "
-            "within the noise, and the votes are ranked by Schulze's method.",
+            "within the noise. A system that is absent from one loses its votes there. "
+            "The votes are ranked by Schulze's method.",
             "A rank range holds at 95%, by a bootstrap test of those votes in which a test set that a system "
             "skipped counts against it.",
             "Documents that test sets share were resampled together." if data["share_texts"] else "",

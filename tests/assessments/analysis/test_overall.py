@@ -19,9 +19,17 @@ def test_one_landslide_does_not_outweigh_two_clear_wins():
     assert order(ranking({"A": 0, "B": 90}, {"A": 2, "B": 0}, {"A": 2, "B": 0})) == "AB"
 
 
-def test_skipping_the_hard_test_set_or_the_strong_rivals_earns_nothing():
-    assert order(ranking({"A": 94, "S": 92, "B": 90}, {"A": 14, "B": 10})) == "ASB"
-    assert order(ranking({"A": 9, "B": 6, "C": 3}, {"C": 9, "S": 7, "X": 4, "Y": 2})) == "ABCSXY"
+def test_skipping_a_test_set_raises_no_system():
+    assert order(ranking({"A": 94, "S": 92, "B": 90}, {"A": 14, "B": 10})) == "ABS"
+    assert order(ranking({"S": 9, "A": 6, "B": 3}, {"A": 6, "B": 3})) == "ABS"
+    dice = np.random.default_rng(4)
+    for _ in range(40):
+        first, *rest = contests(
+            dice, [{name: dice.normal() for name in "SABCD"} for _ in range(3)], resamples=50
+        )
+        skipped = replace(first, systems=first.systems[1:], merit=first.merit[:, 1:], sizes=first.sizes[1:])
+        before, after = (order(rank_overall([one, *rest])).index("S") for one in (first, skipped))
+        assert after >= before
 
 
 def test_a_system_that_entered_only_where_it_wins_is_not_surely_best():

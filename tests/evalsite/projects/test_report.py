@@ -106,9 +106,9 @@ def test_a_lead_corrects_a_match_or_leaves_a_system_out(project):
     assert [*data["test_sets"]["judged"]["systems"]] == ["beta", "gamma"]
     assert data["test_sets"]["judged"]["details"]["beta"]["bleu"]["mark"] == "best"
     assert [(row["system"], row["test_sets"]) for row in data["overall"]] == [
-        ("alpha", 1),
         ("beta", 2),
         ("gamma", 2),
+        ("alpha", 1),
     ]
 
 
