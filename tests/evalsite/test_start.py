@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+from django.core.management import get_commands
+
 SCRIPT = """
 import sys, django
 django.setup()
@@ -26,5 +28,5 @@ def test_the_site_starts_and_computes_a_report_without_pandas_or_matplotlib(tmp_
 
 def test_commands_that_read_no_archive_start_without_pydantic(tmp_path):
     names = ["links", "create_campaign", "import_test_set", "import_judgments", "export_judgments"]
-    steps = [f"assessments.management.commands.{name}" for name in names]
+    steps = [f"{get_commands()[name]}.management.commands.{name}" for name in names]
     assert loaded_after(steps, "pydantic", tmp_path) == [""] * len(names)
