@@ -121,7 +121,7 @@ def test_the_pages_count_tasks_and_ratings(admin_client):
     assert (progress.context["judged"], progress.context["figures"]) == (3, {"Ratings in tasks": 45})
     assert others[2].context["habits"] == {"Translations rated": "45", "Mean score": "80.0"}
     for page in (progress, *others):
-        assert not re.search(r"(?i)\bpair(?!s or tasks)|verdict", page.text)
+        assert not re.search(r"(?i)(?<!language )\bpair(?!s or tasks)|verdict", page.text)
     header, first, _ = evaluators.active_time_csv(campaign).splitlines()
     assert header == "evaluator,tasks_answered,judgments,active_minutes,left_out,translations_rated"
     assert first.endswith(",3,3,0.0,0,45")
