@@ -51,6 +51,7 @@ def test_a_double_click_on_start_joins_once_and_the_link_leads_back(live_server,
     page.route("**/join/**", lose_reply, times=1)
     page.get_by_role("button", name="Start").dblclick()
     page.click("#start")
+    expect(page.locator("#counter")).to_have_text("0 of 1")
     page.keyboard.press("1")
     wait_saved(page, "1 of 1")
     plans.set_state(campaign, "paused")
