@@ -83,8 +83,8 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
     }
     if report and not report.out_of_date:
         context["state"] = "current"
-    elif report and report.stored.pk == scope.version:  # Or a busy campaign would never let the page rest.
-        context["state"] = "behind"
+    elif report and report.stored.pk == scope.version and not context["scoring"]:
+        context["state"] = "behind"  # Or a busy campaign would never let the page rest.
     if report and section in (FIRST_PAGE, *SECTIONS):
         context["section"] = report.lay_out("results" if section == FIRST_PAGE else section)
     if section == "export" and not scope.shared and scope.subject.is_managed_by(request.user):

@@ -133,11 +133,6 @@ def _about_ranking(data: Data) -> Iterator[str]:
     if (groups := groups_in(rows)) > 1:
         members = ([row["system"] for row in rows if row["group"] == at] for at in range(1, groups + 1))
         yield f"Unconnected groups are ranked apart: {'; '.join(map(listing, members))}."
-    elif names := [row["system"] for row in rows if 0 < row["test_sets"] < len(used)]:
-        yield (
-            f"{listing(names)} did not take part in every test set. Two systems are compared only where both "
-            "did, and a missed test set never helps a system to be surely ahead."
-        )
     if names := [name for name, own in used.items() if own["holds_for_documents"]]:
         yield f"The results on {listing(names)} rest on too few documents to speak for others."
     for name, own in test_sets.items():

@@ -35,8 +35,8 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
         "title": PAGES[section],
         "tabs": [(key, title, "" if key == FIRST_PAGE else f"{key}/") for key, title in pages.items()],
         "domains": _domain_controls(scope, reports),
-        "state": _state(scope, reports),
     }
+    context["state"] = _state(scope, reports, context["scoring"])
     if reports and section == FIRST_PAGE:
         context["overviews"] = overviews(reports)
     elif reports and section in OUTLINE:
@@ -46,11 +46,12 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
     return render(request, "reports/report.html", context)
 
 
-def _state(scope: Scope, reports: list[Report]) -> str:
+def _state(scope: Scope, reports: list[Report], scoring: bool) -> str:
     if reports and not any(report.out_of_date for report in reports):
         return "current"
     # A page that was asked for these figures asks for no others, or a busy campaign would never let it rest.
-    return "behind" if reports and scope.is_pinned(reports) else "computing"
+    # But missing scores fill in by themselves.
+    return "behind" if reports and scope.is_pinned(reports) and not scoring else "computing"
 
 
 @scoped

@@ -147,6 +147,14 @@ def test_the_worker_computes_it_and_an_old_one_says_so(project, client, lead):
     assert "out of date" in client.get(f"{home}files/results.tex?{page.context['query']}").text
 
 
+def test_a_page_that_lacks_scores_goes_on_until_it_has_them(lead_client, lead):
+    test_set = make_texts(["alpha", "beta"], owner=lead)
+    early = store.current_report(Subject.visible(lead, "test_set", test_set.pk))
+    finish_scoring(test_set)
+    page = lead_client.get(f"/test-sets/{test_set.pk}/report/?version={early.stored.pk}")
+    assert page.context["state"] == "computing"
+
+
 def test_a_link_shows_it_until_it_is_revoked(project, client, lead):
     report("--project", "all")
     client.force_login(lead)
