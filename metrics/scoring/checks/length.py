@@ -3,13 +3,16 @@
 import re
 
 from metrics.scoring.checks.base import Finding
-from metrics.scoring.checks.text import size
+from metrics.scoring.checks.text import BLANK, size
 
 LETTER = re.compile(r"[^\W_]")
 WORD = re.compile(r"[^\W_]{2}|[^\W\x00-\x7f]|\d")
 FACTOR = 1.75  # by which a long translation may be longer or shorter than its source
 SLACK = 14  # letters beyond that, since short texts vary more
 CUT_FACTOR, CUT_SLACK = 2.2, 3  # for what is left of a short sentence. One or two words may shrink more
+BROKEN_FACTOR = 1.5  # for one that also stops in mid-sentence
+ENDED = re.compile(rf"[.!?…。！？؟।][^\w{BLANK}]*$")
+OPEN_END = re.compile(r"[^\W\u0e00-\u0eff]")  # Thai and Lao have no full stop
 
 
 def is_empty(source: str, translation: str) -> bool:
@@ -21,5 +24,11 @@ def is_empty(source: str, translation: str) -> bool:
 
 def length(source: str, translation: str) -> Finding | None:
     wanted, given = size(source), size(translation)
+    is_far_off = max(wanted, given) > FACTOR * min(wanted, given) + SLACK
     is_cut = wanted > CUT_FACTOR * given + CUT_SLACK and len(source.split(maxsplit=2)) > 2
-    return Finding("length") if is_cut or max(wanted, given) > FACTOR * min(wanted, given) + SLACK else None
+    breaks_off = wanted > BROKEN_FACTOR * given + CUT_SLACK and _stops_in_mid_sentence(source, translation)
+    return Finding("length") if is_far_off or is_cut or breaks_off else None
+
+
+def _stops_in_mid_sentence(source: str, translation: str) -> bool:
+    return bool(ENDED.search(source[-10:]) and OPEN_END.match(translation.rstrip()[-1:]))

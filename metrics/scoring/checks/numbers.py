@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -15,10 +15,10 @@ WORD = re.compile(r"[^\W\d_]{3,}")
 ROMAN = re.compile(r"(?=[IVX])(?<![A-Za-z])(X{0,3})(IX|IV|V?I{0,3})(?![A-Z]|[a-z]{3})")
 ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 HALVES = {0, 0.5, 1.5, 2.5}  # Many languages have other words for these: none, anderthalb.
-SMALL = 12  # Up to here a word may become digits: a dozen, weekly, noon.
-DIGITS_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]")  # East Asian words hold them: 10代 is a teenager.
-# What a fortnight, a quarter or half of an hour, a day, decades and a century become in digits.
-IMPLIED = {14, 15, 24, *range(20, 101, 10)}
+# East Asian words hold digits: 2人 is both, 3倍 triple, 4分の1 a quarter, 10代 a teenager and 12時 noon.
+DIGITS_IN_WORDS, HELD_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]"), {*HALVES, 1, 2, 3, 4, 10, 12}
+# What words may become in digits: weekly, a dozen, a fortnight, a quarter of an hour, a day or decades.
+IMPLIED = {*(halves / 2 for halves in range(25)), 14, 15, 24, *range(20, 101, 10)}
 MOST_EXPLAINED = 30  # Each takes a search of the other text.
 
 
@@ -31,8 +31,13 @@ class Side:
     numbers: list[Number]
 
     @cached_property
+    def counts(self) -> Counter[Decimal]:
+        every = (one for own in self.numbers for one in (own, *own.parts))
+        return Counter(value for one in every for value in one.values | one.also)
+
+    @cached_property
     def values(self) -> set[Decimal]:
-        return {value for own in self.numbers for one in (own, *own.parts) for value in one.values | one.also}
+        return set(self.counts)
 
     @cached_property
     def metric(self) -> dict[Number, list[float]]:
@@ -51,6 +56,9 @@ class Side:
     def says(self, value: Decimal) -> bool:
         """Whether it has this number other than in digits."""
         return value in self._implied or any(word in self._searchable for word in self.language.words(value))
+
+    def has(self, number: Number, times: int) -> bool:
+        return any(self.counts[value] >= times or self.says(value) for value in number.values | number.also)
 
     def words_missing_from(self, other: "Side") -> list[Span]:
         """Its number words whose number the other side does not have."""
@@ -85,7 +93,7 @@ class ChangedNumbers:
 
 
 def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
-    lost, added = _unpaired(source.numbers, translation.numbers)
+    lost, added = _unpaired(source, translation)
     if lost or added:
         lost, added = _unconverted(lost, source, translation), _unconverted(added, translation, source)
     missing, made_up = _unsaid(lost, translation), _unsaid(added, source)
@@ -96,31 +104,37 @@ def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
         return _places(missing), words
     if _new(made_up, source) and (words := source.words_missing_from(translation)):
         return words, _places(made_up)
-    made_up = [number for number in made_up if not number.values & IMPLIED]
-    small = SMALL if DIGITS_IN_WORDS.search(source.text) else 0
-    return _places(_notable(missing, translation, small)), _places(_notable(made_up, source, SMALL))
+    missing = _notable(missing, translation, HELD_IN_WORDS if DIGITS_IN_WORDS.search(source.text) else HALVES)
+    return _places(missing), _places(_notable(_new(made_up, source), source, IMPLIED))
 
 
 def _places(numbers: list[Number]) -> list[Span]:
     return [(number.start, number.end) for number in numbers]
 
 
-def _unpaired(wanted: list[Number], given: list[Number]) -> tuple[list[Number], list[Number]]:
+def _unpaired(source: Side, translation: Side) -> tuple[list[Number], list[Number]]:
     """What is left on each side, once whole numbers and then the parts of dates and times are paired."""
-    sides = _pair(wanted, given)
+    sides = _pair(source.numbers, translation.numbers)
     if not any(number.parts for side in sides for number in side):
         return sides
     decimals = all(any(map(_is_decimal, side)) for side in sides)  # 3.5 is not 5.3, though it may be 5/3
     parts = [
-        {one: one.parts if one.parts and not (decimals and _is_decimal(one)) else [one] for one in side}
-        for side in sides
+        {one: [one] if decimals and _is_decimal(one) else _parts(one, other) for one in side}
+        for side, other in zip(sides, (translation, source), strict=True)
     ]
     left = _pair(*([part for some in side.values() for part in some] for side in parts))
     return _rejoined(parts[0], set(left[0])), _rejoined(parts[1], set(left[1]))
 
 
 def _is_decimal(number: Number) -> bool:
-    return len(number.parts) == 2 and not number.parts[1].incidental
+    return len(number.parts) == 2 and not number.parts[0].also  # as an hour has
+
+
+def _parts(number: Number, other: Side) -> list[Number]:
+    """One that has a value is a date or a time only if all its parts are there: 45,000 is not 45."""
+    own = [part.values for part in number.parts]
+    there = (part.incidental or other.has(part, own.count(part.values)) for part in number.parts)
+    return number.parts if number.parts and (not number.values or all(there)) else [number]
 
 
 def _rejoined(parts: dict[Number, list[Number]], left: set[Number]) -> list[Number]:
@@ -172,16 +186,16 @@ def _unsaid(numbers: list[Number], other: Side) -> list[Number]:
 
 
 def _new(numbers: list[Number], other: Side) -> list[Number]:
-    """A number that is said twice may be translated once."""
+    """Not those that are only said once more."""
     return [number for number in numbers if not number.incidental and not number.values & other.values]
 
 
-def _notable(numbers: list[Number], other: Side, small: int) -> list[Number]:
+def _notable(numbers: list[Number], other: Side, worded: set[float]) -> list[Number]:
     """Those that no wording of the other side would stand for."""
 
     def is_notable(value: Decimal) -> bool:
-        if value in HALVES or (value <= small and 2 * value == int(2 * value)):
+        if value in worded:
             return False
         return other.language.has_words or (value > 100 and len(value.normalize().as_tuple().digits) > 1)
 
-    return [number for number in _new(numbers, other) if all(map(is_notable, number.values))]
+    return [number for number in numbers if not number.incidental and all(map(is_notable, number.values))]

@@ -18,7 +18,7 @@ CLOCK = re.compile(
     rf"(?i)[:：]\d\d|(?:{RANGE.pattern}\d\d?(?:[:.]\d\d)?)?"
     r"\s?(?:[ap]\.?\s?m\b|uhr|h(?![a-z])|heure|hora|uur|час|[時时点點시])"
 )
-BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d)|\s?[h時时点點시]\s?")
+BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d(?!\d))|\s?[h時时点點시]\s?")
 INCIDENTAL = re.compile(
     r"(?:(?<=(?<![A-Za-z])[A-Za-z])|(?<=CO)|(?i:(?<=covid)|(?<=covid.)|(?<=cov-)))\d\d?(?!\d)"  # G7, COVID-19
     r"|12 ?(?:noon|midnight)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
@@ -151,7 +151,7 @@ def _relate(text: str, last: Number, number: Number) -> None:
     if number.terms and RANGE.fullmatch(text, last.end, number.start) and min(number.also):  # 2 to 3 million
         last.values |= {value * max(number.values) / max(number.also) for value in last.values}
     elif first <= 24 and second < 60 and _are_minutes(text, last, number):
-        number.incidental = True  # half past
+        number.incidental = second in (0, 15, 30)  # o'clock, a quarter past, half past
         last.also.add(first * 100 + second)
         if CLOCK.match(text, number.end):
             last.also |= _other_hours(first)
