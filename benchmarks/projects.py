@@ -48,6 +48,7 @@ def by_browser(archive: str) -> float:
     with scratch_site() as site, logged_in(site) as page:
         start = time.perf_counter()
         page.get_by_role("link", name="Upload a test set").click()
+        page.wait_for_load_state()  # for the script that sends it
         page.set_input_files("#files", archive)
         page.fill("[name=name]", "wmt")
         page.locator("button[value=import]").first.click()

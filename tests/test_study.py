@@ -37,6 +37,7 @@ def upload(page, folder):
     for path, lines in files.items():
         path.write_text("\n".join(lines) + "\n")
     page.get_by_role("link", name="Upload a test set").click()
+    page.wait_for_load_state()  # for the script that sends them
     page.set_input_files("#files", list(files))
     page.fill("[name=name]", "timetable")
     page.fill("[name=languages]", "en-de")

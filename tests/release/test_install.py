@@ -19,6 +19,7 @@ from tests.services import wait_until
 
 PACKAGES = ("evalsite", "assessments", "metrics")
 EXAMPLE = ROOT / "evalsite" / "example"
+MODEL_SCRIPTS = ROOT / "metrics/learned/engines/scripts"  # Each runs in an environment with pins of its own.
 
 
 def wheel(folder):
@@ -101,7 +102,8 @@ def test_every_imported_library_is_pinned_for_users():
         assert pin.version in wanted.specifier
 
     imported = set()
-    for path in (path for package in PACKAGES for path in (ROOT / package).rglob("*.py")):
+    sources = {path for package in PACKAGES for path in (ROOT / package).rglob("*.py")}
+    for path in sources - set(MODEL_SCRIPTS.iterdir()):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}

@@ -133,6 +133,7 @@ def test_the_pages_say_how_many_judgments_go(news, lead_client):
 @pytest.mark.django_db(transaction=True)
 def test_in_a_browser_a_reference_is_added_and_a_system_replaced_and_removed(page, live_server, lead):
     def drop(name):
+        page.wait_for_load_state()  # for the script that sends it
         page.set_input_files("#files", {"name": name, "mimeType": "", "buffer": "\n".join(NEW).encode()})
         page.wait_for_url("**/uploads/*/")
 
