@@ -32,7 +32,7 @@ class OverallRank(TypedDict):
     cluster: int | None
     group: int | None
     surely_above: list[str]
-    test_sets: int  # on which it met another
+    test_sets: int  # that it entered; none if it met no other system
 
 
 class WmtRank(TypedDict):

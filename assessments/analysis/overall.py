@@ -73,6 +73,8 @@ def _vote(lead: Floats, error: Floats | float) -> Floats:
 
 def rank_overall(contests: Sequence[Contest]) -> list[OverallRank]:
     """Best first. Groups that never met follow one another, and a system that met none is left out."""
+    # A test set that all the others skipped compares nobody, but they are absent from it all the same.
+    alone = [contest.systems[0] for contest in contests if len(contest.systems) == 1]
     contests = [contest for contest in contests if len(contest.systems) > 1 and contest.met.any()]
     names = sorted({name for contest in contests for name in contest.systems})
     places = [np.array([names.index(name) for name in contest.systems]) for contest in contests]
@@ -83,7 +85,7 @@ def rank_overall(contests: Sequence[Contest]) -> list[OverallRank]:
     entered = np.bincount(
         [at for contest, own in zip(contests, places, strict=True) for at in own[contest.met.any(axis=1)]],
         minlength=len(names),
-    )
+    ) + [alone.count(name) for name in names]
     groups = connected(meetings > 0)
     # A system might have come last where it is absent, so anything better than that would reward skipping.
     for group in groups:
@@ -124,7 +126,7 @@ def _sure(contests: Sequence[Contest], places: Sequence[Ints], skipped: Floats) 
     sure = np.zeros(skipped.shape, dtype=bool)
     if len(contests) == 1 and contests[0].settled is not None:  # Its own report is the answer.
         sure[np.ix_(places[0], places[0])] = contests[0].settled
-        return sure
+        return np.asarray(sure & (skipped == 0))
     # By their figures, since neither names nor the order of the test sets may matter.
     shifts = np.argsort(np.argsort([np.abs(contest.votes).sum().round(DIGITS) for contest in contests]))
     for system in range(len(sure)):

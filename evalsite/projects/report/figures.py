@@ -84,12 +84,9 @@ def measured(data: Figures, key: str) -> dict[str, TestSetFigures]:
 
 
 def compared(data: Figures, key: str) -> dict[str, TestSetFigures]:
-    """Those with scores of two systems, which are all that a ranking rests on."""
-    return {
-        name: own
-        for name, own in data["test_sets"].items()
-        if len(_scored(own, key).difference(own["references"])) > 1
-    }
+    """Those with a score of a ranked system, which are all that a ranking rests on."""
+    systems = {row["system"] for row in data["rankings"].get(key, ()) if row["rank"]}
+    return {name: own for name, own in data["test_sets"].items() if _scored(own, key) & systems}
 
 
 def _scored(test_set: TestSetFigures, key: str) -> set[str]:

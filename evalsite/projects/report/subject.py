@@ -23,7 +23,7 @@ from ..members import choose, members_of
 from ..models import Match, Member, Project, ReportLink
 
 # Raise this whenever the stored figures change in shape or meaning. Others are never served.
-LAYOUT = 1
+LAYOUT = 2
 
 
 class Part(NamedTuple):

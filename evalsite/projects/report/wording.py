@@ -35,8 +35,8 @@ def _best_system(data: Data) -> Finding:
             return finding("winner", "The scores are still being computed.")
         advice = "That takes two systems on one test set, with a reference or with people's judgments."
         return finding("winner", "There is nothing to rank yet.", advice)
-    rows = ranked(data["overall"])
-    (first, _, _), overall = rows[0], " overall" * (len(compared(data, key)) > 1)
+    rows, used = ranked(data["overall"]), len(compared(data, key))
+    (first, _, _), overall = rows[0], " overall" * (used > 1)
     rivals = [row["system"] for row, best, _ in rows[1:] if best == 1]
     level = [row["system"] for row, _, _ in rows if row["rank"] == 1]
     if (groups := groups_in(data["overall"])) > 1:
@@ -51,8 +51,7 @@ def _best_system(data: Data) -> Finding:
     else:
         doubt = f"{listing(rivals, 4)} could still be best" if rivals else "not surely"
         headline = f"{first['system']} leads{overall}, but {doubt}."
-    most = max(row["test_sets"] for row, _, _ in rows)
-    absent = [row["system"] for row, _, _ in rows if groups == 1 and row["test_sets"] < most]
+    absent = [row["system"] for row, _, _ in rows if groups == 1 and row["test_sets"] < used]
     return finding(
         "winner",
         headline,

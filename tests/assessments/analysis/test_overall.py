@@ -32,6 +32,14 @@ def test_skipping_a_test_set_raises_no_system():
         assert after >= before
 
 
+def test_skipping_gains_nothing_where_it_leaves_the_only_rival_alone():
+    drawn = contests(np.random.default_rng(1), [{"S": 3, "A": 0}, {"A": 3}, {"A": 3}])
+    for settled in (None, np.array([[False, True], [False, False]])):
+        rows = rank_overall([replace(drawn[0], settled=settled), *drawn[1:]])
+        found = [(row["system"], row["rank_range"], row["test_sets"]) for row in rows]
+        assert found == [("A", [1, 2], 3), ("S", [1, 2], 1)]
+
+
 def test_a_system_that_entered_only_where_it_wins_is_not_surely_best():
     rows = ranking({"S": 9, "A": 3, "B": 0}, {"A": 3, "B": 0})
     assert winner(rows) is None

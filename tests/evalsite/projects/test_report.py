@@ -90,6 +90,15 @@ def test_a_test_set_with_one_system_is_no_part_of_the_ranking(project, lead):
     assert "on 1 of the 2 test sets" in winner["detail"]
 
 
+def test_a_test_set_that_only_one_rival_entered_counts_against_the_other(project, lead):
+    project.members.create(test_set=make_texts(["beta"], name="hard", owner=lead))
+    project.members.filter(test_set__name__in=["judged", "rated"]).delete()
+    winner = report("--project", "all")["findings"][0]
+    assert winner["headline"] == "beta leads overall, but alpha could still be best."
+    assert "on 2 test sets" in winner["detail"]
+    assert "alpha missed some" in winner["detail"]
+
+
 def test_a_pending_score_is_shown_as_that(client, lead):
     client.force_login(lead)
     page = client.get(f"/test-sets/{make_texts(owner=lead).pk}/report/").text
