@@ -183,6 +183,8 @@ def language_in(cell: str) -> str:
 
 def pair_of(cell: str) -> Languages:
     """The pair that a cell such as `en-de`, `en-zh_CN` or `English-German` names, if it does."""
+    if re.fullmatch(r"[a-z]{2,3}[-_][A-Z]{2}", cell.strip()):  # pt-BR is not Portuguese to Breton.
+        return Languages()
     with suppress(InputError):
         return parse_languages(cell)
     sides = [language_in(side) for side in re.split(r"\s*(?:->|→|[-_>2])\s*", cell.strip()[:80])]

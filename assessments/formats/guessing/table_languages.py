@@ -85,7 +85,9 @@ def header_language(header: str, languages: Languages) -> str:
 
 
 def pairs_of_sheets(names: Iterable[str]) -> dict[str, Languages]:
-    found = {name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name)) for name in names}
+    found = {
+        name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name.strip())) for name in names
+    }
     found = {name: pair for name, pair in found.items() if pair.target}
     return found if found.keys() - DEPARTMENTS else {}
 

@@ -139,6 +139,13 @@ def test_each_pair_gets_its_own_texts_and_no_note_on_the_others(layout):
     assert single.result().translations == readings[1].result().translations
 
 
+def test_a_sheet_named_for_a_locale_is_no_pair():
+    sheets = {f"{c}_{c.upper()}": {"Source (en)": "en", "reference": c} for c in TARGETS}
+    readings = read_release([book(**sheets)], Choices())
+    found = [(str(reading.languages), reading.result().references[0].lines) for reading in readings]
+    assert found == [("en-de-DE", TEXTS["de"]), ("en-fr-FR", TEXTS["fr"])]
+
+
 def test_each_pair_may_have_its_own_tmx():
     readings = read_release([tmx("en", code) for code in TARGETS], Choices())
     assert [reading.result().references[0].lines for reading in readings] == [TEXTS[c] for c in TARGETS]
