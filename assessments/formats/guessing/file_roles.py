@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
-from assessments.formats.columns import Role
-from assessments.formats.files import File
+from assessments.formats.columns import TRANSLATIONS, Role
+from assessments.formats.files import MARKUP, File
 from assessments.formats.languages import (
     PAIR,
     PLAIN_CODE,
@@ -21,6 +21,8 @@ from assessments.formats.languages import (
 )
 from assessments.formats.names import wmt_name
 from assessments.formats.tables import grid
+
+from .table_languages import pairs_named_by
 
 FOLDERS = {
     Role.SOURCE: r"sources?|src",
@@ -156,9 +158,11 @@ def _split_code(name: str, languages: Languages) -> tuple[str, str]:
 
 
 def pair_in_name(name: str) -> Languages | None:
-    """From `en-de` as a folder or between dots, or from `newstest2019-ende-src.en`."""
+    """From `en-de` as a folder or between dots, or from `newstest2019-ende-src.en` and `mqm_ted_ende.tsv`."""
     path = PurePosixPath(name)
     if joined := re.search(r"-([a-z]{2})([a-z]{2})-(?:src|ref)\.", path.name):
+        return Languages(joined[1], joined[2])
+    if (joined := re.match(r"mqm\w*_([a-z]{2})([a-z]{2})\.", path.name)) and "en" in joined.groups():
         return Languages(joined[1], joined[2])
     matches = filter(None, map(PAIR.fullmatch, [path.parent.name, *path.name.split(".")]))
     return next((Languages(*match.groups()) for match in matches), None)
@@ -173,7 +177,10 @@ def _keep_one_copy(files: list[File]) -> list[File]:
 
 def select_files(files: list[File], languages: Languages) -> list[File]:
     """Of a release, one copy of one language pair."""
-    files = _keep_one_copy(files)
+    return _select_by_folder(_select_by_name(_keep_one_copy(files), languages), languages)
+
+
+def _select_by_name(files: list[File], languages: Languages) -> list[File]:
     with_source = _guessed(files, Role.SOURCE) or filter(_is_named_for_a_pair, files)
     pairs = {pair for file in with_source if (pair := pair_in_name(file.name))}
     # Up to 2013 a source served all pairs, so only the systems' folders name them.
@@ -181,14 +188,43 @@ def select_files(files: list[File], languages: Languages) -> list[File]:
     pairs |= {pair for folder in folders if len(folder) == 5 and (pair := pair_in(folder))}
     if len(pairs) < 2:
         return files
-    wanted = closest_pairs({pair for pair in pairs if all(map(same_language, pair, languages))}, languages)
-    if len(wanted) != 1:
-        listed = ", ".join(sorted("-".join(pair) for pair in pairs))
-        raise SeveralPairs(
-            f"The files hold several language pairs: {listed}. Give the languages.", sorted(pairs)
-        )
-    others = pairs - wanted
+    others = _other_pairs(pairs, languages, "The files hold several language pairs")
     return [file for file in files if file.role or pair_in_name(file.name) not in others]
+
+
+def _select_by_folder(files: list[File], languages: Languages) -> list[File]:
+    """Where translations lie in folders such as `de/` and `fr/`, or further below `en-de/` and `en-fr/`."""
+    roles = {file.name: file.role or guess_role(file) for file in files if file.extension not in MARKUP}
+    has_source, has_table = Role.SOURCE in roles.values(), any(f.extension in grid.EXTENSIONS for f in files)
+    if not (has_source or has_table) or all(file.role for file in files):
+        return files
+    folders = {name: PurePosixPath(name).parent.parts for name in roles}
+    named = pairs_named_by({folder for own in folders.values() for folder in own})
+    known = {name: pair for name, pair in named.items() if all(map(is_common_code, filter(None, pair)))}
+    inside = {name: known[folder] for name, own in folders.items() for folder in own if folder in known}
+    pairs = {pair for name, pair in inside.items() if roles[name] in (None, *TRANSLATIONS)}
+    of_source, of_target = (
+        any(same_language(pair.target, code) for pair in pairs if not pair.source) for code in languages
+    )
+    if len(pairs) < 2 or (of_source and of_target and not has_source):  # `en/` may yet be made the source.
+        return files
+    if of_source and not of_target:  # All pairs are into one language.
+        languages = Languages(*reversed(languages))
+    others = _other_pairs(pairs, languages, "The folders are named for several languages")
+    return [file for file in files if inside.get(file.name) not in others]
+
+
+def _other_pairs(pairs: set[Languages], languages: Languages, problem: str) -> set[Languages]:
+    """All but the one that is asked for. A pair may lack its source language."""
+    fitting = (
+        pair
+        for pair in pairs
+        if all(not code or same_language(code, own) for code, own in zip(pair, languages, strict=True))
+    )
+    if len(wanted := closest_pairs(set(fitting), languages)) != 1:
+        listed = ", ".join(sorted(map(str, pairs)))
+        raise SeveralPairs(f"{problem}: {listed}. Give the languages.", sorted(pairs))
+    return pairs - wanted
 
 
 def _is_named_for_a_pair(file: File) -> bool:

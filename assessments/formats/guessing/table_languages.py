@@ -84,7 +84,8 @@ def header_language(header: str, languages: Languages) -> str:
     return header if is_one_of(header, languages) else code_of(header)
 
 
-def pairs_of_sheets(names: Iterable[str]) -> dict[str, Languages]:
+def pairs_named_by(names: Iterable[str]) -> dict[str, Languages]:
+    """For those sheets or folders whose names give a pair, or a target language."""
     found = {
         name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name.strip())) for name in names
     }
@@ -94,7 +95,7 @@ def pairs_of_sheets(names: Iterable[str]) -> dict[str, Languages]:
 
 def own_sheets(table: Grid, languages: Languages) -> tuple[str, ...]:
     """Those to read in place of any that their names give to another pair. Empty if the table will do."""
-    named = pairs_of_sheets(table.file.sheets or table.layout.sheets)
+    named = pairs_named_by(table.file.sheets or table.layout.sheets)
     if len(named) < 2 or not languages.target:
         return ()
     fitting = closest_pairs(set(named.values()), languages)

@@ -1,6 +1,7 @@
 """From a pile of files to a corpus: the one path behind the page, the API and the commands."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -242,10 +243,26 @@ def _settle(files: list[File], reading: Reading, choices: Choices, adding: bool)
             choices, roles={key: role for key, role in choices.roles.items() if key not in foreign}
         )
     others.check(adding)
+    _check_rated_files(reading.columns)
     named = {file.name for file in files if file.label}
     reading.warnings += others.notes
     reading.warnings += tell_names_apart([column for column in reading.columns if column.file not in named])
     return settle(reading.columns, choices, adding)
+
+
+def _check_rated_files(columns: list[Column]) -> None:
+    """Files of ratings with their texts, such as Google's, can be put side by side but not end to end."""
+    holders: dict[str, str] = {}
+    shared: Counter[tuple[str, str]] = Counter()
+    for column in with_role(columns, *TRANSLATIONS):
+        if column.ratings and (first := holders.setdefault(column.label, column.file)) != column.file:
+            shared[first, column.file] += 1
+    for (first, second), systems in shared.items():
+        if systems > 1:  # One may be the reference, or each file's name for its only system.
+            raise InputError(
+                f"{first} and {second} rate the same systems. If they are for different language pairs, name "
+                "them like mqm.en-de.tsv. Otherwise join their rows in one file, or import each by itself."
+            )
 
 
 def _finish(corpus: Corpus, reading: Reading, choices: Choices, stored: Corpus | None) -> Corpus:

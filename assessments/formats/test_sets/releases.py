@@ -10,7 +10,7 @@ from assessments.formats.archives import unpack
 from assessments.formats.columns import TRANSLATIONS, Column, Role, with_role
 from assessments.formats.files import File
 from assessments.formats.guessing.file_roles import languages_in_name, pair_in_name
-from assessments.formats.guessing.table_languages import pairs_of_sheets
+from assessments.formats.guessing.table_languages import pairs_named_by
 from assessments.formats.languages import (
     UNKNOWN,
     Languages,
@@ -97,7 +97,7 @@ def _read_pair(files: list[File], choices: Choices, pair: Languages, pairs: list
     own = [file for file in files if _is_for(pair_in_name(file.name), pair, pairs)]
     for file in (file for file in own if file.extension in WORKBOOKS):
         try:
-            named = pairs_of_sheets(_picked(file.name, choices) or sheet_names(file))
+            named = pairs_named_by(_picked(file.name, choices) or sheet_names(file))
         except InputError:
             continue  # Reading it says why.
         if fitting := [sheet for sheet, its in named.items() if _fits(its, pair, pairs)]:
@@ -150,7 +150,7 @@ def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:
     # Systems' files may spell a pair otherwise, or be for some pairs only.
     leading = [column for column in sources if column.pairs] or used
     layouts = {column.file: column.layout for column in used if column.layout}
-    sheets = (pairs_of_sheets(_picked(file, choices) or its.sheets) for file, its in layouts.items())
+    sheets = (pairs_named_by(_picked(file, choices) or its.sheets) for file, its in layouts.items())
     for found in (
         whole.pairs,
         [pair for column in leading for pair in column.pairs],

@@ -118,6 +118,9 @@ LAYOUTS = {
     ),
     "a table for each": lambda: zipped(map(table, TARGETS)),
     "one source": lambda: plain({"source.txt": "en", **{f"en-{c}/reference.txt": c for c in TARGETS}}),
+    "systems further below": lambda: plain(
+        {f"en-{c}/{name}.txt": c for c in TARGETS for name in ("ref", "systems/deepl")} | {"source.txt": "en"}
+    ),
     "tmx": tmx,
     "wmt xml": lambda: wmt_xml(("en", "de"), ("en", "fr")),
     "xliff": xliff,
@@ -144,6 +147,45 @@ def test_a_sheet_named_for_a_locale_is_no_pair():
     readings = read_release([book(**sheets)], Choices())
     found = [(str(reading.languages), reading.result().references[0].lines) for reading in readings]
     assert found == [("en-de-DE", TEXTS["de"]), ("en-fr-FR", TEXTS["fr"])]
+
+
+@pytest.mark.parametrize("source", ["source.txt", "en/source.txt", "{}/source.txt"])
+def test_folders_named_for_a_language_keep_their_texts_apart(source):
+    names = {source: "en", "{}/ref.txt": "{}", "{}/systems/deepl.txt": "{}"}
+    file = plain({name.format(c): code.format(c) for name, code in names.items() for c in TARGETS})
+    for languages, expected in (
+        ("", TARGETS),
+        ("en-de, en-fr", TARGETS),
+        ("en-fr", ["fr"]),
+        ("fr-en", ["fr"]),
+    ):
+        readings = read_release([file], Choices(languages))
+        found = [[(text.name, text.lines) for text in one.result().translations] for one in readings]
+        assert found == [[("ref", TEXTS[code]), ("deepl", TEXTS[code])] for code in expected]
+    [japanese] = read_release([file], Choices("en-ja"))
+    assert japanese.errors == ["The folders are named for several languages: de, fr. Give the languages."]
+
+
+def test_a_folder_of_the_source_language_stays_until_it_has_that_role():
+    files = [File(f"{code}/texts.tsv", "\n".join(TEXTS[code]).encode()) for code in ("en", "de")]
+    [reading] = read_release(files, Choices("en-de"))
+    assert {column.file for column in reading.columns} == {"en/texts.tsv", "de/texts.tsv"}
+
+
+def test_mqm_files_are_told_apart_by_their_names_or_refused_with_the_cause():
+    def mqm(name, code):
+        rows = [
+            f"{system}\td\t{n}\t{n}\tana\t{TEXTS['en'][n - 1]}\t{text} {system}\tNo-error\tNo-error"
+            for system in ("alpha", "beta")
+            for n, text in enumerate(TEXTS[code], 1)
+        ]
+        header = "system\tdoc\tdoc_id\tseg_id\trater\tsource\ttarget\tcategory\tseverity"
+        return File(name, "\n".join([header, *rows]).encode())
+
+    readings = read_release([mqm(f"mqm_ted_en{code}.tsv", code) for code in TARGETS], Choices())
+    assert [(str(one.languages), one.ratings) for one in readings] == [("en-de", 4), ("en-fr", 4)]
+    [reading] = read_release([mqm("a.tsv", "de"), mqm("b.tsv", "fr")], Choices())
+    assert reading.errors[0].startswith("a.tsv and b.tsv rate the same systems. If they are for different")
 
 
 def test_each_pair_may_have_its_own_tmx():
