@@ -15,6 +15,7 @@ from assessments.views.base import ids_in
 from evalsite.reports.layout.sections import FIRST_PAGE
 from evalsite.reports.store import PATIENT, QUICK
 from evalsite.reports.views.actions import REVOKED
+from evalsite.reports.views.freshness import state_after_poll, state_of_page
 from evalsite.reports.views.parts import Shown
 from evalsite.reports.views.scope import private
 
@@ -79,12 +80,12 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
         "tabs": [
             (k, title, "" if k == FIRST_PAGE else f"{k}/") for k, title in PAGES.items() if k not in hidden
         ],
-        "state": "computing",
     }
-    if report and not report.out_of_date:
-        context["state"] = "current"
-    elif report and report.stored.pk == scope.version and not context["scoring"]:
-        context["state"] = "behind"  # Or a busy campaign would never let the page rest.
+    context["state"] = state_of_page(
+        current=bool(report and not report.out_of_date),
+        pinned=bool(report and report.stored.pk == scope.version),
+        scoring=context["scoring"],
+    )
     if report and section in (FIRST_PAGE, *SECTIONS):
         context["section"] = report.lay_out("results" if section == FIRST_PAGE else section)
     if section == "export" and not scope.shared and scope.subject.is_managed_by(request.user):
@@ -109,9 +110,9 @@ def status(request: HttpRequest, scope: Scope) -> HttpResponse:
     """Polled by the page: how far the report that it waits for is, or whether the one it shows is current."""
     subject, news = scope.subject, dict[str, Any]()
     if "computing" not in request.GET:
-        if request.GET.get("stamp") == subject.stamp:
+        if not (state := state_after_poll(request, [subject.stamp])):
             return HttpResponse(status=204)
-        news["state"] = "ready" if "scoring" in request.GET else "behind"
+        news["state"] = state
     else:
         job = store.unfinished_job(subject)  # Read first: one that ends in between has stored its report.
         version, stamp = store.newest_version(subject)

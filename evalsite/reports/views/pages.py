@@ -16,6 +16,7 @@ from ..layout.sections import FIRST_PAGE, PAGES, lay_out
 from ..outline import OUTLINE
 from ..report import Report
 from ..tables.cross_tables import tie_rule
+from .freshness import state_after_poll, state_of_page
 from .parts import still_computing
 from .scope import Scope, scoped
 
@@ -36,7 +37,11 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
         "tabs": [(key, title, "" if key == FIRST_PAGE else f"{key}/") for key, title in pages.items()],
         "domains": _domain_controls(scope, reports),
     }
-    context["state"] = _state(scope, reports, context["scoring"])
+    context["state"] = state_of_page(
+        current=bool(reports) and not any(report.out_of_date for report in reports),
+        pinned=bool(reports) and scope.is_pinned(reports),
+        scoring=context["scoring"],
+    )
     if reports and section == FIRST_PAGE:
         context["overviews"] = overviews(reports)
     elif reports and section in OUTLINE:
@@ -44,14 +49,6 @@ def page(request: HttpRequest, scope: Scope, section: str = FIRST_PAGE) -> HttpR
     elif section == "export" and not (scope.shared or scope.compared):
         context |= _sharing(request, scope)
     return render(request, "reports/report.html", context)
-
-
-def _state(scope: Scope, reports: list[Report], scoring: bool) -> str:
-    if reports and not any(report.out_of_date for report in reports):
-        return "current"
-    # A page that was asked for these figures asks for no others, or a busy campaign would never let it rest.
-    # But missing scores fill in by themselves.
-    return "behind" if reports and scope.is_pinned(reports) and not scoring else "computing"
 
 
 @scoped
@@ -81,11 +78,8 @@ def _progress(scope: Scope) -> dict[str, str] | None:
 
 
 def _changes(request: HttpRequest, scope: Scope) -> dict[str, str] | None:
-    """Scores that the page is missing fill in by themselves. For anything else the reader is asked."""
-    # The page brings its own stamps, since its stored copy may have made room for others.
-    if request.GET.getlist("stamp") == [store.stamp(campaign) for campaign in scope.campaigns]:
-        return None
-    return {"state": "ready" if "scoring" in request.GET else "behind", "query": scope.query()}
+    state = state_after_poll(request, [store.stamp(campaign) for campaign in scope.campaigns])
+    return {"state": state, "query": scope.query()} if state else None
 
 
 def _context(scope: Scope, reports: list[Report]) -> dict[str, Any]:
