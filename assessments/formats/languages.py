@@ -187,8 +187,10 @@ def pair_of(cell: str) -> Languages:
         return Languages()
     with suppress(InputError):
         return parse_languages(cell)
-    sides = [language_in(side) for side in re.split(r"\s*(?:->|→|[-_>2])\s*", cell.strip()[:80])]
-    return Languages(*sides) if len(sides) == 2 and all(sides) else Languages()
+    text = cell.strip()[:80]
+    cuts = (cut.span() for cut in re.finditer(r"->|→| to |[-_>2]", text))
+    splits = (Languages(language_in(text[:start]), language_in(text[end:])) for start, end in cuts)
+    return pairs[0] if len(pairs := [*filter(all, splits)]) == 1 else Languages()
 
 
 def pair_in(path: str) -> Languages | None:

@@ -86,11 +86,13 @@ def header_language(header: str, languages: Languages) -> str:
 
 def pairs_named_by(names: Iterable[str]) -> dict[str, Languages]:
     """For those sheets or folders whose names give a pair, or a target language."""
-    found = {
-        name: pair_of(name) if all(pair_of(name)) else Languages("", code_of(name.strip())) for name in names
-    }
-    found = {name: pair for name, pair in found.items() if pair.target}
+    found = {name: pair for name in names if (pair := _named_by(name)).target}
     return found if found.keys() - DEPARTMENTS else {}
+
+
+def _named_by(name: str) -> Languages:
+    source, target = pair = pair_of(name)
+    return pair if source.lower() != target.lower() else Languages("", code_of(name.strip()))  # or de-de
 
 
 def own_sheets(table: Grid, languages: Languages) -> tuple[str, ...]:

@@ -159,7 +159,10 @@ def _select(files: list[File], reading: Reading) -> list[File]:
         limits.check(len(files), limits.COLUMNS, "The files together", "texts")
     except InputError as error:
         reading.pairs = getattr(error, "pairs", ())
-        reading.columns = [_unread(file, guess_role(file)) for file in files[: limits.COLUMNS]]
+        named = NamedLanguages(shown := files[: limits.COLUMNS], reading.languages)
+        reading.columns = [_unread(file, guess_role(file)) for file in shown]
+        for file, column in zip(shown, reading.columns, strict=True):
+            column.language = named.of(file, column.role)
         raise
     return files
 

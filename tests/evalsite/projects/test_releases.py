@@ -142,8 +142,9 @@ def test_each_pair_gets_its_own_texts_and_no_note_on_the_others(layout):
     assert single.result().translations == readings[1].result().translations
 
 
-def test_a_sheet_named_for_a_locale_is_no_pair():
-    sheets = {f"{c}_{c.upper()}": {"Source (en)": "en", "reference": c} for c in TARGETS}
+@pytest.mark.parametrize("name", ["{0}_{1}", "{0}-{0}", "en_{0}-{1}", "English to {0}-{1}"])
+def test_a_sheet_may_be_named_for_a_locale(name):
+    sheets = {name.format(c, c.upper()): {"Source (en)": "en", "reference": c} for c in TARGETS}
     readings = read_release([book(**sheets)], Choices())
     found = [(str(reading.languages), reading.result().references[0].lines) for reading in readings]
     assert found == [("en-de-DE", TEXTS["de"]), ("en-fr-FR", TEXTS["fr"])]
@@ -164,6 +165,11 @@ def test_folders_named_for_a_language_keep_their_texts_apart(source):
         assert found == [[("ref", TEXTS[code]), ("deepl", TEXTS[code])] for code in expected]
     [japanese] = read_release([file], Choices("en-ja"))
     assert japanese.errors == ["The folders are named for several languages: de, fr. Give the languages."]
+
+
+def test_the_source_names_its_language_beside_such_folders():
+    file = plain({"source.en": "en"} | {f"{code}/ref.txt": code for code in TARGETS})
+    assert [str(reading.languages) for reading in read_release([file], Choices())] == ["en-de", "en-fr"]
 
 
 def test_a_folder_of_the_source_language_stays_until_it_has_that_role():
