@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
 
 from assessments import access
 from assessments.errors import InputError
@@ -66,7 +67,7 @@ def members_of(project: Project, user: Any = None) -> list[Member]:
     if user and user != project.owner:
         hidden = set(campaigns.exclude(pk__in=access.visible_campaigns(user)).values_list("pk", flat=True))
     by_test_set = defaultdict(list)
-    for campaign in with_progress(campaigns).order_by("-pk"):
+    for campaign in with_sizes(campaigns):
         by_test_set[campaign.test_set_id].append(campaign)
     for member in members:
         its = by_test_set[member.test_set_id]
@@ -76,13 +77,20 @@ def members_of(project: Project, user: Any = None) -> list[Member]:
     return members
 
 
+def with_sizes(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
+    """Newest first, `with_progress` and with the ratings in their tasks."""
+    rated = Sum("evaluators__rated", filter=Q(evaluators__left_out=False), default=0)
+    return with_progress(campaigns).annotate(rated=rated).order_by("-pk")
+
+
 def choose(campaigns: Iterable[Campaign], member: Member) -> Campaign | None:
-    """The one with the people's result, among campaigns `with_progress`."""
+    """The one with the people's result, among campaigns `with_sizes`."""
     return max(campaigns, key=lambda one: _claim(one, member), default=None)
 
 
 def _claim(campaign: Any, member: Member) -> tuple[bool, bool, int]:
-    judged = campaign.judged + campaign.surplus
+    # A task is one judgment of many ratings, and an imported rating is one by itself.
+    judged = max(campaign.judged + campaign.surplus, campaign.rated)
     return campaign.pk == member.campaign_id, judged > 0 and not campaign.simulated, judged
 
 

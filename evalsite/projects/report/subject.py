@@ -13,17 +13,16 @@ from django.urls import reverse
 
 from assessments import access
 from assessments.models import Campaign, TestSet
-from assessments.models.campaigns import with_progress
 from evalsite.reports.store import LAYOUT as CAMPAIGN_LAYOUT
 from metrics.runs.scores import scoring_state
 
 from ..access import managed_projects, visible_projects
 from ..matching import names_in
-from ..members import choose, members_of
+from ..members import choose, members_of, with_sizes
 from ..models import Match, Member, Project, ReportLink
 
 # Raise this whenever the stored figures change in shape or meaning. Others are never served.
-LAYOUT = 2
+LAYOUT = 1
 
 
 class Part(NamedTuple):
@@ -48,7 +47,7 @@ class Subject:
     def of_test_set(cls, test_set: TestSet, campaigns: QuerySet[Campaign]) -> "Subject":
         """The people's result is that of one of those campaigns, chosen as in a project."""
         member = Member(test_set=test_set)
-        member.people = choose(with_progress(campaigns.filter(test_set=test_set)).order_by("-pk"), member)
+        member.people = choose(with_sizes(campaigns.filter(test_set=test_set)), member)
         return cls(test_set, [member])
 
     @classmethod

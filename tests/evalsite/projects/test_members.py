@@ -4,6 +4,7 @@ from django.core.management import call_command
 from assessments.formats.languages import Languages
 from evalsite.projects import members
 from evalsite.projects.matching import without_languages
+from tests.assessments.protocols.rating.raters import counted, raters_of, start_rating
 from tests.factories import make_rated_campaign, make_test_set
 
 pytestmark = pytest.mark.django_db
@@ -45,3 +46,13 @@ def test_the_people_are_the_campaign_with_most_judgments_whenever_it_came():
     assert members.members_of(project)[0].people == large
     project.members.update(campaign=small)
     assert members.members_of(project)[0].people == small
+
+
+def test_a_task_weighs_as_much_as_its_ratings():
+    on_the_page = start_rating()
+    rater = raters_of(on_the_page)[0]
+    rater.rate(rater.tasks()[0])
+    assert counted(on_the_page).count() > 2
+    make_rated_campaign(on_the_page.test_set, [(1, "alpha", "ana", 50), (2, "alpha", "ana", 60)], "imported")
+    project = members.create_project("paper", [on_the_page.test_set])
+    assert members.members_of(project)[0].people == on_the_page
