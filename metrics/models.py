@@ -140,7 +140,7 @@ class StoredAnswer(models.Model):
 
     engine = models.CharField(max_length=32, help_text="The engine's identity.")
     input = models.CharField(max_length=32, help_text="A digest.")
-    score = models.FloatField()
+    score = models.FloatField(null=True, help_text="None if it failed, and is to be asked after the others.")
     spans = models.JSONField(default=list)
 
     class Meta:

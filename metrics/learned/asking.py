@@ -57,9 +57,15 @@ def run_metric(job: Job, run_id: int) -> None:
 
 
 def _ask(scope: Scope, tally: "Tally") -> None:
-    lent = host(tally.report, may_call=tally.may_call, cancelled=tally.cancelled)
+    failed_before: set[str] = set()
+    lent = host(
+        tally.report,
+        may_call=tally.may_call,
+        cancelled=tally.cancelled,
+        failed_before=lambda given: digest_of(given) in failed_before,
+    )
     # Texts may have been replaced since the quote, and the lead agreed to no more than it said.
-    inputs = islice(scope.unanswered(), max(tally.run.planned - tally.scored, 0))
+    inputs = islice(scope.unanswered(failed_before), max(tally.run.planned - tally.scored, 0))
     answers = scope.engine.answers(inputs, lent)
     with closing(answers):  # type: ignore[type-var]
         for asked, answer in answers:
@@ -118,13 +124,14 @@ class Tally:
 
     def add(self, asked: Input, answer: Answer) -> None:
         self._message = "Scoring"
+        stored = StoredAnswer(engine=self.run.engine, input=digest_of(asked))
         if answer.score is not None and abs(answer.score) <= ImportedMetric.LARGEST:
-            fields = {"input": digest_of(asked), "score": answer.score, "spans": list(answer.spans)}
-            self._unsaved.append(StoredAnswer(engine=self.run.engine, **fields))
+            stored.score, stored.spans = answer.score, list(answer.spans)
         else:
             if answer.details and answer.problem != self.problem:
                 logger.warning("%s: %s\n%s", self.run.metric, answer.problem, answer.details)
-            self.problem = self.problems[digest_of(asked)] = answer.problem or f"{answer.score} is no score."
+            self.problem = self.problems[stored.input] = answer.problem or f"{answer.score} is no score."
+        self._unsaved.append(stored)
 
     def drop_unneeded(self) -> None:
         """At its end. Another run may have answered some of what it planned, or a system has gone."""
@@ -159,11 +166,20 @@ class Tally:
             if not self._mine.filter(cancelled=False).exists():
                 self.cancelled.set()
         for batch in list(batches(self._unsaved.copy())) or [[]]:
-            counts = {"calls": self.calls, "scored": self.scored + len(batch), "failed": self.failed}
-            if (now := (counts, self._message)) == self._saved:
+            scores = [one for one in batch if one.score is not None]
+            counts = {"calls": self.calls, "scored": self.scored + len(scores), "failed": self.failed}
+            if (now := (counts, self._message)) == self._saved and not batch:
                 return
             with transaction.atomic():
-                StoredAnswer.objects.bulk_create(batch, ignore_conflicts=True)
+                # A score takes the place of a failure, and never the other way round.
+                StoredAnswer.objects.bulk_create(
+                    scores,
+                    update_conflicts=True,
+                    unique_fields=["engine", "input"],
+                    update_fields=["score", "spans"],
+                )
+                failures = [one for one in batch if one.score is None]
+                StoredAnswer.objects.bulk_create(failures, ignore_conflicts=True)
                 self._mine.update(**counts, problem=self.problem)
                 self.job.report(self.share, self._message)
             self.scored, self._saved = counts["scored"], now

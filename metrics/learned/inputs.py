@@ -27,6 +27,7 @@ class Line(NamedTuple):
     input: Input
     digest: str
     answer: tuple[float, str] | None  # the score, and the spans as JSON
+    failed_before: bool
 
 
 @dataclass(frozen=True)
@@ -46,15 +47,27 @@ class Scope:
         for batch in batches(numbers, min(size, MOST_SEGMENTS_AT_ONCE)):
             found = [(cell, one, digest_of(one)) for cell, one in self._inputs(batch, references)]
             answers = _stored_answers(identity, {digest for _, _, digest in found})
-            yield from (Line(*cell, one, digest, answers.get(digest)) for cell, one, digest in found)
+            for cell, one, digest in found:
+                answer = answers.get(digest)
+                yield Line(*cell, one, digest, answer, failed_before=answer is None and digest in answers)
 
-    def unanswered(self) -> Iterator[Input]:
-        """Each distinct input once. In a random order, so that a run that stops early has a fair sample."""
+    def unanswered(self, failed_before: set[str]) -> Iterator[Input]:
+        """Each distinct input once. In a random order, so that a run that stops early has a fair sample.
+
+        Those that failed before come last, or they would use up each run's cap. Their digests join the set.
+        """
         seen: set[str] = set()
-        for line in self.lines(shuffled=True):
-            if line.answer is None and line.digest not in seen:
-                seen.add(line.digest)
-                yield line.input
+        for last in (False, True):
+            for line in self.lines(shuffled=True):
+                if line.answer is not None or line.digest in seen:
+                    continue
+                if line.failed_before and not last:
+                    failed_before.add(line.digest)
+                else:
+                    seen.add(line.digest)
+                    yield line.input
+            if not failed_before:
+                return
 
     def _inputs(
         self, numbers: list[int], references: list[Translation]
@@ -78,12 +91,13 @@ def digest_of(one: Input) -> str:
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:32]
 
 
-def _stored_answers(identity: str, digests: Collection[str]) -> dict[str, tuple[float, str]]:
-    """In plain SQL, since building the query would take longer than answering it."""
+def _stored_answers(identity: str, digests: Collection[str]) -> dict[str, tuple[float, str] | None]:
+    """None for a failure. In plain SQL, since building the query would take longer than answering it."""
     query = f"SELECT input, score, spans FROM {StoredAnswer._meta.db_table} WHERE engine = %s AND input IN"
-    answers: dict[str, tuple[float, str]] = {}
+    answers: dict[str, tuple[float, str] | None] = {}
     with connection.cursor() as cursor:
         for batch in batches(digests):
             cursor.execute(f"{query} (%s{', %s' * (len(batch) - 1)})", [identity, *batch])
-            answers.update((digest, (score, spans)) for digest, score, spans in cursor.fetchall())
+            for digest, score, spans in cursor.fetchall():
+                answers[digest] = None if score is None else (score, spans)
     return answers

@@ -59,6 +59,7 @@ class Host:
     report: Callable[[str], None] = lambda message: None  # says what takes the time, before any answer
     may_call: Callable[[], bool] = lambda: True  # False once the run is cancelled or has reached its cap
     cancelled: Event = field(default_factory=Event)  # Once set, unpaid work under way need not be awaited.
+    failed_before: Callable[[Input], bool] = lambda given: False  # in an earlier run
 
 
 class Engine(BaseModel, ABC):

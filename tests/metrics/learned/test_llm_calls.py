@@ -304,7 +304,7 @@ def test_so_does_an_endpoint_that_is_not_there():
         list(answers(f"http://127.0.0.1:{free_port()}", lines(1)))
 
 
-def test_segments_that_were_rejected_before_do_not_keep_a_resumed_run_from_the_rest():
+def test_segments_that_are_rejected_at_the_start_do_not_keep_a_run_from_the_rest():
     with Endpoint(lambda request: error(400) if len(request.translation) == 6 else None) as endpoint:
         assert set(unscored(endpoint, 12, concurrency=1)) == set(range(10))
     assert set(endpoint.requests[-1].body) > OPTIONS

@@ -59,7 +59,8 @@ def test_a_real_model_scores_what_fits_into_its_context(url, idle_site):
     outcome = site.run(*run)
     assert "2 of 3 new translations scored in 3 calls" in outcome
     assert "too long for the model" in outcome
-    code = "print(*StoredAnswer.objects.values_list('score', flat=True), MarkedLine.objects.count())"
+    stored = "StoredAnswer.objects.exclude(score=None).values_list('score', flat=True)"
+    code = f"print(*{stored}, MarkedLine.objects.count())"
     *scores, marked = map(float, site.run("shell", "-v", "0", "-c", code).split())
     assert len(scores) == 2
     assert all(0 <= score <= 100 for score in scores)

@@ -14,11 +14,12 @@ from assessments.signals import lines_replaced
 from evalsite.operations.backup import restore_backup, write_backup
 from metrics.learned import adding, runs
 from metrics.learned.asking import LOOK_FOR_CANCEL_SECONDS
+from metrics.learned.engines.llm import pace
 from metrics.models import MarkedLine, StoredAnswer
 from metrics.runs.custom import save_scores
 from metrics.runs.scores import finish_scoring, load_scores
 from tests.factories import make_judged_campaign, make_test_set
-from tests.metrics.learned.endpoint import HANG, Endpoint, says, score_of
+from tests.metrics.learned.endpoint import HANG, Endpoint, error, says, score_of
 from tests.services import wait_until
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -124,6 +125,28 @@ def test_a_segment_that_fails_has_no_score_and_is_asked_again(judge, test_set, e
     assert run(judge, test_set).calls == 1
     assert scores(test_set, "new") == expected(NEW)
     assert not load_scores(test_set).state("new", "judge").reason
+
+
+@pytest.mark.parametrize(("failure", "tries"), [(says("No."), 3), (error(500), 5)])
+def test_segments_that_always_fail_keep_no_later_run_from_the_rest(
+    judge, endpoint, monkeypatch, failure, tries
+):
+    monkeypatch.setattr(pace, "FIRST_WAIT", 0)
+    adding.change(judge, {"concurrency": 1})
+    lines = [f"Satz {n}" for n in range(30)]
+    test_set, kinds = make_test_set(size=30, systems={"only": lines}), {}
+
+    def fail_every_other_of_the_first(request):
+        number = kinds.setdefault(request.translation, len(kinds))
+        return failure if number < 12 and number % 2 else None
+
+    endpoint.reply = fail_every_other_of_the_first
+    first = run(judge, test_set, cap=6 + 6 * tries)
+    assert (first.state, first.scored, first.failed) == ("capped", 6, 6)
+    assert run(judge, test_set, cap=18).scored == 18
+    last = run(judge, test_set)
+    assert (last.state, last.scored, last.failed) == ("done", 0, 6)
+    assert scores(test_set, "only").count(None) == 6
 
 
 def test_one_name_never_mixes_two_prompts(judge, test_set, endpoint, lead):

@@ -19,8 +19,7 @@ from .asking import PLAIN, UNFORMATTED, Form
 from .failures import Cause, Failure
 
 TRIES = {Cause.REPLY: 3, Cause.RATE: 8, Cause.SERVER: 5, Cause.TIMEOUT: 3, Cause.CONNECTION: 4}
-# Segments on which the endpoint fails, with no reply between, before it is to blame. Rejections are quick and
-# free, and a resumed run begins with all that were rejected before.
+# Segments on which the endpoint fails, with no reply between, before it is to blame. Rejections cost nothing.
 DOUBTS, DOUBTS_IF_REJECTED = 5, 100
 HOPELESS = 32  # inputs in a row without a usable reply, after which asking twice is a waste
 LOOK_EVERY_SECONDS = 0.2  # for a cancel, and for calls that are overdue
@@ -156,8 +155,8 @@ class Calls:
         self.pace.slowest = max(self.pace.slowest, self.last_reply - call.started)
 
     def doubt(self, call: Call, failure: Failure) -> None:
-        """While other calls get replies, the fault is this segment's."""
-        if self.last_reply < call.first:
+        """While other calls get replies, or if it failed in an earlier run, the fault is this segment's."""
+        if self.last_reply < call.first and not self.host.failed_before(call.given):
             self.doubts.add(call.given.source)
         unreachable = failure.cause is Cause.CONNECTION and self.last_reply < call.started
         if unreachable or len(self.doubts) >= (
