@@ -38,7 +38,9 @@ def describe_outcome(run: Run) -> str:
     if not run.planned:
         return f"{opening} Every translation had been scored before."
     done = f"{run.scored:,} of {count(run.planned, 'new translation')} scored in {count(run.calls, 'call')}."
-    failed = f"{run.failed:,} got no score. {'' if run.problem in doing else run.problem}" * bool(run.failed)
+    # The others may have failed for other reasons, which the leaderboard counts.
+    why = "" if run.problem in doing else f"{'The latest: ' * (run.failed > 1)}{run.problem}"
+    failed = f"{run.failed:,} got no score. {why}" * bool(run.failed)
     return f"{opening} {done} {failed}".rstrip()
 
 

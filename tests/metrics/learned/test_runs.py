@@ -15,6 +15,7 @@ from evalsite.operations.backup import restore_backup, write_backup
 from metrics.learned import adding, runs
 from metrics.learned.asking import LOOK_FOR_CANCEL_SECONDS
 from metrics.learned.engines.llm import pace
+from metrics.learned.wording import describe_outcome
 from metrics.models import MarkedLine, StoredAnswer
 from metrics.runs.custom import save_scores
 from metrics.runs.scores import finish_scoring, load_scores
@@ -147,6 +148,13 @@ def test_segments_that_always_fail_keep_no_later_run_from_the_rest(
     last = run(judge, test_set)
     assert (last.state, last.scored, last.failed) == ("done", 0, 6)
     assert scores(test_set, "only").count(None) == 6
+
+
+def test_one_failures_reason_is_not_given_for_all(judge, test_set, endpoint):
+    adding.change(judge, {"concurrency": 1})
+    endpoint.reply = lambda request: {3: error(413), 6: says("", "content_filter")}.get(request.number)
+    outcome = describe_outcome(run(judge, test_set))
+    assert outcome.endswith("2 got no score. The latest: The endpoint's content filter blocked it.")
 
 
 def test_one_name_never_mixes_two_prompts(judge, test_set, endpoint, lead):
