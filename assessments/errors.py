@@ -27,3 +27,11 @@ class InvalidFields(InputError):
     def __init__(self, problems: dict[str, str]) -> None:
         super().__init__(" ".join(f"{field}: {message}" for field, message in problems.items()))
         self.problems = problems
+
+
+def without_details(error: Exception) -> str:
+    """For leads, since an unexpected error's text may hold a path or a secret. The caller logs it."""
+    if isinstance(error, InputError):
+        return str(error)
+    what = error.strerror if isinstance(error, OSError) and error.errno else type(error).__name__
+    return f"{what}. An admin can find the details in the log."

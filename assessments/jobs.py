@@ -22,7 +22,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from .errors import InputError
+from .errors import InputError, without_details
 from .models import Job, TestSet
 
 HEARTBEAT = timedelta(seconds=3)
@@ -100,9 +100,7 @@ def perform(job: Job) -> None:
         return
     except Exception as error:
         logger.exception("Job %s failed", job.pk)
-        # Leads read this, and the error's own text may hold a path or a secret.
-        what = error.strerror if isinstance(error, OSError) and error.errno else type(error).__name__
-        outcome = {"state": State.FAILED, "message": f"{what}. An admin can find the details in the log."}
+        outcome = {"state": State.FAILED, "message": without_details(error)}
     mine.update(**outcome, updated=timezone.now())
     for following in Job.objects.filter(key=job.key, state=State.WAITING):
         _wake_worker(following)

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from assessments import jobs
 from assessments.bulk import batches
-from assessments.errors import InputError
+from assessments.errors import InputError, without_details
 from assessments.models import Job, TestSet, Translation
 from assessments.texts.glossaries import glossary_of
 from metrics.models import Score, Summary
@@ -111,9 +111,14 @@ class Run:
 
     def _score(self, metric: Metric, context: Context, lines: dict[Translation, list[str]]) -> None:
         plan = self.plan
+
+        def explain(error: Exception) -> str:
+            logger.error("%s failed on test set %s", metric.key, plan.test_set.pk, exc_info=error)
+            return without_details(error)
+
         outcomes: list[dict[str, str | bytes]]
         try:
-            prepared = PreparedMetric(metric, context)
+            prepared = PreparedMetric(metric, context, explain)
             outcomes = [
                 {"signature": prepared.signature, "statistics": to_bytes(m.rows), "gaps": prepared.gaps(m)}
                 for m in prepared.measure_systems(list(lines.values()))
@@ -121,8 +126,7 @@ class Run:
         except InputError as error:
             outcomes = [{"error": str(error)}] * len(lines)
         except Exception as error:  # one broken plug-in must not cost the other scores
-            logger.exception("%s failed on test set %s", metric.key, plan.test_set.pk)
-            outcomes = [{"error": f"{type(error).__name__}: {error}"}] * len(lines)
+            outcomes = [{"error": explain(error)}] * len(lines)
         for system, outcome in zip(lines, outcomes, strict=True):
             replace_score(system, metric.key, basis=plan.basis(system, metric.key), **outcome)
 

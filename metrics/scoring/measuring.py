@@ -1,7 +1,7 @@
 """Runs a metric over many hypotheses: each distinct one once, on every core."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,17 +83,27 @@ def describe_gaps(segments: int, reason: str) -> str:
     return f"It failed on {count(segments, 'segment')}. {reason}"
 
 
+def in_full(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
 class PreparedMetric:
     """A metric that has taken in its context, ready for any number of hypotheses."""
 
-    def __init__(self, metric: Metric, context: Context) -> None:
-        self.metric = metric
+    def __init__(
+        self, metric: Metric, context: Context, explain: Callable[[Exception], str] = in_full
+    ) -> None:
+        self.metric, self._explain = metric, explain
         self.signature = signature(metric, context)
         self._count = metric.counter(context)
         self._scorable = np.ones(context.size, bool)
         if metric.uses_references:
             self._scorable = np.array([bool(texts) for texts in context.references])
-        self._failure = "It gave no number."
+        self._error: Exception | None = None  # the latest that a segment raised
+
+    @property
+    def _failure(self) -> str:
+        return "It gave no number." if self._error is None else self._explain(self._error)
 
     def gaps(self, measured: Statistics, segments: Ints | slice = slice(None)) -> str:
         """Says so if the metric failed on some of a system's rows, which belong to these segments."""
@@ -150,7 +160,7 @@ class PreparedMetric:
         except Exception as error:
             if not isinstance(self.metric, MeanMetric):
                 raise
-            self._failure = f"{type(error).__name__}: {error}"
+            self._error = error
         if len(texts) == 1:
             return np.full((1, 2), np.nan)
         halves = (slice(len(texts) // 2), slice(len(texts) // 2, None))

@@ -62,7 +62,7 @@ def test_a_failing_plug_in_costs_only_its_own_score_until_retried(plug_in):
     scores = load_scores(test_set)
     assert scores.state("A", "chrf").done
     assert scores.state("A", "length_gap").status == "failed"
-    assert "division by zero" in scores.state("A", "length_gap").reason
+    assert "ZeroDivisionError" in scores.state("A", "length_gap").reason
 
     del plug_in.score
     computing.retry(test_set)
@@ -93,3 +93,17 @@ def test_a_plug_in_that_fails_on_some_segments_keeps_the_others(plug_in, monkeyp
     assert scores.corpus("A", "length_gap") == 5
     assert scores.state("A", "length_gap").reason.startswith("It failed on 2 segments. ZeroDivisionError")
     assert scores.state("B", "length_gap") == State("done")
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("step", ["score", "counter"])
+def test_a_plug_ins_error_reaches_the_log_and_not_the_leads(plug_in, monkeypatch, caplog, step):
+    def fail(*given):
+        raise RuntimeError("https://example.org/?token=private")
+
+    monkeypatch.setattr(plug_in, step, fail)
+    test_set = make_test_set(systems={"A": ["abc"]})
+    finish_scoring(test_set)
+    reason = load_scores(test_set).state("A", "length_gap").reason
+    assert reason.endswith("RuntimeError. An admin can find the details in the log.")
+    assert "token=private" in caplog.text
