@@ -138,7 +138,7 @@ def leaderboard(
     widest = max((draws.coverage for draws in drawn.draws.values()), key=lambda c: c.segments, default=None)
     unit, few = (widest.unit, widest.holds_for) if widest else ("", 0)
     size = test_set.segments.filter(domain=domain).count() if domain else test_set.segment_count
-    uneven = {key for key, info in plan.metrics.items() if any(map(drawn.is_uneven, info.leaves))}
+    uneven = {key for key, info in plan.metrics.items() if drawn.is_uneven(info)}
     return Leaderboard(plan, baseline, domain, domains, cells, unit, few, size, uneven)
 
 
@@ -184,9 +184,15 @@ class _Summaries:
             name: replace(cell, metric=shown, estimate=estimates.get(name)) for name, cell in cells.items()
         }
 
-    def is_uneven(self, key: str) -> bool:
-        found = (self.draws.get((system.name, key)) for system in self.plan.systems)
-        return len({draws.coverage.digest for draws in found if draws and draws.coverage.segments}) > 1
+    def is_uneven(self, metric: MetricInfo) -> bool:
+        """A system that lacks a part of a combination has no score, so its other parts do not count."""
+        covered = set()
+        for system in self.plan.systems:
+            parts = (self.draws.get((system.name, key)) for key in metric.leaves)
+            digests = [draws.coverage.digest for draws in parts if draws and draws.coverage.segments]
+            if len(digests) == len(metric.leaves):
+                covered.add(tuple(digests))
+        return len(covered) > 1
 
     def _redraw(self, systems: Sequence[str], keys: Sequence[str]) -> list["Parts"]:
         return self._resampler.shared(

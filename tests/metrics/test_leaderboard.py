@@ -41,6 +41,15 @@ def page(client, test_set, **query):
     return client.get(reverse("test_set", args=[test_set.pk]), query).text
 
 
+def test_a_combination_is_uneven_only_among_the_systems_that_it_scores(test_set):
+    save_scores(test_set, "x", {"base": RISING, "copy": RISING, "new": only(RISING < 50)})
+    save_scores(test_set, "y", {"base": RISING, "copy": RISING})
+    save_combination(test_set, "whole", ["x", "y"])
+    save_combination(test_set, "mix", ["x", "chrf"])
+    finish_scoring(test_set)
+    assert leaderboard(test_set).uneven == {"x", "mix"}
+
+
 def test_a_lead_in_a_few_documents_is_no_win(test_set, lead_client):
     gaps = np.repeat([1, 1, 1, 1, 1, 1, 1, 1, -1, -1, -1, -1], 10)
     found = outside(test_set, base=RISING, copy=RISING, new=RISING + gaps)
