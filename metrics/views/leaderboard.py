@@ -55,18 +55,25 @@ def test_set(request: HttpRequest, pk: int) -> HttpResponse:
         flag_counts=count_flags(board, names),
         warning=board.warning(key),
         failed=_reasons(board, "failed"),
-        impossible=_reasons(board, "impossible", [key for key, *_ in lacking]),
+        impossible=_reasons(board, "impossible", {(key, name) for key, some, _ in lacking for name in some}),
         not_run=lacking,
         **progress_of(request, board.plan.test_set),
     )
 
 
-def _reasons(board: Leaderboard, status: str, explained: Container[str] = ()) -> list[tuple[str, list[str]]]:
-    """Each reason for a missing score once, with the metrics that it affects."""
+def _reasons(
+    board: Leaderboard, status: str, explained: Container[tuple[str, str]] = ()
+) -> list[tuple[str, list[str]]]:
+    """Each reason for a missing score once, with the metrics that it affects.
+
+    `explained` has metrics and systems whose lack is stated elsewhere, which covers their combinations too.
+    """
     labels: dict[str, dict[str, None]] = defaultdict(dict)
     for key, cells in board.cells.items():
-        for cell in cells.values():
-            if cell.state.status == status and key not in explained:
+        for name, cell in cells.items():
+            if cell.state.status == status and not any(
+                (leaf, name) in explained for leaf in cell.metric.leaves
+            ):
                 labels[cell.state.reason][board.metrics[key].label] = None
     return [(reason, list(affected)) for reason, affected in labels.items()]
 

@@ -13,6 +13,7 @@ from metrics.learned import adding, runs
 from metrics.learned.engines import engine_of
 from metrics.learned.engines.llm.asking import PROMPT
 from metrics.models import LearnedMetric, Run
+from metrics.runs.custom import save_combination
 from tests.factories import accessibility_violations, log_in, make_judged_campaign, make_test_set
 from tests.metrics.learned.endpoint import error
 
@@ -196,6 +197,17 @@ def test_the_leaderboard_follows_a_run_and_offers_it_for_a_later_system(lead_cli
     assert "judge has not been run on gamma." in board.text
     assert quote_page(test_set) in board.text
     assert "Calls 4 Translations 12 Already scored 8" in text_of(lead_client.get(quote_page(test_set)))
+
+
+def test_a_combination_that_lacks_only_a_run_is_not_said_to_lack_a_reference(lead_client, lead, judge):
+    test_set = make_test_set(size=4, systems=["alpha"], references={}, owner=lead)
+    runs.start(runs.quote(judge, test_set))
+    run_learned_jobs()
+    save_combination(test_set, "mix", ["judge", "checks"])
+    add_system(test_set, "gamma")
+    page = text_of(lead_client.get(test_set.get_absolute_url()))
+    assert "judge has not been run on gamma." in page
+    assert ("No mix" in page, page.count("Add a reference")) == (False, 1)
 
 
 def test_a_campaign_has_its_judged_segments_scored_and_keeps_its_name_private(
