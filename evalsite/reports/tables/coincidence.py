@@ -1,5 +1,6 @@
 """The metrics against the people's verdicts on single sentences."""
 
+from collections import defaultdict
 from itertools import product
 from typing import Any
 
@@ -7,7 +8,7 @@ from assessments.words import count
 
 from ..figures import Data, JudgedPair, View, judged_pairs, scored_metrics
 from ..report import Report
-from ..wording.phrases import label
+from ..wording.phrases import label, labels
 from .pairs import PAIR, VIEWS, pair_query
 from .scores import against_best, in_order
 from .table import Cell, Heading, Kind, LazyRows, Table, in_points
@@ -60,14 +61,15 @@ def overall(report: Report) -> Table:
             ]
         table.add(label(data, key), *cells, against_best(key, comparison, " at this margin"))
     # One row for each set of items: all metrics share one unless some lack scores.
-    baselines = {
-        tuple((f["total"], f["baseline"]) for f in m["coincidence"].values()) for m in metrics.values()
-    }
-    for views in sorted(baselines, key=lambda views: (-views[1][0], -views[0][0])):
+    baselines = defaultdict(list)
+    for key, metric in metrics.items():
+        baselines[tuple((f["total"], f["baseline"]) for f in metric["coincidence"].values())].append(key)
+    for at, views in enumerate(sorted(baselines, key=lambda views: (-views[1][0], -views[0][0]))):
         cells = [
             cell for total, baseline in views for cell in (Cell(None, absent=""), Cell(total), Cell(baseline))
         ]
-        table.add("Commonest answer", *cells, Cell(None, absent=""))
+        whose = f" for {labels(data, baselines[views])}" if at else ""
+        table.add(f"Commonest answer{whose}", *cells, Cell(None, absent=""))
     return table
 
 

@@ -44,6 +44,11 @@ def test_a_mean_over_some_segments_says_so_in_the_report_and_its_exports(campaig
     assert first[head.index("judge ↑ on segments")] == "30"
 
 
+def test_a_baseline_on_fewer_items_says_whose_it_is(campaign):
+    rows = table_of(campaign, "coincidence", "csv").splitlines()
+    assert [row.split(",")[0] for row in rows[-2:]] == ["Commonest answer", "Commonest answer for judge"]
+
+
 def test_systems_are_compared_on_the_segments_that_both_have(campaign):
     save_combination(campaign.test_set, "mix", ["judge", "chrf"])
     data = report_of(campaign)
