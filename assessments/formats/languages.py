@@ -188,9 +188,12 @@ def pair_of(cell: str) -> Languages:
     with suppress(InputError):
         return parse_languages(cell)
     text = cell.strip()[:80]
-    cuts = (cut.span() for cut in re.finditer(r"->|→| to |[-_>2]", text))
-    splits = (Languages(language_in(text[:start]), language_in(text[end:])) for start, end in cuts)
-    return pairs[0] if len(pairs := [*filter(all, splits)]) == 1 else Languages()
+    # Rare codes spell ordinary words, as in `Jan to Mar`, so only a sign between them makes a pair.
+    if found := re.fullmatch(r"(.+) to (.+)|([a-z]{2}[-_][A-Z]{2})_([a-z]{2}[-_][A-Z]{2})", text):
+        sides = [code_of(side) for side in found.groups() if side]
+    else:
+        sides = [language_in(side) for side in re.split(r"\s*(?:->|→|[-_>2])\s*", text)]
+    return Languages(*sides) if len(sides) == 2 and all(sides) else Languages()
 
 
 def pair_in(path: str) -> Languages | None:

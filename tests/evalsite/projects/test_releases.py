@@ -8,6 +8,7 @@ from xlsxwriter import Workbook
 
 from assessments.errors import InputError
 from assessments.formats.files import File
+from assessments.formats.languages import pair_of
 from assessments.formats.test_sets.choices import Choices
 from assessments.formats.test_sets.releases import read_release, remarks
 from assessments.models import Campaign, Rating, TestSet
@@ -142,12 +143,18 @@ def test_each_pair_gets_its_own_texts_and_no_note_on_the_others(layout):
     assert single.result().translations == readings[1].result().translations
 
 
-@pytest.mark.parametrize("name", ["{0}_{1}", "{0}-{0}", "en_{0}-{1}", "English to {0}-{1}"])
+@pytest.mark.parametrize("name", ["{0}_{1}", "{0}-{0}", "en-US_{0}-{1}", "English to {0}-{1}"])
 def test_a_sheet_may_be_named_for_a_locale(name):
     sheets = {name.format(c, c.upper()): {"Source (en)": "en", "reference": c} for c in TARGETS}
     readings = read_release([book(**sheets)], Choices())
-    found = [(str(reading.languages), reading.result().references[0].lines) for reading in readings]
-    assert found == [("en-de-DE", TEXTS["de"]), ("en-fr-FR", TEXTS["fr"])]
+    found = [(reading.languages.target, reading.result().references[0].lines) for reading in readings]
+    assert found == [("de-DE", TEXTS["de"]), ("fr-FR", TEXTS["fr"])]
+    assert {reading.languages.source for reading in readings} == {"en-US" if "US" in name else "en"}
+
+
+@pytest.mark.parametrize("name", ["Jan to Mar", "How_to_use", "zh_Hant_TW", "sr_Latn_BA", "en_de_ref"])
+def test_other_names_are_no_pair(name):
+    assert not any(pair_of(name))
 
 
 @pytest.mark.parametrize("source", ["source.txt", "en/source.txt", "{}/source.txt"])
