@@ -15,6 +15,7 @@ from metrics.scoring.checks.text import FIRST_UNSPACED
 # Powers of ten that CLDR lacks, or that turn up in any language.
 SCALES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "mil": 6, "mill": 6, "b": 9, "bn": 9, "tn": 12}
 SCALES |= {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
+SCALES |= {"हजार": 3, "ngàn": 3, "ezren": 3, "teur": 3}
 SCALES |= {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8, "兆": 12, "백": 2, "割": 1, "成": 1}
 DUALS = {"ar", "he", "mt", "sl"}
 IN_GRAMMAR = {1: {"en", *DUALS}, 2: DUALS}  # English "a" is the rare article that is not the word for one

@@ -15,8 +15,8 @@ WORD = re.compile(r"[^\W\d_]{3,}")
 ROMAN = re.compile(r"(?=[IVX])(?<![A-Za-z])(X{0,3})(IX|IV|V?I{0,3})(?![A-Z]|[a-z]{3})")
 ROMAN_UNITS = ["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"]
 HALVES = {0, 0.5, 1.5, 2.5}  # Many languages have other words for these: none, anderthalb.
-# East Asian words hold digits: 2人 is both, 3倍 triple, 4分の1 a quarter, 10代 a teenager and 12時 noon.
-DIGITS_IN_WORDS, HELD_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]"), {*HALVES, 1, 2, 3, 4, 10, 12}
+# East Asian words hold digits: 2人 is both, 4分の1 a quarter, 7天 a week, 10代 a teenager and 12時 noon.
+DIGITS_IN_WORDS, HELD_IN_WORDS = re.compile(r"\d[\u3040-\ud7a3]"), {*HALVES, 1, 2, 3, 4, 6, 7, 10, 12}
 # What words may become in digits: weekly, a dozen, a fortnight, a quarter of an hour, a day or decades.
 IMPLIED = {*(halves / 2 for halves in range(25)), 14, 15, 24, *range(20, 101, 10)}
 MOST_EXPLAINED = 30  # Each takes a search of the other text.
@@ -57,8 +57,17 @@ class Side:
         """Whether it has this number other than in digits."""
         return value in self._implied or any(word in self._searchable for word in self.language.words(value))
 
-    def has(self, number: Number, times: int) -> bool:
-        return any(self.counts[value] >= times or self.says(value) for value in number.values | number.also)
+    def has(self, part: Number, times: int) -> bool:
+        if part.values == {0} and part.end - part.start == 3 and self._may_say_thousand:
+            return True
+        return any(self.counts[value] >= times or self.says(value) for value in part.values | part.also)
+
+    @cached_property
+    def _may_say_thousand(self) -> bool:
+        """The word may stand apart from its number: elfu 45, or 20 to 30 thousand."""
+        words = (word for word, power in self.language.scales.items() if power == 3 and len(word) > 3)
+        is_said = self.says(Decimal(1000)) or any(word in self._searchable for word in words)
+        return is_said or not self.language.has_words
 
     def words_missing_from(self, other: "Side") -> list[Span]:
         """Its number words whose number the other side does not have."""
@@ -104,8 +113,8 @@ def _compare(source: Side, translation: Side) -> tuple[list[Span], list[Span]]:
         return _places(missing), words
     if _new(made_up, source) and (words := source.words_missing_from(translation)):
         return words, _places(made_up)
-    missing = _notable(missing, translation, HELD_IN_WORDS if DIGITS_IN_WORDS.search(source.text) else HALVES)
-    return _places(missing), _places(_notable(_new(made_up, source), source, IMPLIED))
+    worded = HELD_IN_WORDS if DIGITS_IN_WORDS.search(source.text) else HALVES
+    return _places(_notable(missing, translation, worded)), _places(_notable(made_up, source, IMPLIED))
 
 
 def _places(numbers: list[Number]) -> list[Span]:
@@ -127,7 +136,7 @@ def _unpaired(source: Side, translation: Side) -> tuple[list[Number], list[Numbe
 
 
 def _is_decimal(number: Number) -> bool:
-    return len(number.parts) == 2 and not number.parts[0].also  # as an hour has
+    return len(number.parts) == 2 and len(number.parts[0].also) < 2  # An hour by the clock has more.
 
 
 def _parts(number: Number, other: Side) -> list[Number]:
@@ -186,7 +195,7 @@ def _unsaid(numbers: list[Number], other: Side) -> list[Number]:
 
 
 def _new(numbers: list[Number], other: Side) -> list[Number]:
-    """Not those that are only said once more."""
+    """A number that is said twice may be translated once, as the year in a range of dates often is."""
     return [number for number in numbers if not number.incidental and not number.values & other.values]
 
 
@@ -198,4 +207,4 @@ def _notable(numbers: list[Number], other: Side, worded: set[float]) -> list[Num
             return False
         return other.language.has_words or (value > 100 and len(value.normalize().as_tuple().digits) > 1)
 
-    return [number for number in numbers if not number.incidental and all(map(is_notable, number.values))]
+    return [number for number in _new(numbers, other) if all(map(is_notable, number.values))]

@@ -19,6 +19,7 @@ CLOCK = re.compile(
     r"\s?(?:[ap]\.?\s?m\b|uhr|h(?![a-z])|heure|hora|uur|час|[時时点點시])"
 )
 BEFORE_MINUTES = re.compile(r"[:：]|\.(?=\d\d(?!\d))|\s?[h時时点點시]\s?")
+CURRENCY = re.compile(r"(?i)[$€£元]|eur|dollar|usd")
 INCIDENTAL = re.compile(
     r"(?:(?<=(?<![A-Za-z])[A-Za-z])|(?<=CO)|(?i:(?<=covid)|(?<=covid.)|(?<=cov-)))\d\d?(?!\d)"  # G7, COVID-19
     r"|12 ?(?:noon|midnight)|24[/x]7|(?<=24[/x])7|0\d{3}\b|\d\d\s?世[纪紀]"
@@ -88,6 +89,8 @@ class NumberReader:
             _relate(text, *parts)
         number = Number(start, end, set(self._values(match[0])), parts=parts)
         number.incidental = parts[0].incidental
+        if CURRENCY.search(text, max(start - 2, 0), end + 8):
+            number.also = {100 * value for value in number.values if value < 1}  # cents
         return number
 
     def _values(self, written: str) -> Iterator[Decimal]:
@@ -152,7 +155,7 @@ def _relate(text: str, last: Number, number: Number) -> None:
         last.values |= {value * max(number.values) / max(number.also) for value in last.values}
     elif first <= 24 and second < 60 and _are_minutes(text, last, number):
         number.incidental = second in (0, 15, 30)  # o'clock, a quarter past, half past
-        last.also.add(first * 100 + second)
+        last.also |= {first * 100 + second} if first else set()
         if CLOCK.match(text, number.end):
             last.also |= _other_hours(first)
 
