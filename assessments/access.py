@@ -37,6 +37,11 @@ def visible_campaigns(user: Any) -> QuerySet[Campaign]:
     return owned_or_given(existing_campaigns(), user)
 
 
+def campaigns_open_to(owner: Any) -> QuerySet[Campaign]:
+    """Those that a project or a campaign may draw on. One without an owner is the admins'."""
+    return visible_campaigns(owner) if owner else existing_campaigns()
+
+
 def managed_campaigns(user: Any) -> QuerySet[Campaign]:
     """Those that the user may share and delete."""
     return owned(existing_campaigns(), user)

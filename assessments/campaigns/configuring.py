@@ -21,6 +21,7 @@ from assessments.models.campaigns import PROTOCOLS
 from assessments.reuse import matching
 from assessments.texts import naming
 from assessments.validation import assign, check_quota, tidy_names
+from assessments.words import count
 
 from . import plans, sampling, seats, shares
 from .evaluators import add as add_evaluators
@@ -150,15 +151,17 @@ def cost(
     """What a campaign will take, in words. It need not be saved yet."""
     if reuse:  # Who can take what is left depends on who judged before, which the campaign's page works out.
         text, left = saving(campaign, systems, sample_size, reuse)
-        noun = protocols.named(campaign.protocol).rows_are.removesuffix("s") + pluralize(left)
-        return f"{text}. That leaves {left:,} {noun}." if left else f"{text}, so nobody needs to be asked."
+        noun = protocols.named(campaign.protocol).rows_are.removesuffix("s")
+        return (
+            f"{text}. That leaves {count(left, noun)}." if left else f"{text}, so nobody needs to be asked."
+        )
     (text, total), overlap = workload(campaign, systems, sample_size), campaign.overlap
     places = (people if isinstance(people, int) else len(people)) + campaign.max_participants
     needed = overlap
     if campaign.quota and not campaign.adaptive:
         needed = max(overlap, math.ceil(total * 100 / (campaign.real_percent * campaign.quota)))
     if places < needed:
-        return f"{text}. That needs at least {needed:,} evaluator{pluralize(needed)}."
+        return f"{text}. That needs at least {count(needed, 'evaluator')}."
     return f"{text}, about {-(-total // places):,} for each evaluator."
 
 

@@ -112,6 +112,11 @@ def same_language(first: str, second: str) -> bool:
     return is_code(first) and is_code(second) and base_language(first) == base_language(second)
 
 
+def names_pair(named: Languages, pair: Languages) -> bool:
+    """A sheet's or a folder's name may leave the source out."""
+    return all(not code or same_language(code, own) for code, own in zip(named, pair, strict=True))
+
+
 def may_be(code: str, wanted: str) -> bool:
     """False only where both languages are known, and differ."""
     return not (is_stated(code) and is_stated(wanted)) or same_language(code, wanted)

@@ -65,8 +65,7 @@ def sources(campaign: Campaign) -> list[Campaign]:
 
 
 def _is_visible(campaign: Campaign, earlier: Campaign) -> bool:
-    allowed = access.visible_campaigns(campaign.owner) if campaign.owner else access.existing_campaigns()
-    return allowed.contains(earlier)
+    return access.campaigns_open_to(campaign.owner).contains(earlier)
 
 
 def earlier_sample(campaign: Campaign, earlier: Iterable[Campaign]) -> list[int]:

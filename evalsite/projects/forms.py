@@ -9,6 +9,7 @@ from assessments.campaigns import configuring
 from assessments.errors import InputError, InvalidFields
 from assessments.forms import MOST_COSTED, CampaignForm, PeopleField
 from assessments.models import Campaign
+from assessments.words import count
 
 from . import campaigns
 from .models import Member, Project
@@ -141,9 +142,7 @@ class CampaignsForm(CampaignForm):
         first.planned = total  # A campaign without a plan counts what was imported.
         is_reusing = any(plan.reuse for _, plan in plans)
         unit = asked.rows_are.removesuffix("s") if is_reusing else asked.setup.judgment_word(first)
-        return (
-            f"At most {total:,} {unit}{'s' * (total != 1)} in {len(plans)} campaign{'s' * (len(plans) > 1)}."
-        )
+        return f"At most {count(total, unit)} in {count(len(plans), 'campaign')}."
 
     def _plans(self, protocol: str) -> list[tuple[Campaign, campaigns.Plan]]:
         values, options = self.options_for(protocol)

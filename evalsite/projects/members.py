@@ -61,7 +61,7 @@ def members_of(project: Project, user: Any = None) -> list[Member]:
     for reader in {project.owner, user} - {None}:
         rows = rows.filter(test_set__in=access.visible_test_sets(reader))
     members = list(rows)
-    campaigns = access.visible_campaigns(project.owner) if project.owner else access.existing_campaigns()
+    campaigns = access.campaigns_open_to(project.owner)
     campaigns = campaigns.filter(test_set__in=[member.test_set_id for member in members])
     hidden = set()
     if user and user != project.owner:

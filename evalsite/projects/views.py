@@ -15,7 +15,7 @@ from assessments.judging import crowd
 from assessments.models import Evaluator, Translation
 from assessments.texts import naming
 from assessments.views import home
-from assessments.views.base import errors_as_message, errors_on, posted
+from assessments.views.base import SAVED, errors_as_message, errors_on, posted
 from assessments.views.campaigns import USUAL_SAMPLE_SIZE
 from assessments.views.evaluators import download_csv
 
@@ -115,7 +115,7 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
                 members.add_test_sets(project, sent.cleaned_data["test_sets"])
             else:
                 naming.rename(project, sent.cleaned_data["name"], request.user)
-            messages.success(request, "The changes are saved.")
+            messages.success(request, SAVED)
             return redirect("project_settings", pk)
         project.refresh_from_db()
     return _render(

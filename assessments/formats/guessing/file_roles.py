@@ -16,6 +16,7 @@ from assessments.formats.languages import (
     is_common_code,
     is_one_of,
     is_stated,
+    names_pair,
     pair_in,
     same_language,
 )
@@ -215,13 +216,9 @@ def _select_by_folder(files: list[File], languages: Languages) -> list[File]:
 
 
 def _other_pairs(pairs: set[Languages], languages: Languages, problem: str) -> set[Languages]:
-    """All but the one that is asked for. A pair may lack its source language."""
-    fitting = (
-        pair
-        for pair in pairs
-        if all(not code or same_language(code, own) for code, own in zip(pair, languages, strict=True))
-    )
-    if len(wanted := closest_pairs(set(fitting), languages)) != 1:
+    """All but the one that is asked for."""
+    fitting = {pair for pair in pairs if names_pair(pair, languages)}
+    if len(wanted := closest_pairs(fitting, languages)) != 1:
         listed = ", ".join(sorted(map(str, pairs)))
         raise SeveralPairs(f"{problem}: {listed}. Give the languages.", sorted(pairs))
     return pairs - wanted

@@ -18,8 +18,8 @@ from assessments.formats.languages import (
     code_of,
     is_common_code,
     is_stated,
+    names_pair,
     parse_languages,
-    same_language,
 )
 from assessments.formats.tables.grid import WORKBOOKS, shorten
 from assessments.formats.tables.workbook import sheet_names
@@ -137,7 +137,7 @@ def _fits(named: Languages, pair: Languages, pairs: list[Languages]) -> bool:
         return False
     if named.standard in (other.standard for other in pairs):
         return named.standard == pair.standard
-    return all(not code or same_language(code, wanted) for code, wanted in zip(named, pair, strict=True))
+    return names_pair(named, pair)
 
 
 def _pairs_in(whole: Reading, choices: Choices) -> list[Languages]:

@@ -27,7 +27,7 @@ class OverallSerializer(serializers.Serializer):
     cluster = serializers.IntegerField(allow_null=True)
     group = serializers.IntegerField(allow_null=True, help_text="Systems of different groups never met.")
     surely_above = serializers.ListField(child=serializers.CharField())
-    test_sets = serializers.IntegerField(help_text="On how many it met another system.")
+    test_sets = serializers.IntegerField(help_text="How many it entered. 0 if it met no other system.")
 
 
 class ResultsSerializer(serializers.Serializer):
