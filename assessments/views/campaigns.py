@@ -13,7 +13,9 @@ from assessments import access, jobs, protocols
 from assessments.campaigns import configuring, evaluators, known_answers, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.errors import InputError
-from assessments.forms import AddEvaluatorsForm, CampaignForm, ProbeForm, SettingsForm, WidenForm
+from assessments.forms.campaigns import CampaignForm, SettingsForm, WidenForm
+from assessments.forms.evaluators import AddEvaluatorsForm
+from assessments.forms.probes import ProbeForm
 from assessments.judging import crowd
 from assessments.models import Campaign, Line, Probe
 from assessments.models.campaigns import with_progress

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from assessments import access, protocols
 from assessments.campaigns import comments, evaluators, quality
-from assessments.forms import EvaluatorForm
+from assessments.forms.evaluators import EvaluatorForm
 from assessments.models import Showing
 
 from .base import SAVED, errors_as_message, errors_on, get_campaign, posted

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from assessments import access
-from assessments.forms import ShareForm
+from assessments.forms.managing import ShareForm
 from assessments.models import Campaign, Evaluator
 from assessments.models.campaigns import with_progress
 from assessments.texts.searching import contains

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from assessments import access
-from assessments.forms import DetailsForm
+from assessments.forms.managing import DetailsForm
 from assessments.texts import naming
 
 from .base import SAVED, errors_as_message, errors_on, posted

@@ -7,7 +7,8 @@ from django import forms
 from assessments import access, protocols
 from assessments.campaigns import configuring
 from assessments.errors import InputError, InvalidFields
-from assessments.forms import MOST_COSTED, CampaignForm, PeopleField
+from assessments.forms.campaigns import MOST_COSTED, CampaignForm
+from assessments.forms.fields import PeopleField
 from assessments.models import Campaign
 from assessments.words import count
 

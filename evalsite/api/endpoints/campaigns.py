@@ -14,7 +14,7 @@ from assessments import access, models, protocols
 from assessments.campaigns import configuring, known_answers, plans, quality, shares
 from assessments.campaigns.staffing import staffing
 from assessments.formats.judgments.reading import SPELLINGS, VERDICTS
-from assessments.forms import HELP_TEXTS, LABELS
+from assessments.forms.campaigns import HELP_TEXTS, LABELS
 from assessments.judging import crowd
 from assessments.models.campaigns import with_progress
 from assessments.texts import deletion

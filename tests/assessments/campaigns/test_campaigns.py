@@ -9,7 +9,9 @@ from assessments import jobs
 from assessments.campaigns import configuring, evaluators, plans
 from assessments.errors import InputError
 from assessments.formats.files import File
-from assessments.forms import AddEvaluatorsForm, CampaignForm, EvaluatorForm, ProbeForm, SettingsForm
+from assessments.forms.campaigns import CampaignForm, SettingsForm
+from assessments.forms.evaluators import AddEvaluatorsForm, EvaluatorForm
+from assessments.forms.probes import ProbeForm
 from assessments.imports.importing import import_judgments
 from assessments.models import Campaign, Evaluator, Probe
 from assessments.texts import naming

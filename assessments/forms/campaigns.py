@@ -1,6 +1,5 @@
-"""The pages' forms. They check only the shape of what was typed: the domain functions hold the rules."""
+"""Creating a campaign, changing its settings and widening it."""
 
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -9,14 +8,14 @@ from django.db.models import Case, When
 
 from assessments import access, protocols
 from assessments.analysis.weights import CATEGORIES, WEIGHTS
-from assessments.campaigns import configuring, evaluators, known_answers
+from assessments.campaigns import configuring
 from assessments.errors import InputError, InvalidFields
-from assessments.formats import limits
-from assessments.formats.typology import parse_weights
-from assessments.models import Campaign, Evaluator, Probe, TestSet, Translation, Verdict
+from assessments.models import Campaign, TestSet, Translation
 from assessments.models.campaigns import MOST_SIDE_BY_SIDE, PROTOCOLS, with_progress
 from assessments.reuse import matching
-from assessments.validation import MAX_NAME, MAX_QUOTA
+from assessments.validation import MAX_QUOTA
+
+from .fields import NamesField, PeopleField, WeightsField
 
 # Counting tasks reads every segment, so for a larger test set only the chosen protocol is costed.
 MOST_SEGMENTS_TO_COMPARE = 20_000
@@ -58,42 +57,6 @@ HELP_TEXTS = {
     "completion_code": "Shown to each person who finishes.",
     "completion_url": "Each person who finishes is sent there.",
 }
-
-
-class NamesField(forms.CharField):
-    """A list of short texts, typed one a line."""
-
-    def __init__(self, example: str = "", **options: Any) -> None:
-        widget = forms.Textarea({"rows": 3, "placeholder": example or False})
-        super().__init__(widget=widget, required=False, **options)
-
-    def prepare_value(self, value: Any) -> Any:
-        return "\n".join(value) if isinstance(value, list) else value
-
-    def clean(self, value: Any) -> Any:
-        return super().clean(value).splitlines()
-
-
-class PeopleField(NamesField):
-    def __init__(self, **options: Any) -> None:
-        hint = "A number, or names, one a line. Each gets a link of their own."
-        super().__init__(help_text=hint, **options)
-
-    def clean(self, value: Any) -> Any:
-        return evaluators.parse("\n".join(filter(str.strip, super().clean(value))))
-
-
-class WeightsField(NamesField):
-    def prepare_value(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return "\n".join(f"{name} = {Decimal(str(value[name])).normalize():f}" for name in value)
-        return value
-
-    def clean(self, value: Any) -> Any:
-        try:
-            return parse_weights(super().clean(value))
-        except InputError as error:
-            raise forms.ValidationError(str(error)) from None
 
 
 def _label(text: Translation) -> str:
@@ -330,82 +293,3 @@ class WidenForm(forms.Form):
             max_value=campaign.test_set.segment_count,
             help_text="A larger sample keeps every segment that it has now.",
         )
-
-
-class AddEvaluatorsForm(forms.Form):
-    evaluators = PeopleField(label="New evaluators", initial="1")
-
-
-class EvaluatorForm(forms.ModelForm):
-    quota = forms.IntegerField(
-        required=False,
-        widget=forms.NumberInput({"min": 1, "max": MAX_QUOTA}),
-        help_text="The most pairs or tasks that this person gets. Empty for the campaign's quota.",
-    )
-
-    class Meta:
-        model = Evaluator
-        fields = ["name", "quota"]
-
-
-class LeadsField(forms.ModelMultipleChoiceField):
-    def label_from_instance(self, obj: Any) -> str:
-        return f"{obj}{' (admin)' if obj.is_staff else ''}{'' if obj.is_active else ' (disabled)'}"
-
-
-class ShareForm(forms.Form):
-    shared_with: Any = LeadsField(None, label="Leads", required=False, widget=forms.CheckboxSelectMultiple)
-
-    def __init__(self, *args: Any, instance: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.initial["shared_with"] = list(instance.shared_with.all())
-        field: Any = self.fields["shared_with"]
-        field.queryset = access.possible_colleagues(instance)
-
-
-def _text_field(label: str, help_text: str = "") -> forms.CharField:
-    widget = forms.Textarea({"rows": 2, "dir": "auto"})
-    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
-
-
-def _system_field(label: str) -> Any:
-    return forms.ModelChoiceField(None, label=label, required=False, empty_label="My own text")
-
-
-class ProbeForm(forms.Form):
-    """Practice or an attention check, with the fields that the campaign's protocol has."""
-
-    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in Probe.BY_LEAD])
-    segment = forms.IntegerField(label="Segment number", min_value=0)
-    system1, text1 = _system_field("Translation A"), _text_field("Own text for A")
-    system2, text2 = _system_field("Translation B"), _text_field("Own text for B")
-    expected = forms.TypedChoiceField(
-        label="The right answer",
-        coerce=int,
-        initial=Verdict.SYSTEM1,
-        choices=[(Verdict.SYSTEM1, "A is better"), (Verdict.TIED, "Tied"), (Verdict.SYSTEM2, "B is better")],
-    )
-    system, text = _system_field("Translation"), _text_field("Own text")
-    lowest = forms.FloatField(label="Lowest right score", min_value=0, max_value=100, required=False)
-    highest = forms.FloatField(label="Highest right score", min_value=0, max_value=100, required=False)
-    spans = NamesField(label="Errors to find")
-    explanation = _text_field("Explanation", "Shown after practice.")
-
-    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
-        super().__init__(*args, **options)
-        setup = protocols.named(campaign.protocol).setup
-        wanted = [*known_answers.FIELDS[:-1], *setup.probe_fields, known_answers.FIELDS[-1]]
-        self.fields = {name: self.fields[name] for name in wanted}
-        for name, help_text in setup.probe_help.items():
-            self.fields[name].help_text = help_text
-        for field in self.fields.values():
-            if isinstance(field, forms.ModelChoiceField):
-                field.queryset = campaign.test_set.translations.order_by("pk")
-
-
-class DetailsForm(forms.Form):
-    name = forms.CharField(max_length=MAX_NAME)
-    languages = forms.CharField(
-        max_length=limits.PAIR_CHARACTERS,
-        help_text="Source and target, such as en-de. With another target, the scores are computed again.",
-    )
