@@ -122,8 +122,8 @@ def widen(campaign: Campaign, systems: Collection[Translation] = (), sample_size
 def workload(
     campaign: Campaign, systems: Collection[Translation], sample_size: int | None
 ) -> tuple[str, int]:
-    count = len(_compared(campaign, systems, sample_size))
-    return protocols.named(campaign.protocol).setup.workload(campaign, count, sample_size)
+    compared = len(_compared(campaign, systems, sample_size))
+    return protocols.named(campaign.protocol).setup.workload(campaign, compared, sample_size)
 
 
 def saving(
